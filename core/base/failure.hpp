@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace tagline::core {
+
+// Bad input or a failed run. The message is complete: where, what, and the way out.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const std::string& message) : std::runtime_error(message) {}
+  template <class First, class... Rest>
+  Failure(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest)
+      : std::runtime_error(
+            fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
+};
+
+// Takes a complete message about something that does not stop the work. Any thread may call it.
+using Warn = std::function<void(const std::string&)>;
+
+}  // namespace tagline::core

@@ -1,0 +1,100 @@
+#include "core/batch/layers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tagline::core {
+namespace {
+
+template <class T>
+const T* null_if_empty(const std::vector<T>& items) {
+  return items.empty() ? nullptr : items.data();
+}
+
+}  // namespace
+
+SealedView::SealedView(ViewData data, ViewPtr parent)
+    : data_(std::move(data)), parent_(std::move(parent)) {
+  if (parent_) {
+    data_.document_starts.clear();
+    for (const auto first_parent : parent_->data().document_starts) {
+      const auto first = std::ranges::lower_bound(data_.parents, first_parent);
+      data_.document_starts.push_back(static_cast<std::uint32_t>(first - data_.parents.begin()));
+    }
+    raw_.parent = &parent_->raw_;
+  }
+  raw_.size = sizeof raw_;
+  raw_.sequence_count = static_cast<std::uint32_t>(data_.sequence_starts.size() - 1);
+  raw_.sequence_starts = data_.sequence_starts.data();
+  raw_.parents = data_.parents.data();
+  raw_.ranks = null_if_empty(data_.ranks);
+  raw_.scores = null_if_empty(data_.scores);
+  raw_.extents = data_.extents.data();
+  raw_.document_count = static_cast<std::uint32_t>(data_.document_starts.size() - 1);
+  raw_.document_starts = data_.document_starts.data();
+}
+
+SealedLayer::SealedLayer(LayerData data, ViewPtr view, LayerPtr key)
+    : data_(std::move(data)), view_(std::move(view)), key_(std::move(key)) {
+  const bool is_labels = data_.kind == Kind::labels;
+  raw_.size = sizeof raw_;
+  raw_.kind = static_cast<std::uint32_t>(data_.kind);
+  raw_.dictionary = data_.dictionary.raw();
+  raw_.row_count =
+      static_cast<std::uint32_t>(is_labels ? data_.symbols.size() : data_.row_starts.size() - 1);
+  raw_.row_starts = is_labels ? nullptr : data_.row_starts.data();
+  raw_.symbols = data_.symbols.data();
+  raw_.values = null_if_empty(data_.values);
+  raw_.ranges = null_if_empty(data_.ranges);
+  raw_.link_count = static_cast<std::uint32_t>(data_.links.size());
+  raw_.links = data_.links.data();
+  raw_.view = &view_->get().raw();
+  raw_.rows = null_if_empty(data_.rows);
+  raw_.key = key_ ? &key_->raw_ : nullptr;
+}
+
+ViewPtr seal(ViewData data, ViewPtr parent) {
+  return std::make_shared<const SealedView>(std::move(data), std::move(parent));
+}
+
+LayerPtr seal(LayerData data, ViewPtr view, LayerPtr key) {
+  return std::make_shared<const SealedLayer>(std::move(data), std::move(view), std::move(key));
+}
+
+LayerPtr LayerSet::find(std::string_view name) const {
+  const auto found = layers.find(name);
+  return found == layers.end() ? nullptr : found->second;
+}
+
+std::string_view name_of(Kind kind) {
+  switch (kind) {
+    case Kind::labels:
+      return "labels";
+    case Kind::attributes:
+      return "attributes";
+    case Kind::spans:
+      return "spans";
+    case Kind::values:
+      return "values";
+  }
+  return "an unknown kind";
+}
+
+std::uint32_t root_sequence(View view, std::uint32_t sequence) {
+  for (; !view.is_root(); view = view.parent()) sequence = view.parent_of(sequence);
+  return sequence;
+}
+
+Range root_range(View view, Range units) {
+  for (; !view.is_root(); view = view.parent()) {
+    Range covered = view.extent(units.begin);
+    for (const auto unit : Indices(units.begin, units.end)) {
+      covered.begin = std::min(covered.begin, view.extent(unit).begin);
+      covered.end = std::max(covered.end, view.extent(unit).end);
+    }
+    units = covered;
+  }
+  return units;
+}
+
+}  // namespace tagline::core

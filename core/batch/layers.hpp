@@ -1,0 +1,100 @@
+// The host's own views and layers. Each is built as plain data and then sealed: immutable, shared,
+// and readable through the same classes that plugins use. abi.h explains the fields.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <tagline/layer.hpp>
+#include <vector>
+
+#include "core/batch/symbol_table.hpp"
+
+namespace tagline::core {
+
+struct ViewData {
+  std::vector<std::uint32_t> sequence_starts{0};
+  std::vector<std::uint32_t> document_starts{0};  // worked out on sealing, in a derived view
+  std::vector<std::uint32_t> parents;
+  std::vector<std::uint32_t> ranks;
+  std::vector<float> scores;
+  std::vector<Range> extents;
+};
+
+struct LayerData {
+  Kind kind = Kind::labels;
+  SymbolTable dictionary;
+  std::vector<std::uint32_t> row_starts{0};  // unused in labels
+  std::vector<Symbol> symbols;
+  std::vector<float> values;
+  std::vector<Range> ranges;
+  std::vector<Link> links;
+  std::vector<std::uint32_t> rows;
+
+  void end_row() { row_starts.push_back(static_cast<std::uint32_t>(symbols.size())); }
+};
+
+class SealedView;
+class SealedLayer;
+using ViewPtr = std::shared_ptr<const SealedView>;
+using LayerPtr = std::shared_ptr<const SealedLayer>;
+
+ViewPtr seal(ViewData data, ViewPtr parent = nullptr);
+LayerPtr seal(LayerData data, ViewPtr view, LayerPtr key = nullptr);
+
+class SealedView {
+ public:
+  SealedView(ViewData data, ViewPtr parent);
+  SealedView(const SealedView&) = delete;
+  SealedView& operator=(const SealedView&) = delete;
+  ~SealedView() = default;
+
+  View get() const { return View(raw_); }
+  const ViewData& data() const { return data_; }
+  const ViewPtr& parent() const { return parent_; }
+
+ private:
+  ViewData data_;
+  ViewPtr parent_;
+  tagline_view raw_{};
+};
+
+class SealedLayer {
+ public:
+  SealedLayer(LayerData data, ViewPtr view, LayerPtr key);
+  SealedLayer(const SealedLayer&) = delete;
+  SealedLayer& operator=(const SealedLayer&) = delete;
+  ~SealedLayer() = default;
+
+  Layer get() const { return Layer(raw_); }
+  const LayerData& data() const { return data_; }
+  const ViewPtr& view() const { return view_; }
+  const LayerPtr& key() const { return key_; }
+
+ private:
+  LayerData data_;
+  ViewPtr view_;
+  LayerPtr key_;
+  tagline_layer raw_{};
+};
+
+// Some whole documents, and the layers that they have so far.
+struct LayerSet {
+  ViewPtr root;
+  std::map<std::string, LayerPtr, std::less<>> layers;
+
+  LayerPtr find(std::string_view name) const;
+};
+
+std::string_view name_of(Kind kind);
+// Whether a layer of this kind has a row for each unit, rather than for each sequence.
+inline bool has_unit_rows(Kind kind) { return kind == Kind::labels || kind == Kind::attributes; }
+
+// The root sentence that a sequence of any view comes from.
+std::uint32_t root_sequence(View view, std::uint32_t sequence);
+// The root units that some units of any view cover. `units` is not empty.
+Range root_range(View view, Range units);
+
+}  // namespace tagline::core

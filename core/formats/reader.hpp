@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/base/failure.hpp"
+#include "core/formats/documents.hpp"
+#include "core/formats/format.hpp"
+
+namespace tagline::core {
+
+struct ReadOptions {
+  Format format = Format::text;
+  // conll and slash: the name of each column in turn, `_` to skip one. Other formats name their own
+  // columns; there this lists those to load besides `word`, and one that is absent is an error.
+  Names columns;
+  bool columns_are_last = false;  // conll: the names are of the last columns, and none is `word`
+  std::string encoding = "UTF-8";
+  bool skip_malformed = false;
+  // A batch ends with the first document that takes it past this many tokens, or past what raw
+  // text of that many tokens would fill.
+  std::size_t batch_tokens = 16'384;
+};
+
+class Reader {
+ public:
+  Reader() = default;
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  virtual ~Reader() = default;
+
+  // Nothing at the end. From a pipe, it returns the finished documents rather than wait for more.
+  virtual std::optional<Documents> next() = 0;
+  // Whether `next` would have to wait for a pipe or a terminal.
+  virtual bool would_wait() const = 0;
+  // The share of a regular file that has been read, from 0 to 1; else nothing.
+  virtual std::optional<double> share_read() const = 0;
+};
+
+// "-" is standard input.
+std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& options, Warn warn);
+
+// The columns that a format names by itself, such as word, lemma, pos and xpos in CoNLL-U. For
+// JSONL they are those of the file's first records; for conll there are none.
+Names own_columns(const std::string& path, const ReadOptions& options);
+
+}  // namespace tagline::core

@@ -1,0 +1,9 @@
+add_custom_target(tagline_plugins)
+
+# A built-in plugin differs from any other only in where it is put. NAME is what `use:` says.
+function(tagline_builtin_plugin name)
+  tagline_add_plugin(${name} DIRECTORY ${TAGLINE_PLUGIN_DIR} ${ARGN})
+  add_dependencies(tagline_plugins ${name})
+endfunction()
+
+tagline_add_subdirectories()

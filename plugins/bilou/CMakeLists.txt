@@ -1,0 +1,1 @@
+tagline_builtin_plugin(bilou SOURCES bilou.cpp LIBRARIES tagline::labels)

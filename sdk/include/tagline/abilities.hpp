@@ -1,0 +1,148 @@
+// Optional abilities. A plugin gains one by deriving from its class as well.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <tagline/blob.hpp>
+#include <tagline/stage.hpp>
+#include <vector>
+
+namespace tagline {
+
+class Training {
+ public:
+  Training(const tagline_training& raw, Host host) : raw_(&raw), host_(host) {}
+
+  // The whole training set, labelled by the earlier stages. Not for LearnsFromFiles.
+  Batch batch() const { return Batch(*raw_->batch); }
+  // The column that `learn` names. For LearnsFromGold only.
+  Layer gold() const { return Layer(*raw_->gold); }
+
+  bool has_dev() const { return raw_->dev_batch != nullptr; }
+  Batch dev_batch() const { return Batch(*raw_->dev_batch); }
+  Layer dev_gold() const { return Layer(*raw_->dev_gold); }
+
+  // This stage's blob in the model that `continue` names.
+  std::optional<BlobReader> previous() const {
+    if (raw_->previous == nullptr) return std::nullopt;
+    return BlobReader(*raw_->previous);
+  }
+
+  std::uint64_t seed() const { return raw_->seed; }
+  const Host& host() const { return host_; }
+
+ private:
+  const tagline_training* raw_;
+  Host host_;
+};
+
+// All that `train` learns goes through the blob to `load`, so a saved model and a fresh one cannot
+// differ. Derive from one of the three names below.
+template <std::uint32_t Source>
+class Trainable : public detail::Interface {
+ public:
+  static constexpr std::uint32_t learns_from = Source;
+  // Redeclare it, higher, when the blob changes; `load` then tells the layouts apart.
+  static constexpr std::uint32_t layout = 1;
+  // Redeclare it as true if `train` honours Training::previous.
+  static constexpr bool can_continue = false;
+
+  virtual bool uses_dev() const { return false; }
+  // May run for several folds at once. The same data and seed must give the same bytes.
+  virtual void train(const Training& training, BlobWriter& blob) const = 0;
+  virtual void load(BlobReader& blob) = 0;
+};
+
+using LearnsFromFiles = Trainable<TAGLINE_LEARNS_FROM_FILES>;  // its own, such as word lists
+using LearnsFromText = Trainable<TAGLINE_LEARNS_FROM_TEXT>;    // takes `fit: DATA`
+using LearnsFromGold = Trainable<TAGLINE_LEARNS_FROM_GOLD>;    // takes `learn: DATA.COLUMN`
+
+// Takes the sentences of one text.
+class Sentences {
+ public:
+  Sentences(const tagline_cuts& cuts, std::uint32_t text) : cuts_(&cuts), text_(text) {}
+
+  // Byte ranges in the text: in order, none empty, none overlapping.
+  void add(std::span<const Range> tokens) {
+    detail::check(cuts_->sentence(cuts_->context, text_, static_cast<std::uint32_t>(tokens.size()),
+                                  tokens.data()));
+  }
+
+ private:
+  const tagline_cuts* cuts_;
+  std::uint32_t text_;
+};
+
+// The stage named `word`: cuts raw text, and gives every word the form that features see.
+class Tokenizer : public Stage {
+ public:
+  // `text` is one document, in valid UTF-8.
+  virtual void cut(std::string_view text, Sentences& out, Scratch scratch) const = 0;
+  // Adds exactly one label: the normal form of `word`.
+  virtual void normalise(std::string_view word, Labels& out) const = 0;
+
+  void run(const Batch& batch, Output& out) const final {
+    const Dictionary words = batch[written_].dictionary();
+    Labels forms;
+    for (const Symbol word : words.symbols()) normalise(words[word], forms);
+    out.write(normal_, forms);
+  }
+
+  // TAGLINE_PLUGIN calls this after the constructor.
+  void connect(const Config& config) {
+    written_ = config.reads(config.stage_name());
+    normal_ = config.writes(Kind::labels, Rows::of_symbols);
+  }
+
+ private:
+  Reads written_;
+  Writes normal_;
+};
+
+// Takes the same findings twice: as text for people, and as numbers for `--json`.
+class Report {
+ public:
+  explicit Report(const tagline_report& raw) : raw_(&raw) {}
+
+  void text(std::string_view text) { raw_->text(raw_->context, to_abi(text)); }
+  // As in number({"types", "PER", "f1"}, 0.9).
+  void number(std::initializer_list<std::string_view> path, double value) {
+    std::vector<tagline_string> keys;
+    for (const auto key : path) keys.push_back(to_abi(key));
+    raw_->number(raw_->context, static_cast<std::uint32_t>(keys.size()), keys.data(), value);
+  }
+
+ private:
+  const tagline_report* raw_;
+};
+
+// A whole test set, on the root view.
+struct Comparison {
+  Layer gold;
+  Layer predicted;
+  std::span<const std::uint8_t> known;  // whether training saw each unit's word; may be empty
+};
+
+// Scores in two steps, so that the runner can resample sentences without knowing any metric.
+class Evaluator : public detail::Interface {
+ public:
+  // For each sequence: named counts, then end_sequence.
+  virtual void count(const Comparison& comparison, Values& counts) const = 0;
+  // Metrics from sums of those counts. When `brief`, only numbers with a path of one key are read.
+  virtual void summarise(Dictionary names, std::span<const double> sums, bool brief,
+                         Report& report) const = 0;
+};
+
+// Answers `tagline inspect`. Lists hold at most `top` entries.
+class Inspectable : public detail::Interface {
+ public:
+  virtual void inspect(std::uint32_t top, Report& report) const = 0;
+  // Says why each unit of the batch gets its result. `words` is on the root view.
+  virtual void explain(const Batch& /*batch*/, Layer /*words*/, std::uint32_t /*top*/,
+                       Report& /*report*/) const {}
+};
+
+}  // namespace tagline

@@ -1,0 +1,212 @@
+// The one header that a C++ plugin includes. It puts a class behind the C ABI.
+//
+// The class derives from Stage, WordFeature, Tokenizer or Evaluator, and from any abilities. It has
+// a static `about`, a static tuple `options` if it has any, and a constructor from Config if it
+// needs one. Any of its functions may throw: the exception's text becomes the user's message.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <memory>
+#include <new>
+#include <string>
+#include <tagline/abilities.hpp>
+#include <tagline/stage.hpp>
+#include <tuple>
+
+namespace tagline::detail {
+
+template <class Body>
+tagline_status guarded(const tagline_host* host, const Body& body) noexcept {
+  try {
+    body();
+    return TAGLINE_OK;
+  } catch (const HostFailure&) {
+    return TAGLINE_FAILED;
+  } catch (const Error& error) {
+    host->fail(host->context, to_abi(error.what()), error.culprit());
+  } catch (const std::bad_alloc&) {
+    host->fail(host->context, to_abi("out of memory"), nullptr);
+  } catch (const std::exception& error) {
+    host->fail(host->context, to_abi(error.what()), nullptr);
+  } catch (...) {
+    host->fail(host->context, to_abi("threw something that is not a std::exception"), nullptr);
+  }
+  return TAGLINE_FAILED;
+}
+
+template <class T>
+constexpr auto all_options() {
+  constexpr auto own = [] {
+    if constexpr (requires { T::options; }) {
+      return T::options;
+    } else {
+      return std::tuple{};
+    }
+  }();
+  if constexpr (std::derived_from<T, WordFeature>) {
+    return std::tuple_cat(own, std::tuple{WordFeature::from});
+  } else {
+    return own;
+  }
+}
+
+template <class T>
+class Adapter {
+ public:
+  static const tagline_plugin* plugin() {
+    static const Adapter adapter;
+    return &adapter.plugin_;
+  }
+
+ private:
+  static constexpr std::size_t option_count = std::tuple_size_v<decltype(all_options<T>())>;
+
+  Adapter() {
+    std::size_t i = 0;
+    [[maybe_unused]] const auto declare = [&](const auto& option) {
+      options_[i] = option.declare(defaults_[i]);
+      pointers_[i] = &options_[i];
+      ++i;
+    };
+    std::apply([&](const auto&... option) { (declare(option), ...); }, all_options<T>());
+    plugin_.size = sizeof plugin_;
+    plugin_.abi_version = TAGLINE_ABI_VERSION;
+    plugin_.name = T::about.name;
+    plugin_.version = T::about.version;
+    plugin_.summary = T::about.summary;
+    plugin_.option_count = option_count;
+    plugin_.options = pointers_.data();
+    plugin_.create = create;
+    plugin_.destroy = [](void* stage) { delete static_cast<T*>(stage); };
+    if constexpr (std::derived_from<T, Stage>) plugin_.run = run;
+    plugin_.free_scratch = [](void* scratch) { delete static_cast<Interface*>(scratch); };
+    plugin_.ability = ability;
+  }
+
+  static const T& self(const void* stage) { return *static_cast<const T*>(stage); }
+
+  static tagline_status create(const tagline_host* host, const tagline_setup* setup, void** stage) {
+    return guarded(host, [&] {
+      const Config config(*setup, Host(*host), {plugin()->options, option_count});
+      std::unique_ptr<T> made;
+      if constexpr (std::constructible_from<T, const Config&>) {
+        made = std::make_unique<T>(config);
+      } else {
+        made = std::make_unique<T>();
+      }
+      if constexpr (std::derived_from<T, WordFeature> || std::derived_from<T, Tokenizer>) {
+        made->connect(config);
+      }
+      *stage = made.release();
+    });
+  }
+
+  static tagline_status run(const void* stage, const tagline_host* host, const tagline_batch* batch,
+                            const tagline_output* output, void** scratch) {
+    return guarded(host, [&] {
+      Output out(*output, Scratch(scratch));
+      self(stage).run(Batch(*batch), out);
+    });
+  }
+
+  static tagline_status train(const void* stage, const tagline_host* host,
+                              const tagline_training* training) {
+    return guarded(host, [&] {
+      BlobWriter blob(*training);
+      self(stage).train(Training(*training, Host(*host)), blob);
+    });
+  }
+
+  static tagline_status load(void* stage, const tagline_host* host, const tagline_blob* blob) {
+    return guarded(host, [&] {
+      BlobReader reader(*blob);
+      static_cast<T*>(stage)->load(reader);
+    });
+  }
+
+  static std::uint32_t uses_dev(const void* stage) { return self(stage).uses_dev() ? 1 : 0; }
+
+  static tagline_status cut(const void* stage, const tagline_host* host, std::uint32_t count,
+                            const tagline_string* texts, const tagline_cuts* cuts, void** scratch) {
+    return guarded(host, [&] {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        Sentences out(*cuts, i);
+        self(stage).cut(from_abi(texts[i]), out, Scratch(scratch));
+      }
+    });
+  }
+
+  static tagline_status count(const void* stage, const tagline_host* host,
+                              const tagline_comparison* raw, const tagline_output* output) {
+    return guarded(host, [&] {
+      Comparison comparison{Layer(*raw->gold), Layer(*raw->predicted), {}};
+      if (raw->known != nullptr)
+        comparison.known = {raw->known, comparison.gold.view().unit_count()};
+      Values counts;
+      self(stage).count(comparison, counts);
+      Output(*output, Scratch(nullptr)).write(Writes{0}, counts);
+    });
+  }
+
+  static tagline_status summarise(const void* stage, const tagline_host* host,
+                                  const tagline_dictionary* names, const double* sums,
+                                  std::uint32_t brief, const tagline_report* raw) {
+    return guarded(host, [&] {
+      Report report(*raw);
+      self(stage).summarise(Dictionary(*names), {sums, names->count}, brief != 0, report);
+    });
+  }
+
+  static tagline_status inspect(const void* stage, const tagline_host* host, std::uint32_t top,
+                                const tagline_report* raw) {
+    return guarded(host, [&] {
+      Report report(*raw);
+      self(stage).inspect(top, report);
+    });
+  }
+
+  static tagline_status explain(const void* stage, const tagline_host* host,
+                                const tagline_batch* batch, const tagline_layer* words,
+                                std::uint32_t top, const tagline_report* raw) {
+    return guarded(host, [&] {
+      Report report(*raw);
+      self(stage).explain(Batch(*batch), Layer(*words), top, report);
+    });
+  }
+
+  static const void* ability(const char* raw_id) {
+    [[maybe_unused]] const std::string_view id = raw_id;
+    if constexpr (requires { T::learns_from; }) {
+      static constexpr tagline_train_ability functions{
+          sizeof functions, T::learns_from, T::layout, T::can_continue, uses_dev, train, load};
+      if (id == TAGLINE_ABILITY_TRAIN) return &functions;
+    }
+    if constexpr (std::derived_from<T, Tokenizer>) {
+      static constexpr tagline_tokenize_ability functions{sizeof functions, cut};
+      if (id == TAGLINE_ABILITY_TOKENIZE) return &functions;
+    }
+    if constexpr (std::derived_from<T, Evaluator>) {
+      static constexpr tagline_evaluate_ability functions{sizeof functions, count, summarise};
+      if (id == TAGLINE_ABILITY_EVALUATE) return &functions;
+    }
+    if constexpr (std::derived_from<T, Inspectable>) {
+      static constexpr tagline_inspect_ability functions{sizeof functions, inspect, explain};
+      if (id == TAGLINE_ABILITY_INSPECT) return &functions;
+    }
+    return nullptr;
+  }
+
+  std::array<std::string, option_count> defaults_;
+  std::array<tagline_option, option_count> options_{};
+  std::array<const tagline_option*, option_count> pointers_{};
+  tagline_plugin plugin_{};
+};
+
+}  // namespace tagline::detail
+
+// Exports a class as this library's plugin. Use it once, outside any namespace.
+#define TAGLINE_PLUGIN(Class)                                   \
+  extern "C" const tagline_plugin* tagline_plugin_entry(void) { \
+    return ::tagline::detail::Adapter<Class>::plugin();         \
+  }

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <array>
+#include <tagline/labels/tags.hpp>
+#include <unordered_map>
+
+namespace tagline::labels {
+namespace {
+
+struct Prefix {
+  std::string_view text;
+  Position position;
+};
+
+constexpr std::array<Prefix, 15> prefixes{{{"B", Position::begin},
+                                           {"I", Position::inside},
+                                           {"M", Position::inside},
+                                           {"L", Position::last},
+                                           {"E", Position::last},
+                                           {"U", Position::unit},
+                                           {"S", Position::unit},
+                                           {"BEGIN", Position::begin},
+                                           {"IN", Position::inside},
+                                           {"INSIDE", Position::inside},
+                                           {"MIDDLE", Position::inside},
+                                           {"LAST", Position::last},
+                                           {"END", Position::last},
+                                           {"UNIT", Position::unit},
+                                           {"SINGLE", Position::unit}}};
+
+bool is_outside(std::string_view label) {
+  return label == "O" || label == "OUT" || label == "OUTSIDE";
+}
+
+struct PrefixedLabel {
+  Position position;
+  std::string_view type;
+};
+
+std::optional<PrefixedLabel> split_prefix(std::string_view label) {
+  const std::size_t cut = label.find_first_of("-_");
+  const auto* prefix = std::ranges::find(prefixes, label.substr(0, cut), &Prefix::text);
+  if (prefix == prefixes.end()) return std::nullopt;
+  if (cut == std::string_view::npos) {
+    if (label == "IN") return std::nullopt;  // Penn's tag for prepositions
+    return PrefixedLabel{prefix->position, {}};
+  }
+  const std::string_view type = label.substr(cut + 1);
+  if (type.empty() || type == "O") return std::nullopt;
+  return PrefixedLabel{prefix->position, type};
+}
+
+// The remains of a prefixed label, rather than a bare type.
+bool is_broken(std::string_view label) {
+  return label.starts_with('-') || label.ends_with('-') || label.ends_with("-O") || label == "_";
+}
+
+TagSet::Style style_of(std::span<const std::string_view> labels,
+                       std::span<const std::uint64_t> counts) {
+  std::uint64_t prefixed = 0;
+  std::uint64_t others = 0;
+  bool has_outside = false;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const std::uint64_t count = counts.empty() ? 1 : counts[i];
+    if (is_outside(labels[i])) {
+      has_outside = has_outside || count > 0;
+    } else if (labels[i] != unknown_label) {
+      (split_prefix(labels[i]) ? prefixed : others) += count;
+    }
+  }
+  if (prefixed > 0 && prefixed >= others) return TagSet::Style::prefixed;
+  return has_outside ? TagSet::Style::bare : TagSet::Style::plain;
+}
+
+}  // namespace
+
+TagSet::TagSet(std::span<const std::string_view> labels, std::span<const std::uint64_t> counts)
+    : style_(style_of(labels, counts)) {
+  interpret(labels, style_ == Style::prefixed, style_ != Style::prefixed);
+}
+
+TagSet::TagSet(Layer layer) {
+  const Dictionary dictionary = layer.dictionary();
+  std::vector<std::string_view> labels;
+  for (const Symbol symbol : dictionary.symbols()) labels.push_back(dictionary[symbol]);
+  std::vector<std::uint64_t> counts(labels.size());
+  for (const auto unit : layer.view().units()) ++counts[layer.label(unit)];
+  *this = TagSet(labels, counts);
+}
+
+TagSet TagSet::each_alone(std::span<const std::string_view> labels) {
+  TagSet tags;
+  tags.style_ = Style::prefixed;
+  tags.interpret(labels, true, true);
+  return tags;
+}
+
+void TagSet::interpret(std::span<const std::string_view> labels, bool reads_prefixes,
+                       bool reads_bare) {
+  tags_.resize(labels.size());
+  strays_.resize(labels.size());
+  std::unordered_map<std::string_view, std::uint32_t> type_numbers;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (is_outside(labels[i]) || labels[i] == unknown_label) continue;
+    auto parts = reads_prefixes ? split_prefix(labels[i]) : std::nullopt;
+    if (!parts && reads_bare && !(reads_prefixes && is_broken(labels[i]))) {
+      parts = PrefixedLabel{Position::inside, labels[i]};
+    }
+    if (!parts) {
+      strays_[i] = true;
+      continue;
+    }
+    const auto [entry, is_new] =
+        type_numbers.try_emplace(parts->type, static_cast<std::uint32_t>(types_.size()));
+    if (is_new) types_.emplace_back(parts->type);
+    tags_[i] = {parts->position, entry->second};
+
+    if (parts->position == Position::begin) scheme_ = std::max(scheme_, Scheme::iob2);
+    if (parts->position == Position::last || parts->position == Position::unit) {
+      const bool is_bilou = labels[i][0] == 'L' || labels[i][0] == 'U';
+      scheme_ = std::max(scheme_, is_bilou ? Scheme::bilou : Scheme::iobes);
+    }
+  }
+}
+
+void TagSet::read(Layer layer, Indices units, std::vector<Tag>& out) const {
+  out.clear();
+  for (const auto unit : units) out.push_back(tags_[layer.label(unit)]);
+}
+
+Scheme recognise(const TagSet& tags, Layer layer) {
+  if (tags.scheme() != Scheme::iob2) return tags.scheme();
+  // Where no span of its type ends just before, a span begins with B in IOB2 and with I in IOB1.
+  std::int64_t votes_for_iob1 = 0;
+  const View view = layer.view();
+  for (const auto sequence : view.sequences()) {
+    Tag previous;
+    for (const auto unit : view.sequence(sequence)) {
+      const Tag tag = tags[layer.label(unit)];
+      const bool follows_own_type =
+          previous.position != Position::outside && previous.type == tag.type;
+      if (tag.position != Position::outside && !follows_own_type) {
+        votes_for_iob1 += tag.position == Position::inside ? 1 : -1;
+      }
+      previous = tag;
+    }
+  }
+  return votes_for_iob1 > 0 ? Scheme::iob1 : Scheme::iob2;
+}
+
+}  // namespace tagline::labels

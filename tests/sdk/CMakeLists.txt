@@ -1,0 +1,1 @@
+tagline_add_subdirectories()
