@@ -1,0 +1,5 @@
+add_library(tagline_text STATIC graphemes.cpp unicode.cpp)
+add_library(tagline::text ALIAS tagline_text)
+target_include_directories(tagline_text
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(tagline_text PRIVATE ICU::uc PkgConfig::xxhash)

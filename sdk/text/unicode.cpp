@@ -1,0 +1,123 @@
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+#include <unicode/utf8.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <tagline/text/unicode.hpp>
+
+#include "icu_status.hpp"
+
+namespace tagline::text {
+namespace {
+
+Category category_of(UChar32 c) {
+  const auto mask = U_GET_GC_MASK(c);
+  if (mask & U_GC_LL_MASK) return Category::lowercase;
+  if (mask & (U_GC_LU_MASK | U_GC_LT_MASK)) return Category::uppercase;
+  if (mask & U_GC_L_MASK) return Category::uncased;
+  if (mask & U_GC_M_MASK) return Category::mark;
+  if (mask & U_GC_ND_MASK) return Category::digit;
+  if (mask & U_GC_PD_MASK) return Category::hyphen;
+  if (mask & U_GC_P_MASK) return Category::punctuation;
+  if (mask & U_GC_SC_MASK) return Category::currency;
+  if (u_isUWhiteSpace(c)) return Category::space;
+  if (mask & (U_GC_CF_MASK | U_GC_CC_MASK)) return Category::invisible;
+  return Category::symbol;
+}
+
+const std::array<Category, 0x80> ascii_categories = []() noexcept {
+  std::array<Category, 0x80> table{};
+  for (UChar32 c = 0; c < 0x80; ++c) table[c] = category_of(c);
+  return table;
+}();
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return U8_IS_SINGLE(byte); });
+}
+
+bool is_turkic(std::string_view language) {
+  const std::string_view code = language.substr(0, language.find_first_of("-_"));
+  return code == "tr" || code == "az";
+}
+
+icu::StringPiece piece(std::string_view text) {
+  return {text.data(), static_cast<std::int32_t>(text.size())};
+}
+
+}  // namespace
+
+void CodePoints::Iterator::operator++() {
+  if (rest_.empty()) {
+    current_ = {};
+    return;
+  }
+  std::size_t size = 0;
+  UChar32 c = 0;
+  U8_NEXT_OR_FFFD(rest_, size, rest_.size(), c);
+  current_ = {static_cast<char32_t>(c), c < 0x80 ? ascii_categories[c] : category_of(c),
+              rest_.substr(0, size)};
+  rest_.remove_prefix(size);
+}
+
+std::string_view first_code_points(std::string_view text, int count) {
+  std::size_t end = 0;
+  for (; count > 0 && end < text.size(); --count) U8_FWD_1(text, end, text.size());
+  return text.substr(0, end);
+}
+
+std::string_view last_code_points(std::string_view text, int count) {
+  auto begin = static_cast<std::int32_t>(text.size());
+  U8_BACK_N(reinterpret_cast<const std::uint8_t*>(text.data()), 0, begin, count);
+  return text.substr(begin);
+}
+
+std::string_view script_of(char32_t code_point) {
+  UErrorCode status = U_ZERO_ERROR;
+  const UScriptCode script = uscript_getScript(code_point, &status);
+  return script > USCRIPT_INHERITED && script != USCRIPT_UNKNOWN ? uscript_getName(script) : "";
+}
+
+bool is_written_unspaced(char32_t code_point) {
+  if (code_point < 0x80) return false;
+  const auto kind = u_getIntPropertyValue(code_point, UCHAR_LINE_BREAK);
+  return kind == U_LB_IDEOGRAPHIC || kind == U_LB_CONDITIONAL_JAPANESE_STARTER ||
+         kind == U_LB_NONSTARTER || kind == U_LB_COMPLEX_CONTEXT;
+}
+
+void fold_case(std::string_view text, std::string_view language, std::string& out) {
+  const bool turkic = is_turkic(language);
+  if (!turkic && is_ascii(text)) {
+    out.assign(text);
+    for (char& c : out) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
+    return;
+  }
+  out.clear();
+  icu::StringByteSink sink(&out);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::CaseMap::utf8Fold(turkic ? U_FOLD_CASE_EXCLUDE_SPECIAL_I : U_FOLD_CASE_DEFAULT, piece(text),
+                         sink, nullptr, status);
+  require_success(status);
+}
+
+void compose(std::string_view text, std::string& out) {
+  if (is_ascii(text)) {
+    out.assign(text);
+    return;
+  }
+  out.clear();
+  icu::StringByteSink sink(&out);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
+  require_success(status);
+  nfc->normalizeUTF8(0, piece(text), sink, nullptr, status);
+  require_success(status);
+}
+
+std::uint64_t hash(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+}  // namespace tagline::text
