@@ -1,0 +1,213 @@
+#include "count.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "column.hpp"
+#include "counts.hpp"
+
+namespace tagline::evaluator {
+namespace {
+
+using labels::Span;
+
+// One sentence's cells of the confusion matrix.
+class Cells {
+ public:
+  Cells(const Names& names, Values& out) : names_(names), out_(out) {}
+
+  void add(std::uint32_t gold, std::uint32_t predicted) {
+    const auto [entry, is_new] = symbols_.try_emplace(std::uint64_t{gold} << 32 | predicted);
+    if (is_new) {
+      entry->second = out_.symbol(separator, names_[gold], separator, names_[predicted]);
+      counts_.resize(entry->second + 1);
+    }
+    if (counts_[entry->second]++ == 0) touched_.push_back(entry->second);
+  }
+
+  void flush() {
+    for (const Symbol cell : touched_) {
+      out_.add(cell, static_cast<float>(std::exchange(counts_[cell], 0)));
+    }
+    touched_.clear();
+  }
+
+ private:
+  const Names& names_;
+  Values& out_;
+  std::unordered_map<std::uint64_t, Symbol> symbols_;
+  std::vector<std::uint32_t> counts_;  // for each symbol
+  std::vector<Symbol> touched_;
+};
+
+class Counter {
+ public:
+  Counter(const Comparison& comparison, bool strict, Values& out)
+      : gold_(comparison.gold, names_),
+        predicted_(comparison.predicted, names_),
+        schemes_(recognise_schemes(gold_, predicted_)),
+        known_(comparison.known),
+        strict_(strict),
+        out_(out),
+        cells_(names_, out) {
+    for (const std::string_view name : total_names) out.symbol(name);
+  }
+
+  void count(std::uint32_t sequence) {
+    units_ = gold_.layer().view().sequence(sequence);
+    if (schemes_) {
+      gold_.read(sequence, gold_sentence_);
+      predicted_.read(sequence, predicted_sentence_);
+    }
+    std::uint32_t scored = 0;
+    for (const auto unit : units_) scored += is_scored(unit);
+    add(tokens, scored);
+    if (predicted_.has_labels()) count_tokens();
+    if (schemes_) {
+      add(stray_labels, count_strays(gold_) + count_strays(predicted_));
+      if (strict_) drop_ill_formed();
+      if (scored < units_.size()) cut_at_unscored_tokens(predicted_sentence_.spans);
+      pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
+    }
+    cells_.flush();
+    out_.end_sequence();
+  }
+
+ private:
+  void add(Total total, std::size_t count) { out_.add(Symbol{total}, static_cast<float>(count)); }
+
+  bool is_scored(std::uint32_t unit) const {
+    return !gold_.has_labels() || gold_.label(unit) != unknown_label_;
+  }
+
+  void count_tokens() {
+    if (schemes_) put_gold_in_predicted_scheme();
+    std::uint32_t correct = 0;
+    std::uint32_t unknown = 0;
+    std::uint32_t correct_unknown = 0;
+    for (const auto unit : units_) {
+      if (!is_scored(unit)) continue;
+      if (!schemes_) cells_.add(gold_.label(unit), predicted_.label(unit));
+      const bool is_right = is_correct(unit);
+      const bool is_unknown = !known_.empty() && known_[unit] == 0;
+      correct += is_right;
+      unknown += is_unknown;
+      correct_unknown += is_right && is_unknown;
+    }
+    add(correct_tokens, correct);
+    if (known_.empty()) return;
+    add(unknown_tokens, unknown);
+    add(correct_unknown_tokens, correct_unknown);
+  }
+
+  // The predictions are left as they are, so that an ill-formed tag still counts as wrong.
+  void put_gold_in_predicted_scheme() {
+    expected_ = gold_sentence_.tags;
+    if (gold_.has_labels() && schemes_->gold == schemes_->predicted) return;
+    expected_.resize(units_.size());
+    labels::encode(gold_sentence_.spans, schemes_->predicted, expected_);
+  }
+
+  bool is_correct(std::uint32_t unit) const {
+    const bool has_tags = schemes_ && !predicted_.is_stray(unit) &&
+                          predicted_.label(unit) != unknown_label_ &&
+                          !(gold_.has_labels() && gold_.is_stray(unit));
+    if (!has_tags) return gold_.has_labels() && gold_.label(unit) == predicted_.label(unit);
+    return expected_[unit - units_.first()] == predicted_sentence_.tags[unit - units_.first()];
+  }
+
+  std::uint32_t count_strays(const Column& column) const {
+    if (!column.has_labels()) return 0;
+    std::uint32_t strays = 0;
+    for (const auto unit : units_) strays += column.is_stray(unit);
+    return strays;
+  }
+
+  void drop_ill_formed() {
+    const auto is_ill_formed = [](const Sentence& sentence, Span span, labels::Scheme scheme) {
+      return !sentence.tags.empty() && !labels::is_well_formed(sentence.tags, span, scheme);
+    };
+    add(ill_formed_gold, std::erase_if(gold_sentence_.spans, [&](Span span) {
+          return is_ill_formed(gold_sentence_, span, schemes_->gold) && !borders_unscored(span);
+        }));
+    add(ill_formed_predicted, std::erase_if(predicted_sentence_.spans, [&](Span span) {
+          return is_ill_formed(predicted_sentence_, span, schemes_->predicted);
+        }));
+  }
+
+  // Then the tag that would make it well-formed may be the one that nobody knows.
+  bool borders_unscored(Span span) const {
+    return (span.begin > 0 && !is_scored(units_.first() + span.begin - 1)) ||
+           (span.end < units_.size() && !is_scored(units_.first() + span.end));
+  }
+
+  // An unscored token ends a gold span, so it must end a predicted one too.
+  void cut_at_unscored_tokens(std::vector<Span>& spans) const {
+    for (const Span span : std::exchange(spans, {})) {
+      std::uint32_t begin = span.begin;
+      for (std::uint32_t at = span.begin; at <= span.end; ++at) {
+        if (at < span.end && is_scored(units_.first() + at)) continue;
+        if (begin < at) spans.push_back({begin, at, span.type});
+        begin = at + 1;
+      }
+    }
+  }
+
+  // Equal spans pair first, then those that differ only in type. The rest are missed or spurious.
+  void pair_spans(std::vector<Span>& gold, std::vector<Span>& predicted) {
+    const auto whole = [](Span span) { return std::tuple(span.begin, span.end, span.type); };
+    std::ranges::sort(gold, {}, whole);
+    std::ranges::sort(predicted, {}, whole);
+    take_pairs(gold, predicted, whole);
+    take_pairs(gold, predicted, [](Span span) { return std::tuple(span.begin, span.end); });
+    for (const Span span : gold) cells_.add(span.type, no_span_);
+    for (const Span span : predicted) cells_.add(no_span_, span.type);
+  }
+
+  // Counts and removes the spans whose keys are equal. Both lists are sorted by that key.
+  template <class Key>
+  void take_pairs(std::vector<Span>& gold, std::vector<Span>& predicted, const Key& key) {
+    auto g = gold.begin();
+    auto p = predicted.begin();
+    auto gold_kept = g;
+    auto predicted_kept = p;
+    while (g != gold.end() && p != predicted.end()) {
+      if (key(*g) < key(*p)) {
+        *gold_kept++ = *g++;
+      } else if (key(*p) < key(*g)) {
+        *predicted_kept++ = *p++;
+      } else {
+        cells_.add((g++)->type, (p++)->type);
+      }
+    }
+    gold.erase(gold_kept, g);
+    predicted.erase(predicted_kept, p);
+  }
+
+  Names names_;
+  std::uint32_t no_span_ = names_.number(no_span);
+  std::uint32_t unknown_label_ = names_.number(labels::unknown_label);
+  Column gold_;
+  Column predicted_;
+  std::optional<Schemes> schemes_;
+  std::span<const std::uint8_t> known_;
+  bool strict_;
+  Values& out_;
+  Cells cells_;
+
+  // The sentence being counted.
+  Indices units_{0, 0};
+  Sentence gold_sentence_;
+  Sentence predicted_sentence_;
+  std::vector<labels::Tag> expected_;
+};
+
+}  // namespace
+
+void count_sentences(const Comparison& comparison, bool strict, Values& out) {
+  Counter counter(comparison, strict, out);
+  for (const auto sequence : comparison.gold.view().sequences()) counter.count(sequence);
+}
+
+}  // namespace tagline::evaluator

@@ -1,0 +1,90 @@
+#include <tagline/plugin.hpp>
+
+#include "count.hpp"
+#include "summary.hpp"
+#include "table.hpp"
+
+namespace tagline::evaluator {
+namespace {
+
+void report_fractions(const Summary& summary, Report& report) {
+  if (summary.has(correct_tokens)) report.number({"accuracy"}, summary.accuracy());
+  if (summary.has(unknown_tokens)) {
+    report.number({"known_accuracy"}, summary.known_accuracy());
+    report.number({"unknown_accuracy"}, summary.unknown_accuracy());
+  }
+  if (!summary.has_spans()) return;
+  const Scores micro = summary.micro().scores();
+  report.number({"precision"}, micro.precision);
+  report.number({"recall"}, micro.recall);
+  report.number({"f1"}, micro.f1);
+  const Scores macro = summary.macro();
+  report.number({"macro_precision"}, macro.precision);
+  report.number({"macro_recall"}, macro.recall);
+  report.number({"macro_f1"}, macro.f1);
+}
+
+void report_counts(const Summary& summary, Report& report) {
+  report.number({"tokens"}, summary[tokens]);
+  if (summary.has_spans()) {
+    const Tally all = summary.micro();
+    report.number({"gold_spans"}, all.gold);
+    report.number({"predicted_spans"}, all.predicted);
+    report.number({"correct_spans"}, all.correct);
+  }
+  for (const Total total : {unknown_tokens, stray_labels, ill_formed_gold, ill_formed_predicted}) {
+    if (summary.has(total)) report.number({total_names[total]}, summary[total]);
+  }
+}
+
+void report_types(const Summary& summary, Report& report) {
+  for (const auto& [type, tally] : summary.types) {
+    const Scores scores = tally.scores();
+    report.number({"types", type, "precision"}, scores.precision);
+    report.number({"types", type, "recall"}, scores.recall);
+    report.number({"types", type, "f1"}, scores.f1);
+    report.number({"types", type, "gold"}, tally.gold);
+    report.number({"types", type, "predicted"}, tally.predicted);
+  }
+  for (const auto& [gold, predicted, count] : summary.confusions) {
+    report.number({"confusions", gold, predicted}, count);
+  }
+}
+
+class LabelEvaluator final : public Evaluator {
+ public:
+  static constexpr About about{"evaluator", "1.0",
+                               "Scores labels by accuracy, and spans as conlleval does"};
+  static constexpr auto strict =
+      Option<bool>{"strict", "Drop, rather than repair, ill-formed spans", false}.at_run_time();
+  static constexpr auto options = std::tuple{strict};
+
+  explicit LabelEvaluator(const Config& config) : strict_(config[strict]) {}
+
+  void count(const Comparison& comparison, Values& counts) const override {
+    for (const Layer layer : {comparison.gold, comparison.predicted}) {
+      if (layer.kind() != Kind::labels && layer.kind() != Kind::spans) {
+        throw Error("can score only labels and spans; choose another layer or another evaluator");
+      }
+    }
+    count_sentences(comparison, strict_, counts);
+  }
+
+  void summarise(Dictionary names, std::span<const double> sums, bool brief,
+                 Report& report) const override {
+    const Summary summary(names, sums, brief);
+    report_fractions(summary, report);
+    if (brief) return;
+    report_counts(summary, report);
+    report_types(summary, report);
+    report.text(table_of(summary));
+  }
+
+ private:
+  bool strict_;
+};
+
+}  // namespace
+}  // namespace tagline::evaluator
+
+TAGLINE_PLUGIN(tagline::evaluator::LabelEvaluator)

@@ -1,0 +1,103 @@
+#include "table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tagline::evaluator {
+namespace {
+
+constexpr std::size_t plain_labels_to_show = 10;
+constexpr std::size_t confusions_to_show = 5;
+
+// In conlleval's order of operations, so that a tie in the last digit is rounded as it rounds.
+double percent(double part, double whole) { return fraction(100 * part, whole); }
+
+std::string score_columns(const Tally& tally) {
+  const double precision = percent(tally.correct, tally.predicted);
+  const double recall = percent(tally.correct, tally.gold);
+  return fmt::format("precision: {:6.2f}%; recall: {:6.2f}%; FB1: {:6.2f}", precision, recall,
+                     fraction(2 * precision * recall, precision + recall));
+}
+
+std::string type_line(std::string_view type, const Tally& tally) {
+  return fmt::format("{:>17}: {}  {:.0f}\n", type, score_columns(tally), tally.predicted);
+}
+
+std::string accuracy_column(const Summary& summary) {
+  return fmt::format("accuracy: {:6.2f}%", percent(summary[correct_tokens], summary[tokens]));
+}
+
+std::string span_table(const Summary& summary) {
+  const Tally all = summary.micro();
+  std::string text = fmt::format(
+      "processed {:.0f} tokens with {:.0f} phrases; found: {:.0f} phrases; correct: {:.0f}.\n",
+      summary[tokens], all.gold, all.predicted, all.correct);
+  if (summary.has(correct_tokens)) text += accuracy_column(summary) + "; ";
+  text += score_columns(all) + "\n";
+  for (const auto& [type, tally] : summary.types) text += type_line(type, tally);
+
+  // These lines avoid the table's words, so that a script that looks for "FB1" is not misled.
+  const Scores macro = summary.macro();
+  text += fmt::format("\nmacro average: P {:.2f}%, R {:.2f}%, F1 {:.2f}\n", 100 * macro.precision,
+                      100 * macro.recall, 100 * macro.f1);
+  if (summary.has(ill_formed_gold)) {
+    text += fmt::format("ill-formed spans dropped: {:.0f} gold, {:.0f} predicted\n",
+                        summary[ill_formed_gold], summary[ill_formed_predicted]);
+  }
+  if (summary[stray_labels] > 0) {
+    text +=
+        fmt::format("labels that are not span tags, read as O: {:.0f}\n", summary[stray_labels]);
+  }
+  return text;
+}
+
+std::string plain_table(const Summary& summary) {
+  std::string text = fmt::format("processed {:.0f} tokens; correct: {:.0f}.\n{}\n", summary[tokens],
+                                 summary[correct_tokens], accuracy_column(summary));
+  std::vector<std::pair<std::string_view, Tally>> worst(summary.types.begin(), summary.types.end());
+  const auto errors = [](const auto& entry) {
+    return entry.second.gold + entry.second.predicted - 2 * entry.second.correct;
+  };
+  std::erase_if(worst, [&](const auto& entry) { return errors(entry) == 0; });
+  std::ranges::stable_sort(worst, std::ranges::greater{}, errors);
+  worst.resize(std::min(worst.size(), plain_labels_to_show));
+  if (worst.empty()) return text;
+
+  text += fmt::format("{:>17}  {:>8} {:>9} {:>6} {:>6}\n", "most errors", "gold", "predicted",
+                      "right", "found");
+  for (const auto& [label, tally] : worst) {
+    text += fmt::format("{:>17}: {:8.0f} {:9.0f} {:5.1f}% {:5.1f}%\n", label, tally.gold,
+                        tally.predicted, percent(tally.correct, tally.predicted),
+                        percent(tally.correct, tally.gold));
+  }
+  return text + "\n";
+}
+
+std::string known_words_line(const Summary& summary) {
+  if (!summary.has(unknown_tokens)) return {};
+  return fmt::format("known words: {:.2f}% of {:.0f} right; unknown words: {:.2f}% of {:.0f}\n",
+                     100 * summary.known_accuracy(), summary[tokens] - summary[unknown_tokens],
+                     100 * summary.unknown_accuracy(), summary[unknown_tokens]);
+}
+
+std::string confusions_line(const Summary& summary) {
+  std::string text;
+  std::size_t shown = 0;
+  for (const auto& [gold, predicted, count] : summary.confusions) {
+    if (gold == predicted) continue;
+    text += fmt::format("{} {} -> {} {:.0f}", shown == 0 ? "confusions (gold -> predicted):" : ",",
+                        gold, predicted, count);
+    if (++shown == confusions_to_show) break;
+  }
+  return text.empty() ? text : text + "\n";
+}
+
+}  // namespace
+
+std::string table_of(const Summary& summary) {
+  return (summary.has_spans() ? span_table(summary) : plain_table(summary)) +
+         known_words_line(summary) + confusions_line(summary);
+}
+
+}  // namespace tagline::evaluator
