@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/failure.hpp"
 #include "core/batch/layers.hpp"
+#include "core/formats/format.hpp"
 
 namespace tagline::core {
 
@@ -20,6 +22,37 @@ struct Column {
 struct Cuts {
   ViewData sentences;
   std::vector<Range> tokens;  // bytes, counted from the start of the token's own text
+};
+
+// A span that a JSONL record gave as offsets into its text.
+struct OffsetSpan {
+  std::uint32_t document = 0;
+  Range bytes{};
+  std::string type;
+};
+
+struct OffsetColumn {
+  std::string name;
+  std::vector<OffsetSpan> spans;
+};
+
+// Strings stored end to end. What is appended to `bytes` joins the next string to be ended.
+struct StringList {
+  std::string bytes;
+  std::vector<std::size_t> starts{0};
+
+  void end_string() { starts.push_back(bytes.size()); }
+  std::string_view operator[](std::size_t index) const {
+    return {bytes.data() + starts[index], starts[index + 1] - starts[index]};
+  }
+  std::string_view unended() const { return std::string_view(bytes).substr(starts.back()); }
+};
+
+// The members of a JSONL record that pass through, as written: each with a comma on the side that
+// faces "text".
+struct OtherFields {
+  std::string before_text;
+  std::string after_text;
 };
 
 // One batch of whole documents as they were read, with all that is needed to write them back.
@@ -38,7 +71,51 @@ struct Documents {
   Range token_bytes(std::uint32_t token) const;
   // The line of the source that a token is on.
   std::uint64_t line_of(std::uint32_t token) const;
+
+  // The rest is for readers and writers.
+  std::uint32_t document_count() const { return static_cast<std::uint32_t>(first_lines.size()); }
+  std::string_view comments_above(std::uint32_t sentence) const {
+    return sentence + 1 < comments.starts.size() ? comments[sentence] : std::string_view();
+  }
+  // A token of a document, as written.
+  std::string_view word(std::uint32_t document, std::uint32_t token) const;
+
+  Format format = Format::text;
+  StringList text;                         // for each document
+  std::vector<std::uint64_t> first_lines;  // for each document
+  std::vector<OtherFields> other_fields;   // for each document of JSONL
+  std::vector<Range> tokens;
+  std::vector<std::uint64_t> token_lines;  // empty where a tokenizer cut the text
+  // Words that are not their bytes of the text, such as "de" and "el" from "del".
+  std::map<std::uint32_t, std::string> respelt_words;
+  // For each sentence of tokenized input, the comments and document marks above it. Those below
+  // the last sentence are left unended.
+  StringList comments;
+  std::string conllu;                        // every line of CoNLL-U input
+  std::vector<OffsetColumn> offset_columns;  // until there are tokens
 };
+
+inline Indices sentences_of_batch(const Documents& documents) {
+  return {0, static_cast<std::uint32_t>(documents.sentences.sequence_starts.size() - 1)};
+}
+
+inline Indices sentences_of(const Documents& documents, std::uint32_t document) {
+  const auto& starts = documents.sentences.document_starts;
+  return {starts[document], starts[document + 1]};
+}
+
+inline Indices tokens_of(const Documents& documents, Indices sentences) {
+  const auto& starts = documents.sentences.sequence_starts;
+  return {starts[sentences.first()], starts[sentences.past()]};
+}
+
+inline Indices sentence_tokens(const Documents& documents, std::uint32_t sentence) {
+  return tokens_of(documents, {sentence, sentence + 1});
+}
+
+inline Indices document_tokens(const Documents& documents, std::uint32_t document) {
+  return tokens_of(documents, sentences_of(documents, document));
+}
 
 // Gives raw documents their tokens and `word` column. Spans that came as character offsets become
 // IOB2 columns; those that cut a token or overlap are reported.

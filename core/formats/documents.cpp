@@ -1,0 +1,80 @@
+#include "core/formats/documents.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/formats/documents_builder.hpp"
+#include "core/formats/offset_spans.hpp"
+#include "core/formats/strings.hpp"
+
+namespace tagline::core {
+
+std::vector<std::string_view> Documents::texts() const {
+  std::vector<std::string_view> all(document_count());
+  for (const auto document : Indices(0, document_count())) all[document] = text[document];
+  return all;
+}
+
+Range Documents::token_bytes(std::uint32_t token) const { return tokens[token]; }
+
+std::uint64_t Documents::line_of(std::uint32_t token) const {
+  if (!token_lines.empty()) return token_lines[token];
+  const auto holder = [](const std::vector<std::uint32_t>& starts, std::size_t item) {
+    return static_cast<std::size_t>(std::ranges::upper_bound(starts, item) - starts.begin() - 1);
+  };
+  const auto document = holder(sentences.document_starts, holder(sentences.sequence_starts, token));
+  if (format != Format::text) return first_lines[document];
+  return first_lines[document] +
+         std::ranges::count(text[document].substr(0, tokens[token].begin), '\n');
+}
+
+std::string_view Documents::word(std::uint32_t document, std::uint32_t token) const {
+  const auto respelt = respelt_words.find(token);
+  return respelt == respelt_words.end() ? slice(text[document], tokens[token]) : respelt->second;
+}
+
+void set_tokens(Documents& documents, Cuts cuts, const Warn& warn) {
+  documents.is_raw = false;
+  documents.sentences = std::move(cuts.sentences);
+  documents.tokens = std::move(cuts.tokens);
+
+  LayerData words;
+  words.symbols.reserve(documents.tokens.size());
+  for (const auto document : Indices(0, documents.document_count())) {
+    const std::string_view text = documents.text[document];
+    for (const auto token : document_tokens(documents, document)) {
+      words.symbols.push_back(words.dictionary.intern(slice(text, documents.tokens[token])));
+    }
+  }
+  documents.columns.push_back({"word", std::move(words)});
+  for (OffsetColumn& column : std::exchange(documents.offset_columns, {})) {
+    documents.columns.push_back({column.name, tag_spans(documents, column.spans, warn)});
+  }
+}
+
+Documents documents_from_texts(const std::vector<std::string_view>& texts) {
+  DocumentsBuilder builder("the text", Format::lines, {});
+  std::uint64_t number = 0;
+  for (const std::string_view text : texts) builder.add_raw_document(text, ++number);
+  Documents documents = builder.take();
+  documents.is_raw = true;
+  documents.columns.clear();
+  return documents;
+}
+
+Documents documents_from_words(const std::vector<std::vector<std::string_view>>& sentences) {
+  DocumentsBuilder builder("the sentences", Format::slash, {"word"});
+  std::uint64_t number = 0;
+  for (const auto& sentence : sentences) {
+    ++number;
+    for (const std::string_view word : sentence) {
+      builder.add_word(word, number);
+      builder.add_label(0, word);
+    }
+    builder.end_sentence();
+  }
+  builder.end_document(1);
+  return builder.take();
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,85 @@
+#include "core/formats/documents_builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/formats/limits.hpp"
+
+namespace tagline::core {
+
+DocumentsBuilder::DocumentsBuilder(std::string source, Format format, Names columns)
+    : source_(std::move(source)), format_(format), columns_(std::move(columns)) {
+  replace_batch(false);
+}
+
+Documents DocumentsBuilder::replace_batch(bool is_raw) {
+  Documents fresh;
+  fresh.source = source_;
+  fresh.format = format_;
+  fresh.is_raw = is_raw;
+  for (const std::string& name : columns_) {
+    if (!is_raw) {
+      fresh.columns.push_back({name, {}});
+    } else if (name != "word") {
+      fresh.offset_columns.push_back({name, {}});
+    }
+  }
+  other_bytes_ = 0;
+  return std::exchange(batch_, std::move(fresh));
+}
+
+void DocumentsBuilder::set_raw(bool is_raw) {
+  if (batch_.is_raw == is_raw) return;
+  Documents so_far = replace_batch(is_raw);
+  if (so_far.document_count() > 0) set_aside_.push_back(std::move(so_far));
+}
+
+void DocumentsBuilder::add_raw_document(std::string_view text, std::uint64_t line) {
+  set_raw(true);
+  add_text(text);
+  end_document(line);
+}
+
+void DocumentsBuilder::add_other_fields(OtherFields fields) {
+  other_bytes_ += fields.before_text.size() + fields.after_text.size();
+  batch_.other_fields.push_back(std::move(fields));
+}
+
+void DocumentsBuilder::end_sentence() {
+  auto& starts = batch_.sentences.sequence_starts;
+  if (batch_.tokens.size() - starts.back() > limits::sentence_tokens) {
+    throw Failure("{}:{}: the sentence is longer than the limit of {} tokens; split it", source_,
+                  batch_.token_lines[starts.back()], limits::sentence_tokens);
+  }
+  starts.push_back(static_cast<std::uint32_t>(batch_.tokens.size()));
+  batch_.comments.end_string();
+}
+
+void DocumentsBuilder::end_document(std::uint64_t first_line) {
+  batch_.text.end_string();
+  batch_.first_lines.push_back(first_line);
+  if (batch_.is_raw) return;
+  batch_.sentences.document_starts.push_back(
+      static_cast<std::uint32_t>(batch_.sentences.sequence_starts.size() - 1));
+}
+
+bool DocumentsBuilder::is_full(std::size_t batch_tokens) const {
+  // Every part that can grow without tokens counts too, so that no input makes a batch endless.
+  constexpr std::size_t text_bytes_per_token = 5;
+  constexpr std::size_t kept_bytes_per_token = 256;
+  const std::size_t kept =
+      batch_.text.bytes.size() + batch_.comments.bytes.size() + batch_.conllu.size() + other_bytes_;
+  const std::size_t tokens =
+      batch_.is_raw ? batch_.text.bytes.size() / text_bytes_per_token : batch_.tokens.size();
+  return !set_aside_.empty() ||
+         std::max({tokens, batch_.first_lines.size(), kept / kept_bytes_per_token}) > batch_tokens;
+}
+
+Documents DocumentsBuilder::take() {
+  if (set_aside_.empty()) return replace_batch(batch_.is_raw);
+  Documents first = std::move(set_aside_.front());
+  set_aside_.pop_front();
+  return first;
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,145 @@
+#include "core/formats/line_source.hpp"
+
+#include <unicode/ucnv.h>
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "core/base/failure.hpp"
+#include "core/formats/limits.hpp"
+
+namespace tagline::core {
+
+// Turns a stream in one named encoding into UTF-8.
+class LineSource::Decoder {
+ public:
+  explicit Decoder(const std::string& encoding) : from_(open(encoding)), to_(open("UTF-8")) {}
+
+  struct Result {
+    std::string_view text;  // up to the first bad byte
+    bool is_valid;
+  };
+
+  Result decode(std::string_view bytes, bool is_last) {
+    constexpr std::size_t greatest_growth = 12;  // ISCII has bytes that stand for four characters
+    text_.resize(std::max(text_.size(), (bytes.size() + pivot_.size()) * greatest_growth));
+    const char* source = bytes.data();
+    char* target = text_.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, target + text_.size(), &source,
+                   source + bytes.size(), pivot_.data(), &pivot_source_, &pivot_target_,
+                   pivot_.data() + pivot_.size(), 0, static_cast<UBool>(is_last), &status);
+    // No text holds a NUL, but UTF-16 read as UTF-8 is full of them and may be otherwise valid.
+    const std::string_view text(text_.data(), target);
+    const std::size_t nul = text.find('\0');
+    return {text.substr(0, nul), U_SUCCESS(status) != 0 && nul == std::string_view::npos};
+  }
+
+ private:
+  static icu::LocalUConverterPointer open(const std::string& encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+    ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr,
+                          nullptr, &status);
+    if (U_FAILURE(status) != 0 || encoding.empty()) {
+      throw Failure("unknown encoding '{}'; use a name such as UTF-8, UTF-16 or windows-1252",
+                    encoding);
+    }
+    return converter;
+  }
+
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+  std::string text_;
+};
+
+LineSource::LineSource(const std::string& path, Options options)
+    : bytes_(path),
+      options_(std::move(options)),
+      decoder_(std::make_unique<Decoder>(options_.encoding)),
+      longest_(options_.piece_bytes > 0 ? options_.piece_bytes : limits::line_bytes) {}
+
+LineSource::~LineSource() = default;
+
+bool LineSource::holds_line() {
+  if (end_ < text_.size() && text_[end_] != '\n') {
+    end_ = std::min(std::string_view(text_).find('\n', end_), text_.size());
+  }
+  return end_ < text_.size() || end_ - start_ > longest_;
+}
+
+bool LineSource::is_ready() {
+  while (!holds_line() && !has_ended_) {
+    if (!bytes_.is_ready()) return false;
+    read_more();
+  }
+  return true;
+}
+
+bool LineSource::next(Line& line) {
+  while (!holds_line() && !has_ended_) read_more();
+  if (end_ - start_ > longest_) {
+    if (options_.piece_bytes == 0) {
+      throw Failure("{}:{}: the line is longer than the limit of {} MiB; check the file's format",
+                    bytes_.name(), number_, longest_ / limits::mebibyte);
+    }
+    line = {{text_.data() + start_, longest_}, number_, true};
+    start_ += longest_;
+    return true;
+  }
+  if (end_ == text_.size()) {
+    if (ends_in_bad_bytes_) {
+      throw Failure("{}:{}: this is not {} text; {}", bytes_.name(), number_, options_.encoding,
+                    options_.encoding_advice);
+    }
+    if (start_ == end_) return false;
+  }
+  line = {{text_.data() + start_, end_ - start_}, number_++, false};
+  start_ = end_ = std::min(end_ + 1, text_.size());
+  return true;
+}
+
+void LineSource::read_more() {
+  text_.erase(0, start_);
+  end_ -= std::exchange(start_, 0);
+
+  const auto bytes = bytes_.read();
+  auto [text, is_valid] = decoder_->decode(bytes.value_or(""), !bytes);
+  if (!text.empty() && std::exchange(is_at_start_, false)) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  }
+  append_with_plain_line_ends(text);
+  ends_in_bad_bytes_ = !is_valid;
+  has_ended_ = !bytes || !is_valid;
+  if (has_ended_) text_.append(std::exchange(held_returns_, 0), '\n');
+}
+
+// CR, CRLF, and the CRCRLF of a file converted twice, each become LF. A CR is held until what
+// follows it shows which of these it begins.
+void LineSource::append_with_plain_line_ends(std::string_view text) {
+  while (!text.empty()) {
+    if (text.front() == '\r') {
+      if (held_returns_ == 2) {
+        text_ += '\n';
+      } else {
+        ++held_returns_;
+      }
+      text.remove_prefix(1);
+      continue;
+    }
+    if (text.front() != '\n') text_.append(held_returns_, '\n');
+    held_returns_ = 0;
+    const std::string_view run = text.substr(0, text.find('\r'));
+    text_.append(run);
+    text.remove_prefix(run.size());
+  }
+}
+
+}  // namespace tagline::core

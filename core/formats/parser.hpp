@@ -1,0 +1,89 @@
+// What each input format has to supply: lines go in, and documents come out.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/formats/documents_builder.hpp"
+#include "core/formats/line_source.hpp"
+#include "core/formats/reader.hpp"
+
+namespace tagline::core {
+
+struct ParserSetup {
+  std::string source;
+  ReadOptions options;
+  Warn warn;
+};
+
+class Parser {
+ public:
+  // `columns` are those that the documents will have, in the order that `add_label` numbers them.
+  Parser(const ParserSetup& setup, Names columns);
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  virtual ~Parser() = default;
+
+  virtual void take(const Line& line) = 0;
+  // Called once, after the last line.
+  void finish();
+  DocumentsBuilder& out() { return out_; }
+
+ protected:
+  virtual void end_input() {}
+  // Fails, unless malformed lines are to be skipped and counted.
+  void malformed(std::uint64_t line, const std::string& fault);
+  const Warn& warn() const { return warn_; }
+
+ private:
+  DocumentsBuilder out_;
+  Warn warn_;
+  bool skips_malformed_;
+  std::uint64_t skipped_ = 0;
+  std::string first_skipped_;
+};
+
+// For formats of tokenized sentences. It holds lines back until their document is whole, so that a
+// batch can be handed on while the next document is still arriving.
+class SentenceParser : public Parser {
+ public:
+  using Parser::Parser;
+  void take(const Line& line) final;
+
+ protected:
+  enum class Role : std::uint8_t { token, sentence, comment, document_mark };
+
+  // A first look at a line that is not blank, which decides only where documents end.
+  virtual Role role_of(std::string_view line) const = 0;
+  // Adds the tokens and comments of the lines up to a blank one, or up to the end of a sentence.
+  virtual void parse(std::span<const Line> block) = 0;
+  // The lines of the document after the block being parsed; blank ones are empty.
+  std::span<const Line> lines_ahead() const { return ahead_; }
+  void end_input() override { parse_document(); }
+
+ private:
+  void hold(const Line& line);
+  void end_block();
+  void parse_document();
+
+  std::string text_;
+  std::vector<Line> lines_;  // until they are parsed, only the sizes of their texts are valid
+  std::span<const Line> ahead_;
+  std::size_t block_first_line_ = 0;
+  std::size_t block_first_byte_ = 0;
+  bool block_has_tokens_ = false;
+  std::size_t sentences_ = 0;
+  bool has_marks_ = false;
+};
+
+inline constexpr std::string_view docstart = "-DOCSTART-";
+bool is_docstart(std::string_view line);
+bool is_newdoc(std::string_view line);
+
+std::unique_ptr<Parser> make_text_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_lines_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_conll_parser(const ParserSetup& setup);
+
+}  // namespace tagline::core

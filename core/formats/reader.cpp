@@ -1,0 +1,94 @@
+#include "core/formats/reader.hpp"
+
+#include <exception>
+#include <utility>
+
+#include "core/formats/limits.hpp"
+#include "core/formats/parser.hpp"
+
+namespace tagline::core {
+namespace {
+
+LineSource::Options line_options(const ReadOptions& options) {
+  return {options.encoding,
+          "name the file's encoding with --encoding ('encoding:' in a data entry), such as "
+          "windows-1252 or UTF-16",
+          options.format == Format::text ? limits::raw_document_bytes : 0};
+}
+
+std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
+  switch (setup.options.format) {
+    case Format::text:
+      return make_text_parser(setup);
+    case Format::lines:
+      return make_lines_parser(setup);
+    case Format::conll:
+      return make_conll_parser(setup);
+    default:
+      throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
+                    name_of(setup.options.format), join(readable_formats()));
+  }
+}
+
+class ParsingReader final : public Reader {
+ public:
+  ParsingReader(const std::string& path, const ReadOptions& options, Warn warn)
+      : batch_tokens_(options.batch_tokens),
+        lines_(path, line_options(options)),
+        parser_(make_parser({lines_.bytes().name(), options, std::move(warn)})) {}
+
+  std::optional<Documents> next() override {
+    if (failure_) std::rethrow_exception(failure_);
+    DocumentsBuilder& out = parser_->out();
+    while (!has_ended_ && (out.is_empty() || (!out.is_full(batch_tokens_) && lines_.is_ready()))) {
+      parse_line();
+    }
+    if (out.is_empty()) return std::nullopt;
+    return out.take();
+  }
+
+  // Only parsing can tell whether the bytes that have arrived finish a document.
+  bool would_wait() const override {
+    try {
+      while (!failure_ && !has_ended_ && parser_->out().is_empty()) {
+        if (!lines_.is_ready()) return true;
+        parse_line();
+      }
+    } catch (const Failure&) {
+      failure_ = std::current_exception();
+    }
+    return false;
+  }
+
+  std::optional<double> share_read() const override { return lines_.bytes().share_read(); }
+
+ private:
+  void parse_line() const {
+    if (Line line; lines_.next(line)) {
+      parser_->take(line);
+    } else {
+      has_ended_ = true;
+      parser_->finish();
+    }
+  }
+
+  std::size_t batch_tokens_;
+  mutable LineSource lines_;
+  std::unique_ptr<Parser> parser_;
+  mutable bool has_ended_ = false;
+  mutable std::exception_ptr failure_;  // met while looking ahead, and thrown by `next`
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& options,
+                                    Warn warn) {
+  return std::make_unique<ParsingReader>(path, options, std::move(warn));
+}
+
+Names own_columns(const std::string& /*path*/, const ReadOptions& options) {
+  if (options.format == Format::conll) return {};
+  return {"word"};
+}
+
+}  // namespace tagline::core

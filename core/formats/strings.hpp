@@ -1,0 +1,81 @@
+// Small operations on UTF-8 text that readers and writers share.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <tagline/layer.hpp>
+#include <vector>
+
+namespace tagline::core {
+
+inline bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
+inline bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+inline bool starts_code_point(char byte) { return (byte & 0xC0) != 0x80; }
+
+inline bool is_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+inline std::string_view slice(std::string_view text, Range bytes) {
+  return text.substr(bytes.begin, bytes.end - bytes.begin);
+}
+
+// Removes and returns what comes before the first `separator`, which is removed too.
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view first = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), first.size() + 1));
+  return first;
+}
+
+inline std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) {
+    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
+  }
+  return lower;
+}
+
+// The start of some input, short and harmless enough to quote in a message.
+inline std::string excerpt(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 40);
+  while (size < text.size() && !starts_code_point(text[size])) ++size;
+  std::string start(text.substr(0, size));
+  std::ranges::replace_if(start, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return size < text.size() ? start + "..." : start;
+}
+
+using Cells = std::vector<std::string_view>;
+
+// Every tab ends a cell, so cells may be empty.
+inline void split_at_tabs(std::string_view line, Cells& cells) {
+  cells.clear();
+  const char* start = line.data();
+  for (const char& byte : line) {
+    if (byte != '\t') continue;
+    cells.emplace_back(start, &byte);
+    start = &byte + 1;
+  }
+  cells.emplace_back(start, line.data() + line.size());
+}
+
+// Any run of spaces and tabs ends a cell.
+inline void split_at_blanks(std::string_view line, Cells& cells) {
+  cells.clear();
+  const char* const end = line.data() + line.size();
+  for (const char* at = line.data(); at < end; ++at) {
+    const char* const start = at;
+    while (at < end && !is_blank(*at)) ++at;
+    if (at > start) cells.emplace_back(start, at);
+    if (at == end) break;
+  }
+}
+
+}  // namespace tagline::core

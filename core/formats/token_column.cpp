@@ -1,0 +1,151 @@
+#include "core/formats/token_column.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/formats/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+using Loss = FormatWriter::Loss;
+
+// Turns one layer into labels on the root's tokens.
+class Flattener {
+ public:
+  Flattener(const FormatWriter& writer, const Documents& documents, Layer layer, std::size_t index)
+      : writer_(writer), documents_(documents), layer_(layer), index_(index) {}
+
+  LayerData flatten(std::uint32_t alternative) && {
+    const bool is_spans = layer_.kind() == Kind::spans;
+    flat_.symbols.assign(documents_.tokens.size(), flat_.dictionary.intern(is_spans ? "O" : "_"));
+    for (const auto sentence : sentences_of_batch(documents_)) {
+      if (is_spans) {
+        add_tags(sentence);
+      } else if (layer_.kind() == Kind::values) {
+        add_values(sentence);
+      } else {
+        add_units(sentence, alternative);
+      }
+    }
+    return std::move(flat_);
+  }
+
+ private:
+  void add_tags(std::uint32_t sentence) {
+    const Indices tokens = sentence_tokens(documents_, sentence);
+    collect_spans(layer_, {sentence, sentence + 1}, shown_);
+    spans_.clear();
+    for (const ShownSpan& span : shown_) {
+      const std::uint32_t begin = span.tokens.begin - tokens.first();
+      if (!spans_.empty() && begin < spans_.back().end) {
+        writer_.report(Loss::overlaps, index_);
+      } else if (span.rank == 0) {
+        spans_.push_back({begin, span.tokens.end - tokens.first(), layer_.symbol(span.item)});
+      }
+    }
+    tags_.resize(tokens.size());
+    labels::encode(spans_, writer_.options().scheme, tags_);
+    for (const auto token : tokens) {
+      const labels::Tag tag = tags_[token - tokens.first()];
+      if (tag.position != labels::Position::outside) flat_.symbols[token] = symbol_of(tag);
+    }
+  }
+
+  Symbol symbol_of(labels::Tag tag) {
+    constexpr std::size_t positions = 5;
+    tag_symbols_.resize(layer_.dictionary().size() * positions);
+    Symbol& symbol = tag_symbols_[tag.type * positions + static_cast<std::size_t>(tag.position)];
+    if (symbol == 0) {
+      symbol = flat_.dictionary.intern(
+          labels::spell(tag.position, layer_.dictionary()[tag.type], writer_.options().scheme));
+    }
+    return symbol;
+  }
+
+  void add_values(std::uint32_t sentence) {
+    const View view = layer_.view();
+    for (const auto sequence : sequences_under(view, {sentence, sentence + 1})) {
+      const Indices units = view.sequence(sequence);
+      if (units.empty() || layer_.items(sequence).empty()) continue;
+      const Range tokens = root_range(view, {units.first(), units.past()});
+      if (tokens.begin == tokens.end || flat_.symbols[tokens.begin] != 0) continue;
+      flat_.symbols[tokens.begin] =
+          flat_.dictionary.intern(layer_.name(layer_.items(sequence).first()));
+    }
+  }
+
+  void add_units(std::uint32_t sentence, std::uint32_t alternative) {
+    const Indices tokens = sentence_tokens(documents_, sentence);
+    const Indices sequences = sequences_under(layer_.view(), {sentence, sentence + 1});
+    if (alternative >= sequences.size()) return;
+    const std::uint32_t sequence = sequences.first() + alternative;
+    if (!has_root_units(layer_.view(), sequence, tokens)) {
+      writer_.report(Loss::other_units, index_);
+      return;
+    }
+    std::uint32_t token = tokens.first();
+    for (const auto unit : layer_.view().sequence(sequence)) {
+      flat_.symbols[token++] = flat_.dictionary.intern(joined_items(unit));
+    }
+  }
+
+  std::string_view joined_items(std::uint32_t unit) {
+    if (layer_.kind() == Kind::labels) return layer_.text(unit);
+    joined_.clear();
+    for (const auto item : layer_.items(unit)) {
+      joined_.append(joined_.empty() ? "" : "|").append(layer_.name(item));
+      if (layer_.value(item) != 1) append_number(layer_.value(item), joined_ += ':');
+    }
+    return joined_.empty() ? std::string_view("_") : joined_;
+  }
+
+  const FormatWriter& writer_;
+  const Documents& documents_;
+  Layer layer_;
+  std::size_t index_;
+  LayerData flat_;  // symbol 0 is for tokens with nothing
+
+  std::vector<ShownSpan> shown_;
+  std::vector<labels::Span> spans_;
+  std::vector<labels::Tag> tags_;
+  std::vector<Symbol> tag_symbols_;
+  std::string joined_;
+};
+
+}  // namespace
+
+bool escape_cell(std::string_view text, std::string& out) {
+  const std::string_view inner = trimmed(text);
+  bool is_exact = !inner.empty() && inner.size() == text.size();
+  const std::size_t start = out.size();
+  out.append(inner.empty() ? "_" : inner);
+  for (char& byte : std::span(out).subspan(start)) {
+    if (byte != '\t' && byte != '\n' && byte != '\r' && byte != '\0') continue;
+    byte = ' ';
+    is_exact = false;
+  }
+  return is_exact;
+}
+
+TokenColumn::TokenColumn(const FormatWriter& writer, const Documents& documents,
+                         std::span<const Layer> layers, std::size_t layer, Escape escape,
+                         std::uint32_t alternative) {
+  const auto escape_all = [&](Dictionary dictionary) {
+    for (const Symbol symbol : dictionary.symbols()) {
+      if (!escape(dictionary[symbol], strings_.bytes)) writer.report(Loss::white_space, layer);
+      strings_.end_string();
+    }
+  };
+  const Layer shown = layers[layer];
+  if (shown.kind() == Kind::labels && shown.view().is_root()) {
+    symbols_.assign(shown.raw().symbols, shown.raw().symbols + shown.raw().row_count);
+    escape_all(shown.dictionary());
+  } else {
+    LayerData flat = Flattener(writer, documents, shown, layer).flatten(alternative);
+    symbols_ = std::move(flat.symbols);
+    escape_all(Dictionary(flat.dictionary.raw()));
+  }
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,20 @@
+#include "core/formats/writer.hpp"
+
+#include <utility>
+
+#include "core/formats/shown.hpp"
+
+namespace tagline::core {
+
+std::unique_ptr<Writer> make_writer(const WriteOptions& options, Warn warn) {
+  if (options.layers.empty()) throw Failure("there are no layers to write; name some in --layers");
+  switch (options.format) {
+    case Format::conll:
+      return make_conll_writer(options, std::move(warn));
+    default:
+      throw Failure("the format '{}' cannot be written; expected one of: {}",
+                    name_of(options.format), join(writable_formats()));
+  }
+}
+
+}  // namespace tagline::core
