@@ -34,6 +34,7 @@ struct Settings {
   std::uint64_t seed = 1;
   std::uint32_t threads = 1;
   std::string tokenizer;  // a tokenizer's library, for Host::tokenize; else texts are cut at spaces
+  std::vector<std::string> inputs{"word"};  // for Config::pipeline_inputs
 };
 
 // The stage is named "stage", or "word" if it is a tokenizer. Failures are std::runtime_errors with
@@ -55,7 +56,8 @@ class __attribute__((visibility("default"))) StageTester {
   std::string blob() const;
   void load(const std::string& blob);
 
-  // Every layer that the stage writes. The sequences are one document.
+  // Every layer that the stage writes. The sequences are one document. If the stage derives a view,
+  // "view" gives each of its sequences' parent, rank and score, as in "0 1 -2.3".
   Layers run(const Layers& data, bool scores = false) const;
   // For a tokenizer: the tokens of each sentence, as written.
   std::vector<std::vector<std::string>> cut(const std::string& text) const;

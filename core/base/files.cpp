@@ -1,0 +1,120 @@
+#include "core/base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <new>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "core/base/failure.hpp"
+
+namespace tagline::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || fs::is_other(fs::status(path, ignored));
+}
+
+}  // namespace
+
+SharedBytes aligned_copy(const std::vector<std::string_view>& pieces) {
+  std::size_t size = 0;
+  for (const auto piece : pieces) size += piece.size();
+  static constexpr std::align_val_t alignment{64};
+  const std::shared_ptr<void> owner(operator new(size, alignment),
+                                    [](void* memory) { operator delete(memory, alignment); });
+  auto* end = static_cast<char*>(owner.get());
+  for (const auto piece : pieces) end += piece.copy(end, piece.size());
+  return {owner, {end - size, size}};
+}
+
+SharedBytes map_file(const std::string& path) {
+  if (const auto why = why_unreadable(path); !why.empty()) throw Failure("{}: {}", path, why);
+  if (is_stream(path)) throw Failure("{}: must be a file, not a pipe or a device", path);
+  const std::size_t size = fs::file_size(path);
+  if (size == 0) return {};
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
+  const std::string error = memory == MAP_FAILED ? last_error() : "";
+  close(descriptor);
+  if (memory == MAP_FAILED) throw Failure("{}: cannot be mapped into memory: {}", path, error);
+  return {std::shared_ptr<void>(memory, [size](void* start) { munmap(start, size); }),
+          {static_cast<const char*>(memory), size}};
+}
+
+std::string absolute_path(const std::string& path, const std::string& folder) {
+  const fs::path joined = fs::absolute(fs::path(folder.empty() ? "." : folder) / path);
+  // Folders are resolved, so that `..` means what it does to the system. The file keeps its name,
+  // whose ending tells its format.
+  std::error_code error;
+  const fs::path parent = fs::weakly_canonical(joined.parent_path(), error);
+  return error ? joined : parent / joined.filename();
+}
+
+std::string folder_of(const std::string& path) {
+  return fs::path(absolute_path(path)).parent_path();
+}
+
+std::string why_unreadable(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) return errno == ENOENT ? "no such file" : last_error();
+  return fs::is_directory(path) ? "is a folder, not a file" : "";
+}
+
+OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+  if (is_stream(path)) {
+    descriptor_ = path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor_ < 0) fail();
+    return;
+  }
+  std::error_code error;
+  target_ = fs::weakly_canonical(absolute_path(path), error);  // through a link, to what it names
+  if (error) throw Failure("{}: cannot be written: {}", name_, error.message());
+  if (fs::is_directory(target_)) throw Failure("{}: is a folder; give the name of a file", name_);
+  if (!fs::is_directory(fs::path(target_).parent_path())) {
+    throw Failure("{}: cannot be written, as its folder does not exist; create it first", name_);
+  }
+  const std::string draft = fmt::format("{}.{:08x}.part", target_, std::random_device()());
+  descriptor_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) fail();
+  draft_ = draft;
+  if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void OutputFile::check(const std::string& path) {
+  if (!is_stream(path)) const OutputFile trial(path);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void OutputFile::commit() {
+  if (draft_.empty()) return;
+  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  draft_.clear();
+}
+
+void OutputFile::fail() const { throw Failure("{}: cannot be written: {}", name_, last_error()); }
+
+}  // namespace tagline::core

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tagline::core {
+
+// Read-only bytes, aligned to 64, that keep their storage alive.
+struct SharedBytes {
+  std::shared_ptr<const void> owner;
+  std::string_view bytes;
+
+  SharedBytes slice(std::size_t offset, std::size_t size) const {
+    return {owner, bytes.substr(offset, size)};
+  }
+};
+
+// The pieces, one after another.
+SharedBytes aligned_copy(const std::vector<std::string_view>& pieces);
+SharedBytes map_file(const std::string& path);
+
+// `path` made absolute against `folder`, or against the current folder if that is empty.
+std::string absolute_path(const std::string& path, const std::string& folder = {});
+std::string folder_of(const std::string& path);
+// Why `path` cannot be read as a file, or "" if it can.
+std::string why_unreadable(const std::string& path);
+
+// Writes beside `path` and renames into place on `commit`, so that a failure or a kill leaves what
+// was there. A device or a pipe is written directly; "-" is standard output.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  // Fails now if writing to `path` would fail later.
+  static void check(const std::string& path);
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  std::string target_;
+  std::string draft_;  // empty when writing directly
+  int descriptor_ = -1;
+};
+
+}  // namespace tagline::core

@@ -1,0 +1,5 @@
+tagline_core_library(
+  config
+  SOURCES node.cpp overrides.cpp yaml.cpp
+  USES base
+  LIBRARIES tagline_formats yaml-cpp)

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tagline/abi.h>
+
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/base/context.hpp"
+#include "core/batch/layers.hpp"
+
+namespace tagline::core {
+
+class HostedStage;
+
+// Cuts and normalises texts, one sequence a text.
+using Tokenize = std::function<LayerPtr(std::span<const std::string_view>)>;
+
+// One call into a plugin: lends it the host's services, and keeps exceptions on this side of the
+// boundary until the plugin has returned.
+class Call {
+ public:
+  // Only a call with a `task`, which names it in progress reports, may use the thread pool.
+  Call(const HostedStage& stage, const Context& context, std::string task = {},
+       Tokenize tokenize = {});
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() = default;
+
+  const tagline_host* host() const { return &host_; }
+
+  // Throws if the plugin, or anything that it asked of the host, has failed.
+  void finish(tagline_status status) const;
+  // The plugin has broken the ABI's contract.
+  Failure fault(std::string_view what) const;
+
+  // Runs the body of a function that the plugin has called.
+  template <class Body>
+  tagline_status guard(const Body& body) noexcept {
+    try {
+      body();
+      return TAGLINE_OK;
+    } catch (...) {
+      keep(std::current_exception());
+      return TAGLINE_FAILED;
+    }
+  }
+
+ private:
+  struct Services;
+
+  void keep(std::exception_ptr failure) noexcept;
+
+  const HostedStage* stage_;
+  const Context* context_;
+  std::string task_;
+  Tokenize tokenize_;
+  LayerPtr tokenized_;
+  tagline_host host_;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace tagline::core

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/files.hpp"
+#include "core/formats/documents.hpp"
+#include "core/host/call.hpp"
+#include "core/host/options.hpp"
+#include "core/host/receiver.hpp"
+
+namespace tagline::core {
+
+struct StageSetup {
+  std::string name;
+  Place place;
+  Node options;  // as resolve_options gives them
+  std::string language;
+  Names pipeline_inputs;
+};
+
+// An input that a stage has declared.
+struct Read {
+  std::string layer;
+  std::uint32_t kinds;
+  std::uint32_t flags;  // TAGLINE_READ_ values
+  Place place;
+
+  bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
+};
+
+struct Blob {
+  SharedBytes data;
+  std::uint32_t layout = 0;
+};
+
+struct TrainingSet {
+  LayerSet layers;
+  LayerPtr gold;
+};
+
+struct TrainingJob {
+  std::string task;  // for progress reports
+  std::uint64_t seed = 0;
+  std::optional<TrainingSet> train;
+  std::optional<TrainingSet> dev;
+  std::optional<Blob> previous;
+  Tokenize tokenize;
+};
+
+// What an evaluator or an inspection reports.
+struct Findings {
+  struct Number {
+    Names path;
+    double value;
+  };
+  std::string text;
+  std::vector<Number> numbers;
+};
+
+// A stage's working memory on one thread.
+class StageScratch {
+ public:
+  StageScratch() = default;
+  StageScratch(const StageScratch&) = delete;
+  StageScratch& operator=(const StageScratch&) = delete;
+  ~StageScratch();
+
+  void** slot(const Plugin& plugin);
+
+ private:
+  void* memory_ = nullptr;
+  void (*free_)(void*) = nullptr;
+};
+
+// One instance of a plugin: the C ABI as C++ calls. Once loaded, any thread may use it.
+class HostedStage {
+ public:
+  HostedStage(Plugin plugin, StageSetup setup, const Context& context);
+  HostedStage(const HostedStage&) = delete;
+  HostedStage& operator=(const HostedStage&) = delete;
+  ~HostedStage() = default;
+
+  const Plugin& plugin() const { return plugin_; }
+  const StageSetup& setup() const { return setup_; }
+  const std::string& name() const { return setup_.name; }
+  std::string title() const;  // "stage 'pos' (crf)"
+  const Place& place_of(const tagline_value* option) const;
+  const std::vector<Read>& reads() const { return reads_; }
+  const std::vector<Port>& ports() const { return ports_; }
+
+  bool uses_dev() const;
+  Blob train(const TrainingJob& job, const Context& context) const;
+  void load(Blob blob, const Context& context);
+  const std::optional<Blob>& blob() const { return blob_; }
+
+  // Adds the wanted outputs to `layers`. `wanted` has a TAGLINE_WANT_ value for each port.
+  void run(LayerSet& layers, std::span<const std::uint8_t> wanted, StageScratch& scratch,
+           const Context& context) const;
+  // The view that the stage's inputs share.
+  ViewPtr view_in(const LayerSet& layers) const;
+
+  Cuts cut(std::span<const std::string_view> texts, StageScratch& scratch,
+           const Context& context) const;
+
+  // A values layer of named counts for each sentence. `known` may be empty.
+  LayerPtr count(const LayerPtr& gold, const LayerPtr& predicted,
+                 std::span<const std::uint8_t> known, const Context& context) const;
+  // `sums` has one entry for each symbol of `counts`.
+  Findings summarise(Layer counts, std::span<const double> sums, bool brief,
+                     const Context& context) const;
+
+  Findings inspect(std::uint32_t top, const Context& context) const;
+  Findings explain(const LayerSet& layers, Layer words, std::uint32_t top,
+                   const Context& context) const;
+
+ private:
+  class BatchOf;
+  void create(const Context& context);
+  void check_ports(const Call& call) const;
+
+  Plugin plugin_;
+  StageSetup setup_;
+  OptionValues options_;
+  std::vector<Read> reads_;
+  std::vector<Port> ports_;
+  std::optional<Blob> blob_;
+  std::unique_ptr<void, void (*)(void*)> instance_;  // last, so that it goes before its blob
+};
+
+// Each count added up over all sentences, for HostedStage::summarise.
+std::vector<double> sum_counts(Layer counts);
+
+}  // namespace tagline::core

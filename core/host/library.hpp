@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tagline/abi.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tagline::core {
+
+// A plugin whose declaration has been checked. Its library stays loaded until the process ends,
+// because unloading one while its objects or exceptions live would crash.
+class Plugin {
+ public:
+  explicit Plugin(const std::string& path);
+
+  const std::string& path() const { return path_; }
+  std::string name() const { return raw_->name; }
+  std::string version() const { return raw_->version; }
+  std::span<const tagline_option* const> options() const {
+    return {raw_->options, raw_->option_count};
+  }
+  const tagline_plugin& raw() const { return *raw_; }
+
+  // Each is null if the plugin lacks the ability.
+  const tagline_train_ability* trainer() const { return trainer_; }
+  const tagline_tokenize_ability* tokenizer() const { return tokenizer_; }
+  const tagline_evaluate_ability* evaluator() const { return evaluator_; }
+  const tagline_inspect_ability* inspector() const { return inspector_; }
+
+  bool learns_from(std::uint32_t source) const {
+    return trainer_ != nullptr && trainer_->learns_from == source;
+  }
+
+ private:
+  void check_declaration() const;
+
+  std::string path_;
+  const tagline_plugin* raw_;
+  const tagline_train_ability* trainer_ = nullptr;
+  const tagline_tokenize_ability* tokenizer_ = nullptr;
+  const tagline_evaluate_ability* evaluator_ = nullptr;
+  const tagline_inspect_ability* inspector_ = nullptr;
+};
+
+// Where tagline's own files are, worked out from where its code was loaded, so the tree can move.
+std::string builtin_plugin_folder();
+std::string data_folder();
+
+}  // namespace tagline::core

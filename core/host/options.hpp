@@ -1,0 +1,49 @@
+// A stage's options: from YAML, through the plugin's declaration, to the values that it reads.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/config/node.hpp"
+#include "core/host/library.hpp"
+
+namespace tagline::core {
+
+// Checks a stage's mapping and returns just its options, complete: defaults filled in, paths made
+// absolute and small files read in. A model keeps this form, so a later change of default cannot
+// alter it. `runner_keys` are further keys that the mapping may have.
+Node resolve_options(const Plugin& plugin, const Node& stage, const Names& runner_keys);
+
+// Fails if a file that training will read is not there.
+void check_option_files(const Plugin& plugin, const Node& resolved);
+
+// "integer", "list of paths", "a | b"
+std::string describe_type(const tagline_option& option);
+
+// Resolved options, as the ABI shows them.
+class OptionValues {
+ public:
+  OptionValues(const Plugin& plugin, Node resolved);
+  OptionValues(const OptionValues&) = delete;
+  OptionValues& operator=(const OptionValues&) = delete;
+  ~OptionValues() = default;
+
+  const tagline_value* const* raw() const { return top_.data(); }
+  // Null unless `value` is one of these and the user wrote it.
+  const Place* place_of(const tagline_value* value) const;
+
+ private:
+  struct Entry {
+    tagline_value value;
+    const Node* node;
+    std::vector<const tagline_value*> items;
+  };
+
+  const tagline_value* add(const tagline_option& option, const Node& node, bool is_collection);
+
+  Node resolved_;
+  std::deque<Entry> entries_;
+  std::vector<const tagline_value*> top_;
+};
+
+}  // namespace tagline::core
