@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
+#include <string>
+
+#include "characters.hpp"
+#include "icu_status.hpp"
 
 namespace tagline::tokenizer {
 namespace {
@@ -40,21 +43,44 @@ std::string respelt(std::string_view word) {
   return result;
 }
 
+// Sorting a run of combining marks takes quadratic time, so a run far longer than any language
+// writes is composed in pieces.
+std::string composed(std::string_view word) {
+  constexpr int longest_run = 64;
+  UErrorCode status = U_ZERO_ERROR;
+  const auto* nfc = icu::Normalizer2::getNFCInstance(status);
+  check(status);
+  std::string result;
+  icu::StringByteSink sink(&result);
+  const Text text(word);
+  for (Offset begin = 0, end = 0; begin < text.size(); begin = end) {
+    int run = 0;
+    end = text.skip(begin, [&](Character c) {
+      run = nfc->hasBoundaryBefore(c.code) ? 0 : run + 1;
+      return run <= longest_run;
+    });
+    nfc->normalizeUTF8(0, text.slice(begin, end), sink, nullptr, status);
+  }
+  check(status);
+  return result;
+}
+
+bool is_composed(std::string_view word) {
+  if (std::ranges::all_of(word, [](unsigned char byte) { return byte < 0x80; })) return true;
+  constexpr std::size_t longest_checked = 128;  // the check may sort marks too
+  UErrorCode status = U_ZERO_ERROR;
+  const auto* nfc = icu::Normalizer2::getNFCInstance(status);
+  check(status);
+  return word.size() <= longest_checked && nfc->isNormalizedUTF8(word, status);
+}
+
 }  // namespace
 
-std::string_view normal_form(std::string_view word, std::string& buffer) {
-  if (std::ranges::any_of(word, [](unsigned char byte) { return byte >= 0x80; })) {
-    UErrorCode status = U_ZERO_ERROR;
-    buffer.clear();
-    icu::StringByteSink sink(&buffer);
-    const auto* nfc = icu::Normalizer2::getNFCInstance(status);
-    if (U_SUCCESS(status)) nfc->normalizeUTF8(0, word, sink, nullptr, status);
-    if (U_FAILURE(status)) throw std::runtime_error(u_errorName(status));
-    word = buffer;
-  }
-  if (std::ranges::none_of(word, may_start_spelling)) return word;
-  buffer = respelt(word);
-  return buffer;
+void add_normal_form(std::string_view word, Labels& out) {
+  std::string changed;
+  if (!is_composed(word)) word = changed = composed(word);
+  if (std::ranges::any_of(word, may_start_spelling)) word = changed = respelt(word);
+  out.add(word);
 }
 
 }  // namespace tagline::tokenizer

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <string>
 #include <string_view>
+#include <tagline/builders.hpp>
 
 namespace tagline::tokenizer {
 
-// The form of a word that features see: NFC, Penn escapes undone, quotes folded. The result views
-// `word`, `buffer` or a constant, and is empty only if `word` is.
-std::string_view normal_form(std::string_view word, std::string& buffer);
+// Adds the form of a word that features see: NFC, Penn escapes undone, quotes folded. It is empty
+// only if `word` is.
+void add_normal_form(std::string_view word, Labels& out);
 
 }  // namespace tagline::tokenizer

@@ -1,0 +1,103 @@
+#include "rules.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace tagline::tokenizer {
+namespace {
+
+struct RuleFile {
+  std::string_view language;
+  std::string_view text;
+};
+
+constexpr auto rule_files = std::to_array<RuleFile>({
+#include "rule_files.inc"
+});
+
+// Removes and returns all before the first `separator`, and removes that too.
+std::string_view take_until(std::string_view& text, std::string_view separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), head.size() + separator.size()));
+  return head;
+}
+
+class RuleReader {
+ public:
+  explicit RuleReader(Rules& rules) : rules_(&rules) {}
+
+  void read_file(std::string_view language) {
+    const auto file = std::ranges::find(rule_files, language, &RuleFile::language);
+    if (file == rule_files.end()) return;
+    for (std::string_view text = file->text; !text.empty();) {
+      std::string_view line = take_until(text, "\n");
+      if (line.starts_with('#')) continue;
+      const std::string_view list = take_until(line, ": ");
+      while (!line.empty()) add(list, take_until(line, ", "));
+    }
+  }
+
+  void add(std::string_view list, std::string_view entry) {
+    if (list == "special_cases" || list == "titles") {
+      Lexicon::add(entries_, entry, Role::word);
+    } else if (list == "abbreviations") {
+      Lexicon::add(entries_, entry, Role::abbreviation);
+    } else if (list == "before_numbers") {
+      Lexicon::add(entries_, entry, Role::word, true);
+    } else if (list == "emoticons") {
+      Lexicon::add(entries_, entry, Role::emoticon);
+    } else if (list == "stops") {
+      Lexicon::add(entries_, entry, Role::stop);
+    } else if (list == "clitics") {
+      add_clitic(entry);
+    } else {
+      for (std::string& spelling : spellings_of(entry)) word_set(list).insert(std::move(spelling));
+    }
+  }
+
+  void finish() {
+    rules_->lexicon = Lexicon(entries_);
+    for (auto* clitics : {&rules_->proclitics, &rules_->enclitics}) {
+      std::ranges::sort(*clitics, std::greater{}, &std::string::size);
+    }
+  }
+
+ private:
+  void add_clitic(std::string_view entry) {
+    const Text text(entry);
+    const bool leads = text.before(text.size()).is_any_of(U"'’");
+    for (std::string& spelling : spellings_of(entry)) {
+      (leads ? rules_->proclitics : rules_->enclitics).push_back(std::move(spelling));
+    }
+    if (text.skip_word(0) == text.size()) rules_->has_plain_enclitics = true;
+    // It is a token too where it stands alone, or after punctuation as in "Inc.'s".
+    Lexicon::add(entries_, entry, Role::word);
+  }
+
+  WordSet& word_set(std::string_view list) {
+    if (list == "prefixes") return rules_->prefixes;
+    if (list == "units") return rules_->units;
+    if (list == "openers") return rules_->openers;
+    if (list == "name_endings") return rules_->name_endings;
+    throw std::logic_error("a built-in rule file has the unknown list '" + std::string(list) + "'");
+  }
+
+  Rules* rules_;
+  Lexicon::Entries entries_;
+};
+
+}  // namespace
+
+Rules::Rules(std::string_view language, const Customs& customs)
+    : split_hyphens(customs.split_hyphens) {
+  RuleReader reader(*this);
+  reader.read_file("und");
+  if (language != "und") reader.read_file(language);
+  for (const auto& entry : customs.abbreviations) reader.add("abbreviations", entry);
+  for (const auto& entry : customs.clitics) reader.add("clitics", entry);
+  for (const auto& entry : customs.special_cases) reader.add("special_cases", entry);
+  reader.finish();
+}
+
+}  // namespace tagline::tokenizer

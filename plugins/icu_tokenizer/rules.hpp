@@ -1,0 +1,38 @@
+// All that the tokenizer knows of one language. rules/und.txt explains each list.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lexicon.hpp"
+
+namespace tagline::tokenizer {
+
+// What a pipeline adds to the built-in rules.
+struct Customs {
+  std::vector<std::string> abbreviations;
+  std::vector<std::string> clitics;
+  std::vector<std::string> special_cases;
+  bool split_hyphens = true;
+};
+
+using WordSet = std::set<std::string, std::less<>>;
+
+struct Rules {
+  // `language` is an ISO 639 code. One with no file of its own gets the rules that all share.
+  Rules(std::string_view language, const Customs& customs);
+
+  Lexicon lexicon;
+  std::vector<std::string> proclitics;  // the longest first
+  std::vector<std::string> enclitics;   // the longest first
+  bool has_plain_enclitics = false;     // whether a word of letters alone may end in one
+  WordSet prefixes;
+  WordSet units;
+  WordSet openers;
+  WordSet name_endings;
+  bool split_hyphens;
+};
+
+}  // namespace tagline::tokenizer
