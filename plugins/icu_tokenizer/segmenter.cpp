@@ -19,7 +19,9 @@ Offset Segmenter::word_end(Text text, Offset begin) {
     const Offset end = text.skip(begin, [](Character c) { return c.is_plain(); });
     const Character next = text.at(end);
     if (is_barrier(next)) return end;
-    if (next.type == Class::joiner && !text.after(next).is_in_word()) return end;
+    const Character beyond = text.after(next);
+    if (next.type == Class::joiner && (is_barrier(beyond) || beyond.type == Class::joiner))
+      return end;
     ask_icu(text, begin);
   }
   return *std::ranges::upper_bound(boundaries_, begin);
