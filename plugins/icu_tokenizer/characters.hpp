@@ -60,7 +60,7 @@ class Text {
   [[gnu::always_inline]] Character at(Offset offset) const {
     if (offset >= size()) return {' ', size(), Class::space};
     UChar32 code = 0;
-    U8_NEXT_OR_FFFD(bytes_, offset, size(), code);
+    U8_NEXT_OR_FFFD(bytes_, offset, size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
     const auto index = static_cast<std::size_t>(code);
     return {code, offset, index < common_classes.size() ? common_classes[index] : classify(code)};
   }

@@ -92,8 +92,8 @@ class RuleReader {
 Rules::Rules(std::string_view language, const Customs& customs)
     : split_hyphens(customs.split_hyphens) {
   RuleReader reader(*this);
-  reader.read_file("und");
-  if (language != "und") reader.read_file(language);
+  reader.read_file("common");
+  reader.read_file(language.empty() ? "und" : language);
   for (const auto& entry : customs.abbreviations) reader.add("abbreviations", entry);
   for (const auto& entry : customs.clitics) reader.add("clitics", entry);
   for (const auto& entry : customs.special_cases) reader.add("special_cases", entry);

@@ -1,4 +1,4 @@
-// All that the tokenizer knows of one language. rules/und.txt explains each list.
+// All that the tokenizer knows of one language. rules/common.txt explains each list.
 #pragma once
 
 #include <set>
@@ -21,7 +21,8 @@ struct Customs {
 using WordSet = std::set<std::string, std::less<>>;
 
 struct Rules {
-  // `language` is an ISO 639 code. One with no file of its own gets the rules that all share.
+  // `language` is an ISO 639 code, or empty if unknown. Without a file of its own it gets only the
+  // common rules.
   Rules(std::string_view language, const Customs& customs);
 
   Lexicon lexicon;

@@ -198,6 +198,7 @@ bool WordCutter::links(Offset part, Character link) const {
   const std::string_view left = text_.slice(part, link.end - U8_LENGTH(link.code));
   const Character last = Text(left).before(static_cast<Offset>(left.size()));
   if (link.is_any_of(hyphens)) return !rules_->split_hyphens || rules_->prefixes.contains(left);
+  if (link.code == '.') return last.is_digit() && next.is_any_of(U"ºª");
   if (link.is_any_of(U":/")) return text_.at(part).is_digit() && last.is_digit() && next.is_digit();
   return link.code == '&' && ((last.is_upper() && next.is_upper()) || left.size() == 1);
 }

@@ -17,7 +17,7 @@ std::string refusal(const std::string& options, const std::string& language = "e
 
 TEST(TokenizerOptions, LocaleOverridesTheLanguage) {
   for (const std::string locale : {"en", "en-GB", "en_US", "EN", "eng", "en_US@ss=standard"}) {
-    EXPECT_EQ(cut("didn't", "und", "{locale: '" + locale + "'}"), "did n't") << locale;
+    EXPECT_EQ(cut("didn't", "fr", "{locale: '" + locale + "'}"), "did n't") << locale;
   }
   EXPECT_EQ(cut("didn't", "en", "{locale: zh-Hant-TW}"), "didn't");
 }

@@ -17,8 +17,10 @@ TEST(Sentences, EndAtTheStopsOfTheirLanguage) {
 }
 
 TEST(Sentences, EndAfterAnAbbreviationOnlyBeforeAnOpener) {
-  EXPECT_EQ(cut("Dr. Holt joined the U.S. team. He didn't stay."),
-            "Dr. Holt joined the U.S. team . ¶ He did n't stay .");
+  for (const auto* language : {"en", "und"}) {
+    EXPECT_EQ(cut("Dr. Holt joined the U.S. team. He didn't stay.", language),
+              "Dr. Holt joined the U.S. team . ¶ He did n't stay .");
+  }
   EXPECT_EQ(cut("The U.S. Army left the U.S. It was late"),
             "The U.S. Army left the U.S. ¶ It was late");
   EXPECT_EQ(cut("Ask J. A. Smith or Mr. He"), "Ask J. A. Smith or Mr. He");

@@ -53,6 +53,7 @@ TEST(Words, NumbersTimesAndDatesAreWhole) {
   EXPECT_EQ(cut("$1,200.50, 7%, .5, -3.2, 3rd, 1990s, '90s, 1:02:03"),
             "$ 1,200.50 , 7 % , .5 , -3.2 , 3rd , 1990s , '90s , 1:02:03");
   EXPECT_EQ(cut("12/31/99 2024-01-31 555-0142 1990-95"), "12/31/99 2024-01-31 555-0142 1990 - 95");
+  EXPECT_EQ(cut("el 3.º piso", "es"), "el 3.º piso");
   EXPECT_EQ(cut("5km at 10:30pm or 9a.m. sharp"), "5 km at 10:30 pm or 9 a.m. sharp");
 }
 
