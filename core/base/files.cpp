@@ -10,7 +10,6 @@
 #include <new>
 #include <random>
 #include <system_error>
-#include <utility>
 
 #include "core/base/failure.hpp"
 
@@ -20,6 +19,11 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
+
+std::string draft_name(const std::string& target) {
+  return fs::path(target).replace_filename(
+      fmt::format(".tagline-{:08x}.part", std::random_device()()));
+}
 
 bool is_stream(const std::string& path) {
   std::error_code ignored;
@@ -84,10 +88,15 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
   if (!fs::is_directory(fs::path(target_).parent_path())) {
     throw Failure("{}: cannot be written, as its folder does not exist; create it first", name_);
   }
-  const std::string draft = fmt::format("{}.{:08x}.part", target_, std::random_device()());
-  descriptor_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  // A draft with no name leaves nothing behind when the process is killed. Not every file system
+  // has them.
+  descriptor_ =
+      open(fs::path(target_).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) {
+    draft_ = draft_name(target_);
+    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  }
   if (descriptor_ < 0) fail();
-  draft_ = draft;
   if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777);
 }
 
@@ -109,8 +118,13 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-  if (draft_.empty()) return;
-  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (target_.empty()) return;
+  if (fsync(descriptor_) != 0) fail();
+  if (draft_.empty()) {
+    draft_ = draft_name(target_);
+    const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
+  }
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
 }

@@ -47,8 +47,8 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string name_;
-  std::string target_;
-  std::string draft_;  // empty when writing directly
+  std::string target_;  // empty when writing directly
+  std::string draft_;   // empty while it has no name
   int descriptor_ = -1;
 };
 

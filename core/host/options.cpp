@@ -63,6 +63,35 @@ Node resolve(const tagline_option& option, Node node) {
   return node;
 }
 
+constexpr tagline_option runner_key(const char* name, std::uint32_t type, std::uint32_t shape,
+                                    std::uint32_t flags, const char* help) {
+  return {sizeof(tagline_option), type, shape, flags, name, help};
+}
+
+constexpr auto learn_key = runner_key("learn", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_ONE,
+                                      TAGLINE_OPTION_REQUIRED, "The gold to learn, as DATA.COLUMN");
+constexpr auto fit_key = runner_key("fit", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_LIST, 0,
+                                    "The data whose training text to fit on (default: all)");
+constexpr auto continue_key = runner_key("continue", TAGLINE_TYPE_PATH, TAGLINE_SHAPE_ONE, 0,
+                                         "A model whose stage of this name training goes on from");
+constexpr auto compare_key =
+    runner_key("compare", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_MAP, TAGLINE_OPTION_RUN_TIME,
+               "Layers and their gold, as LAYER: DATA.COLUMN (default: every learnt layer)");
+
+}  // namespace
+
+std::vector<const tagline_option*> stage_keys(const Plugin& plugin) {
+  std::vector<const tagline_option*> keys;
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) keys.push_back(&learn_key);
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_TEXT)) keys.push_back(&fit_key);
+  if (plugin.trainer() != nullptr && plugin.trainer()->can_continue != 0) {
+    keys.push_back(&continue_key);
+  }
+  if (plugin.evaluator() != nullptr) keys.push_back(&compare_key);
+  keys.insert(keys.end(), plugin.options().begin(), plugin.options().end());
+  return keys;
+}
+
 Node default_of(const Plugin& plugin, const tagline_option& option) {
   Node node = parse_yaml(option.default_value, {.name = plugin.path(), .has_lines = false});
   node.key = option.name;
@@ -73,11 +102,9 @@ Node default_of(const Plugin& plugin, const tagline_option& option) {
   return node;
 }
 
-}  // namespace
-
-Node resolve_options(const Plugin& plugin, const Node& stage, const Names& runner_keys) {
-  Names allowed = runner_keys;
-  for (const tagline_option* option : plugin.options()) allowed.emplace_back(option->name);
+Node resolve_options(const Plugin& plugin, const Node& stage) {
+  Names allowed{"use"};
+  for (const tagline_option* option : stage_keys(plugin)) allowed.emplace_back(option->name);
   const std::string owner = fmt::format("stage '{}' ({})", stage.key, plugin.name());
   stage.allow_only(allowed, owner);
 

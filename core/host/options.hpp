@@ -9,10 +9,16 @@
 
 namespace tagline::core {
 
+// All that a stage's mapping may hold besides `use`: the keys that the runner reads because of the
+// plugin's abilities, such as `learn`, and then the plugin's options.
+std::vector<const tagline_option*> stage_keys(const Plugin& plugin);
+
 // Checks a stage's mapping and returns just its options, complete: defaults filled in, paths made
 // absolute and small files read in. A model keeps this form, so a later change of default cannot
-// alter it. `runner_keys` are further keys that the mapping may have.
-Node resolve_options(const Plugin& plugin, const Node& stage, const Names& runner_keys);
+// alter it.
+Node resolve_options(const Plugin& plugin, const Node& stage);
+
+Node default_of(const Plugin& plugin, const tagline_option& option);
 
 // Fails if a file that training will read is not there.
 void check_option_files(const Plugin& plugin, const Node& resolved);

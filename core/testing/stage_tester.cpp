@@ -15,7 +15,7 @@ std::unique_ptr<core::HostedStage> create_stage(const std::string& library,
   core::Node node = core::parse_yaml(options, {.name = "options"});
   node.key = plugin.tokenizer() != nullptr ? "word" : "stage";
   node.key_place = node.place;
-  const core::StageSetup setup{node.key, node.place, core::resolve_options(plugin, node, {}),
+  const core::StageSetup setup{node.key, node.place, core::resolve_options(plugin, node),
                                settings.language, settings.inputs};
   core::check_option_files(plugin, setup.options);
   return std::make_unique<core::HostedStage>(plugin, setup, context);

@@ -1,0 +1,142 @@
+#include "core/data/data_spec.hpp"
+
+#include <algorithm>
+
+#include "core/base/files.hpp"
+#include "core/data/catalog.hpp"
+
+namespace tagline::core {
+namespace {
+
+void check_keys(const Node& entry) {
+  if (!entry.is_map()) throw entry.expected("a mapping, such as {corpus: NAME} or {train: FILE}");
+  entry.allow_only(
+      {"corpus", "train", "dev", "test", "columns", "format", "encoding", "relabel", "malformed"},
+      fmt::format("data '{}'", entry.key));
+}
+
+Names parse_columns(const Node& node) {
+  Names columns;
+  for (const Node& column : node.as_list()) {
+    if (column.as_text() != "_" && contains(columns, column.text)) {
+      throw column.place.failure("two columns are named '{}'", column.text);
+    }
+    columns.push_back(column.text);
+  }
+  if (!contains(columns, "word")) {
+    throw node.place.failure("one of the columns must be named 'word', as in [word, pos]");
+  }
+  return columns;
+}
+
+// Settings that a catalogue entry and a pipeline's entry share; the later call wins.
+void read_settings(const Node& entry, DataSpec& spec) {
+  if (const Node* node = entry.find("format")) {
+    spec.format = parse_format(node->as_choice(readable_formats()));
+  }
+  if (const Node* node = entry.find("columns")) spec.columns = parse_columns(*node);
+  if (const Node* node = entry.find("encoding")) spec.encoding = node->as_text();
+  if (const Node* node = entry.find("malformed")) {
+    spec.skip_malformed = node->as_choice({"error", "skip"}) == "skip";
+  }
+  if (const Node* node = entry.find("relabel")) {
+    spec.relabel.clear();
+    for (const Node& label : node->as_map()) spec.relabel[label.key] = label.as_text();
+  }
+}
+
+void take_from_catalog(const Node& name, DataSpec& spec) {
+  const Node& corpus = find_corpus(name);
+  read_settings(corpus, spec);
+  const std::string remedy = fmt::format(
+      "; get it with 'tagline corpus fetch {}', or set TAGLINE_CORPORA to the folder that holds it",
+      corpus.key);
+  for (const Split split : all_splits) {
+    const Node* files = corpus.find(name_of(split));
+    if (files == nullptr) continue;
+    for (const auto& file : files->as_names()) {
+      spec.files[split].push_back({absolute_path(file, corpus_folder(corpus)), name.place, remedy});
+    }
+  }
+}
+
+}  // namespace
+
+std::string name_of(Split split) {
+  return std::array{"train", "dev", "test"}[static_cast<std::size_t>(split)];
+}
+
+DataSpec parse_data_spec(const Node& entry) {
+  check_keys(entry);
+  DataSpec spec{.name = entry.key, .place = entry.key_place};
+  if (const Node* corpus = entry.find("corpus")) take_from_catalog(*corpus, spec);
+  read_settings(entry, spec);
+  for (const Split split : all_splits) {
+    const Node* files = entry.find(name_of(split));
+    if (files == nullptr) continue;
+    spec.files.erase(split);
+    for (const Node& file : files->as_list()) {
+      const bool is_windows_path = file.as_text().find('\\') != std::string::npos;
+      spec.files[split].push_back(
+          {file.as_path(), file.place, is_windows_path ? "; separate folders with /" : ""});
+    }
+  }
+  if (spec.files.empty()) {
+    throw spec.place.failure("data '{}' needs 'corpus: NAME' or 'train: FILE'", spec.name);
+  }
+  return spec;
+}
+
+Node resolve_data_entry(const Node& entry) {
+  check_keys(entry);
+  Node resolved = entry;
+  for (const Split split : all_splits) {
+    const Node* files = entry.find(name_of(split));
+    if (files == nullptr) continue;
+    Node& list =
+        resolved.set(name_of(split),
+                     {.type = Node::Type::list, .items = files->as_list(), .place = files->place});
+    for (Node& file : list.items) file.text = file.as_path();
+  }
+  return resolved;
+}
+
+ReadOptions DataSpec::read_options(const std::string& path, const Names& needed) const {
+  ReadOptions options{.format = format.value_or(format_of_path(path).value_or(Format::conll)),
+                      .encoding = encoding,
+                      .skip_malformed = skip_malformed};
+  if (!has_positional_columns(options.format)) {
+    options.columns = needed;
+    std::erase(options.columns, "word");
+  } else if (columns.empty()) {
+    throw place.failure("data '{}' needs 'columns', such as [word, pos], to read {}", name, path);
+  } else {
+    options.columns = columns;
+  }
+  return options;
+}
+
+Names DataSpec::offered_columns() const {
+  const std::string& path = files.begin()->second.front().path;
+  const ReadOptions options = read_options(path, {});
+  Names offered = columns;
+  std::erase(offered, "_");
+  if (has_positional_columns(options.format)) return offered;
+  if (!contains(offered, "word")) offered.emplace_back("word");
+  for (const auto& column : own_columns(path, options)) {
+    if (!contains(offered, column)) offered.push_back(column);
+  }
+  return offered;
+}
+
+void DataSpec::check_files_exist() const {
+  for (const auto& [split, list] : files) {
+    for (const DataFile& file : list) {
+      const std::string why = why_unreadable(file.path);
+      if (!why.empty())
+        throw file.place.failure("cannot read {}: {}{}", file.path, why, file.remedy);
+    }
+  }
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,126 @@
+#include "core/data/dataset.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/hash.hpp"
+#include "core/batch/gather.hpp"
+#include "core/host/words.hpp"
+
+namespace tagline::core {
+namespace {
+
+LayerSet concatenate(const std::vector<LayerSet>& sets, const Names& names) {
+  if (sets.empty()) {
+    LayerSet empty{seal(ViewData{})};
+    for (const auto& name : names) empty.layers[name] = seal(LayerData{}, empty.root);
+    return empty;
+  }
+  return sets.size() == 1 ? sets[0] : Gatherer(wholes(sets)).gather(names);
+}
+
+}  // namespace
+
+LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageScratch& scratch,
+                      const Context& context) {
+  if (documents.is_raw) {
+    if (tokenizer == nullptr) {
+      throw Failure(
+          "{}: is read as raw text, but the pipeline has no tokenizer (a stage named 'word'); give "
+          "it tokenized input, as with --from conll",
+          documents.source);
+    }
+    set_tokens(documents, tokenizer->cut(documents.texts(), scratch, context), context.warner());
+  }
+  LayerSet set{seal(documents.sentences)};
+  for (Column& column : std::exchange(documents.columns, {})) {
+    set.layers[column.name] = seal(std::move(column.data), set.root);
+  }
+  return set;
+}
+
+Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
+                 const HostedStage* tokenizer, const Context& context) {
+  Names names = needed;
+  if (!contains(names, "word")) names.emplace_back("word");
+  StageScratch scratch;
+  std::vector<LayerSet> sets;
+  std::uint64_t tokens = 0;
+  for (const DataFile& file : files) {
+    ReadOptions options = spec.read_options(file.path, names);
+    options.batch_tokens = 1 << 24;
+    const auto reader = open_reader(file.path, options, context.warner());
+    while (auto documents = reader->next()) {
+      LayerSet& set = sets.emplace_back(take_columns(*documents, tokenizer, scratch, context));
+      for (const auto& name : names) {
+        if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);
+      }
+      std::erase_if(set.layers, [&](const auto& column) { return !contains(names, column.first); });
+      parts_.push_back(std::move(*documents));
+      part_starts_.push_back(static_cast<std::uint32_t>(tokens));
+      tokens += set.root->get().unit_count();
+      if (tokens >> 31 != 0)
+        throw Failure("{}: a split may hold at most 2 billion tokens", file.path);
+    }
+  }
+  columns_ = concatenate(sets, names);
+  relabel(spec);
+
+  LayerSet normal = columns_;
+  if (tokenizer != nullptr) normalise_words(*tokenizer, normal, scratch, context);
+  words_ = normal.find("word");
+}
+
+void Dataset::relabel(const DataSpec& spec) {
+  for (auto& [column, layer] : columns_.layers) {
+    const Layer old = layer->get();
+    if (spec.relabel.empty() || column == "word" || old.kind() != Kind::labels) continue;
+    LayerData data;
+    std::vector<Symbol> symbols;
+    std::vector<Relabelled> changes;
+    for (const Symbol symbol : old.dictionary().symbols()) {
+      const std::string from(old.dictionary()[symbol]);
+      const auto rule = spec.relabel.find(from);
+      changes.push_back({column, from, rule != spec.relabel.end() ? rule->second : from});
+      symbols.push_back(data.dictionary.intern(changes.back().to));
+    }
+    for (const auto token : old.view().units()) {
+      data.symbols.push_back(symbols[old.label(token)]);
+      Relabelled& change = changes[old.label(token)];
+      if (change.count++ == 0) change.first_place = place_of(token);
+    }
+    for (const Relabelled& change : changes) {
+      if (change.count > 0 && change.from != change.to) relabelled_.push_back(change);
+    }
+    layer = seal(std::move(data), columns_.root);
+  }
+}
+
+LayerSet Dataset::inputs(const Names& inputs) const {
+  LayerSet set{columns_.root};
+  for (const auto& name : inputs) {
+    if (const LayerPtr column = columns_.find(name)) set.layers[name] = column;
+  }
+  set.layers["word"] = words_;
+  return set;
+}
+
+std::vector<std::uint64_t> Dataset::sentence_hashes() const {
+  std::vector<std::uint64_t> sentences;
+  std::vector<std::uint64_t> words;
+  for (const auto sentence : view().sequences()) {
+    words.clear();
+    for (const auto token : view().sequence(sentence)) words.push_back(words_->get().hash(token));
+    sentences.push_back(
+        hash_of({reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]}));
+  }
+  return sentences;
+}
+
+std::string Dataset::place_of(std::uint32_t token) const {
+  const auto part = std::ranges::upper_bound(part_starts_, token) - part_starts_.begin() - 1;
+  return fmt::format("{}:{}", parts_[part].source,
+                     parts_[part].line_of(token - part_starts_[part]));
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/data/data_spec.hpp"
+#include "core/host/hosted_stage.hpp"
+
+namespace tagline::core {
+
+// Cuts documents if they are raw text, and moves their columns out as layers.
+LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageScratch& scratch,
+                      const Context& context);
+
+// The files of one split, read whole.
+class Dataset {
+ public:
+  // What `relabel` changed.
+  struct Relabelled {
+    std::string column;
+    std::string from;
+    std::string to;
+    std::uint64_t count = 0;
+    std::string first_place;
+  };
+
+  // Loads `word` and the columns `needed`.
+  Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
+          const HostedStage* tokenizer, const Context& context);
+
+  // Gold, and `word` as written.
+  const LayerSet& columns() const { return columns_; }
+  // The words as stages see them.
+  const LayerPtr& words() const { return words_; }
+  View view() const { return columns_.root->get(); }
+  // What stages may see: the words, and the columns among `inputs`.
+  LayerSet inputs(const Names& inputs) const;
+
+  // For each sentence, a hash of its words: the same sentence has the same one in any corpus.
+  std::vector<std::uint64_t> sentence_hashes() const;
+  // "train.txt:12"
+  std::string place_of(std::uint32_t token) const;
+  const std::vector<Relabelled>& relabelled() const { return relabelled_; }
+
+ private:
+  void relabel(const DataSpec& spec);
+
+  std::vector<Documents> parts_;
+  std::vector<std::uint32_t> part_starts_;  // in tokens
+  LayerSet columns_;
+  LayerPtr words_;
+  std::vector<Relabelled> relabelled_;
+};
+
+}  // namespace tagline::core

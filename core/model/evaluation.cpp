@@ -1,0 +1,162 @@
+#include "core/model/evaluation.hpp"
+
+#include <algorithm>
+
+#include "core/pipeline/labeller.hpp"
+
+namespace tagline::core {
+namespace {
+
+// A Score for each target, still to be filled in. An evaluator's `compare` claims its layers; the
+// one without takes the rest of the learnt ones.
+std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
+                                     const Context& context) {
+  std::vector<Score> scores;
+  std::shared_ptr<const HostedStage> general;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (stage.hosted->plugin().evaluator() == nullptr) continue;
+    const std::shared_ptr<const HostedStage> borrowed(std::shared_ptr<void>(), stage.hosted.get());
+    if (stage.compare.empty() && !general) general = borrowed;
+    for (const Target& target : stage.compare) scores.push_back({target, borrowed});
+  }
+  if (!general && !scores.empty()) return scores;
+  if (!general) general = default_evaluator(Node::map(), plugins, context);
+  for (const Target& target : pipeline.targets()) {
+    const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
+    if (std::ranges::none_of(scores, is_claimed)) scores.push_back({target, general});
+  }
+  return scores;
+}
+
+DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestData& test) {
+  DataSpec spec = pipeline.data(data);
+  if (test.file) {
+    spec.files = {{test.split, {{*test.file}}}};
+    if (const auto format = format_of_path(*test.file)) spec.format = format;
+  }
+  std::erase_if(spec.files, [&](const auto& split) { return split.first != test.split; });
+  if (test.format) spec.format = test.format;
+  if (test.columns) spec.columns = *test.columns;
+  if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
+  if (test.encoding) spec.encoding = *test.encoding;
+  if (test.file != "-") spec.check_files_exist();
+  return spec;
+}
+
+std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {
+  std::vector<std::uint8_t> known;
+  if (vocabulary.empty()) return known;
+  for (const auto token : words.view().units()) {
+    known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
+  }
+  return known;
+}
+
+// Fills in those of `scores` whose gold is in `data` and can be had.
+void score_data(const Model& model, const std::string& data, const TestData& test,
+                std::vector<Score>& scores, const Context& context) {
+  const Pipeline& pipeline = model.pipeline();
+  const DataSpec spec = spec_for(pipeline, data, test);
+  if (!spec.has(test.split)) return;
+
+  const Names offered = test.file == "-" && spec.columns.empty() ? Names{} : spec.offered_columns();
+  std::vector<Score*> chosen;
+  Wants wants;
+  Names columns;
+  for (Score& score : scores) {
+    const GoldColumn& gold = score.target.gold;
+    if (gold.data != data || (!offered.empty() && !contains(offered, gold.column))) continue;
+    chosen.push_back(&score);
+    wants[score.target.layer] = TAGLINE_WANT_SYMBOLS;
+    if (!contains(columns, gold.column)) columns.push_back(gold.column);
+  }
+  if (chosen.empty()) return;
+  for (const auto& input : inputs_for(pipeline, wants)) columns.push_back(input);
+
+  const auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
+                                                       pipeline.tokenizer(), context);
+  if (dataset->view().unit_count() == 0) {
+    throw Failure("{}: holds no sentences to score", spec.files.at(test.split)[0].path);
+  }
+  const LayerSet predicted = Labeller(pipeline, wants, context).label(dataset->columns());
+  const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
+  for (Score* score : chosen) {
+    score->dataset = dataset;
+    score->gold = dataset->columns().find(score->target.gold.column);
+    score->predicted = predicted.find(score->target.layer);
+    fill_in(*score, known, context);
+  }
+}
+
+// A file has one layout, so where the targets' data differ in theirs, the user must give it.
+void check_one_layout(const Pipeline& pipeline, const Names& data, const TestData& test) {
+  if (!test.file) return;
+  if (data.size() > 1 && test.file == "-") {
+    throw Failure(
+        "this model learnt from several corpora, so it scores a file, not standard input");
+  }
+  const auto format = test.format ? test.format : format_of_path(*test.file);
+  if (test.columns || format == Format::conllu || format == Format::jsonl) return;
+  for (const auto& name : data) {
+    if (pipeline.data(name).columns == pipeline.data(data[0]).columns) continue;
+    throw Failure(
+        "{}: the model learnt from corpora with different columns; say which this file has, as in "
+        "--columns {}",
+        *test.file, join(pipeline.data(name).columns, ","));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
+                                               const Context& context) {
+  for (const auto& name : plugins.names()) {
+    const Plugin& plugin = *plugins.find(name);
+    if (plugin.evaluator() == nullptr) continue;
+    return std::make_unique<HostedStage>(
+        plugin, StageSetup{name, {}, resolve_options(plugin, options), "und"}, context);
+  }
+  throw Failure("no installed plugin is able to evaluate; see 'tagline plugin list'");
+}
+
+void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {
+  score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
+  const Layer counts = score.counts->get();
+  score.findings = score.evaluator->summarise(counts, sum_counts(counts), false, context);
+}
+
+std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
+                            const Context& context) {
+  std::vector<Score> scores = assign_evaluators(model.pipeline(), plugins, context);
+  if (scores.empty()) {
+    throw Failure("no stage learns, so there is nothing to score; give an evaluator 'compare'");
+  }
+  Names data;
+  Names columns;
+  for (const Score& score : scores) {
+    const GoldColumn& gold = score.target.gold;
+    if (!contains(data, gold.data)) data.push_back(gold.data);
+    if (!contains(columns, gold.column)) columns.push_back(gold.column);
+  }
+  check_one_layout(model.pipeline(), data, test);
+  for (const auto& name : data) score_data(model, name, test, scores, context);
+
+  const auto is_unscored = [](const Score& score) { return !score.counts; };
+  if (std::ranges::all_of(scores, is_unscored)) {
+    if (test.file) {
+      throw Failure("{}: has no column of gold ({}); name its columns with --columns", *test.file,
+                    join(columns));
+    }
+    throw Failure("the pipeline's data has no {} split; give a file to score", name_of(test.split));
+  }
+  for (const Score& score : scores) {
+    if (is_unscored(score) && !score.target.is_intermediate && !test.file) {
+      context.warn(fmt::format("'{}' is not scored, as data '{}' has no {} split",
+                               score.target.layer, score.target.gold.data, name_of(test.split)));
+    }
+  }
+  std::erase_if(scores, is_unscored);
+  return scores;
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/model.hpp"
+
+namespace tagline::core {
+
+// The first plugin that can evaluate, as a stage, for when a pipeline declares none.
+std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
+                                               const Context& context);
+
+// One layer against its gold.
+struct Score {
+  Target target;
+  std::shared_ptr<const HostedStage> evaluator;
+  std::shared_ptr<const Dataset> dataset;
+  LayerPtr gold;
+  LayerPtr predicted;
+  LayerPtr counts;  // for each sentence
+  Findings findings;
+};
+
+// What to score on: a split of each target's own data, or a file read as that data is.
+struct TestData {
+  Split split = Split::test;
+  std::optional<std::string> file;
+  std::optional<Format> format;
+  std::optional<Names> columns;
+  std::optional<std::string> encoding;
+  std::optional<bool> skip_malformed;
+};
+
+// Scores every target for which there is gold; fails if there is none at all.
+std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
+                            const Context& context);
+
+// Counts and summarises. `known` may be empty.
+void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context);
+
+}  // namespace tagline::core

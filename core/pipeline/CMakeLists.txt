@@ -1,0 +1,4 @@
+tagline_core_library(
+  pipeline
+  SOURCES corpora.cpp jackknife.cpp labeller.cpp pipeline.cpp stream.cpp trainer.cpp wiring.cpp
+  USES data host)

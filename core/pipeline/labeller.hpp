@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/pipeline/pipeline.hpp"
+
+namespace tagline::core {
+
+// Runs just the stages of a trained pipeline that some layers need. Any thread may use it.
+class Labeller {
+ public:
+  // A name in `wants` that the pipeline does not know is passed over.
+  Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context);
+
+  // Cuts `documents` if they are raw. The result has their columns, `word` as written, and the
+  // wanted layers, which replace any columns of the same names.
+  LayerSet label(Documents& documents) const;
+  // `columns` has `word` as written. Returns all that the stages saw and wrote.
+  LayerSet label(const LayerSet& columns) const;
+
+ private:
+  // One thread's scratch for every stage. It is kept for the next batch, as it holds caches.
+  class Lease;
+  using Scratches = std::vector<StageScratch>;
+
+  LayerSet run(const LayerSet& columns, Scratches& scratches) const;
+
+  const Pipeline* pipeline_;
+  Plan plan_;
+  const Context* context_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Scratches>> idle_;
+};
+
+}  // namespace tagline::core

@@ -1,0 +1,221 @@
+#include "core/pipeline/pipeline.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/config/yaml.hpp"
+
+namespace tagline::core {
+namespace {
+
+constexpr std::int64_t pipeline_version = 1;
+constexpr std::size_t most_stages = 1000;
+
+// Names appear in templates, in `stage.port`, in `--layers a,b` and in `--set a.b=c`.
+void check_name(const std::string& name, const Place& place) {
+  if (name.empty() || name.find_first_of(" \t\n.,[]{}|=") != std::string::npos) {
+    throw place.failure("'{}' cannot be a name; use letters, digits, '_' and '-'", name);
+  }
+}
+
+void check_version(const Node& file) {
+  const Node* version = file.find("tagline");
+  if (version != nullptr &&
+      version->as_integer(1, std::numeric_limits<int>::max()) > pipeline_version) {
+    throw version->place.failure(
+        "this file is in version {} of the format, newer than this tagline's {}; upgrade tagline",
+        version->text, pipeline_version);
+  }
+}
+
+const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
+  if (!entry.is_map()) throw entry.expected("a mapping, such as {use: PLUGIN}");
+  if (entry.find("use") == nullptr) {
+    for (const Node& item : entry.items) {
+      if (!suggest(item.key, {"use"}).ends_with('?')) continue;
+      throw item.key_place.failure("stage '{}' has no key '{}'; did you mean 'use'?", entry.key,
+                                   item.key);
+    }
+  }
+  const Node& use = entry.at("use");
+  if (const Plugin* plugin = plugins.find(use.as_text())) return *plugin;
+  const std::string hint = suggest(use.text, plugins.names());
+  throw use.place.failure(
+      "stage '{}' uses the plugin '{}', which is not installed{}", entry.key, use.text,
+      hint.ends_with('?') ? hint
+                          : "; give its folder with --plugin-path, or see 'tagline plugin list'");
+}
+
+}  // namespace
+
+Node read_pipeline(const std::string& path, const std::vector<Override>& overrides) {
+  Node file = read_yaml(path);
+  if (!file.is_map()) {
+    throw Failure("{}: is not a pipeline file, which is a YAML mapping with the key 'stages'",
+                  path);
+  }
+  for (const Override& change : overrides) apply(change, file);
+  return file;
+}
+
+Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& context) {
+  check_version(file);
+  file.allow_only({"tagline", "language", "seed", "jackknife", "inputs", "data", "stages"},
+                  "a pipeline");
+  if (const Node* node = file.find("language")) language_ = node->as_text();
+  if (const Node* node = file.find("seed")) {
+    seed_ = node->as_integer(0, std::numeric_limits<std::int64_t>::max());
+  }
+  if (const Node* node = file.find("jackknife")) {
+    jackknife_ = static_cast<std::uint32_t>(node->as_integer(0, 100));
+    if (jackknife_ == 1) throw node->expected("at least 2 folds, or 0 to turn it off");
+  }
+  if (const Node* node = file.find("inputs")) {
+    inputs_ = node->as_names();
+    for (const Node& input : node->as_list()) check_name(input.text, input.place);
+  }
+  resolved_.place = file.place;
+  resolved_.set("tagline", Node::number(pipeline_version));
+  resolved_.set("language", Node::scalar(language_));
+  resolved_.set("seed", Node::number(seed_));
+  resolved_.set("jackknife", Node::number(jackknife_));
+  resolved_.set("inputs", Node::list(inputs_));
+
+  Node data = Node::map();
+  if (const Node* entries = file.find("data")) {
+    for (const Node& entry : entries->as_map()) {
+      check_name(entry.key, entry.key_place);
+      data.set(entry.key, resolve_data_entry(entry));
+    }
+  }
+  resolved_.set("data", std::move(data));
+
+  const Node& entries = file.at("stages");
+  if (entries.as_map().empty() || entries.items.size() > most_stages) {
+    throw entries.key_place.failure("a pipeline needs from 1 to {} stages", most_stages);
+  }
+  resolved_.set("stages", Node::map());
+  for (const Node& entry : entries.items) add_stage(entry, plugins, context);
+  std::vector<const HostedStage*> hosted;
+  hosted.reserve(stages_.size());
+  for (const PipelineStage& stage : stages_) hosted.push_back(stage.hosted.get());
+  wiring_.emplace(std::move(hosted), inputs_);
+  check_views();
+}
+
+void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Context& context) {
+  check_name(entry.key, entry.key_place);
+  const Plugin& plugin = find_plugin(entry, plugins);
+  if (plugin.tokenizer() != nullptr && entry.key != "word") {
+    throw entry.key_place.failure("stage '{}' is a tokenizer, so it must be named 'word'",
+                                  entry.key);
+  }
+  const Node options = resolve_options(plugin, entry);
+  PipelineStage& stage = stages_.emplace_back();
+  Node resolved{.type = Node::Type::map, .place = entry.place, .key_place = entry.key_place};
+  resolved.set("use", entry.at("use"));
+
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) {
+    if (entry.find("learn") == nullptr) {
+      throw entry.key_place.failure("stage '{}' needs 'learn: DATA.COLUMN', the labels to learn",
+                                    entry.key);
+    }
+    stage.learn = parse_gold(resolved.set("learn", entry.at("learn")));
+  }
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
+    stage.fit = data_names();
+    if (const Node* fit = entry.find("fit")) {
+      stage.fit.clear();
+      for (const Node& name : fit->as_list()) stage.fit.push_back(known_data(name, name.as_text()));
+      resolved.set("fit", *fit);
+    }
+  }
+  if (const Node* model = entry.find("continue")) {
+    Node& path = resolved.set("continue", *model);
+    path.text = model->as_path();
+    stage.continue_from = path;
+  }
+  if (const Node* compare = entry.find("compare")) {
+    for (const Node& item : compare->as_map())
+      stage.compare.push_back({item.key, parse_gold(item)});
+    resolved.set("compare", *compare);
+  }
+  for (const Node& option : options.items) resolved.set(option.key, option);
+  resolved_.items.back().set(entry.key, std::move(resolved));
+
+  stage.hosted = std::make_unique<HostedStage>(
+      plugin, StageSetup{entry.key, entry.key_place, options, language_, inputs_}, context);
+}
+
+const std::string& Pipeline::known_data(const Node& node, const std::string& name) const {
+  if (contains(data_names(), name)) return name;
+  throw node.place.failure("there is no '{}' under 'data'{}", name, suggest(name, data_names()));
+}
+
+GoldColumn Pipeline::parse_gold(const Node& node) const {
+  const Names parts = split(node.as_text(), '.');
+  if (parts.size() != 2) throw node.expected("DATA.COLUMN, such as news.ner");
+  return {known_data(node, parts[0]), parts[1], node.place};
+}
+
+void Pipeline::check_views() const {
+  for (std::size_t i = 0; i < stages_.size(); ++i) {
+    const PipelineStage& stage = stages_[i];
+    if (stage.learn && !wiring_->view_of(i).empty()) {
+      throw stage.learn->place.failure(
+          "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences",
+          stage.name(), wiring_->view_of(i), stage.learn->column);
+    }
+    for (const Target& target : stage.compare) {
+      const auto* layer = wiring_->find(target.layer);
+      if (layer != nullptr && layer->view.empty()) continue;
+      throw target.gold.place.failure("there is no layer '{}' of the sentences to compare{}",
+                                      target.layer, suggest(target.layer, wiring_->layers()));
+    }
+  }
+}
+
+DataSpec Pipeline::data(const std::string& name) const {
+  return parse_data_spec(resolved_.at("data").at(name));
+}
+
+const HostedStage* Pipeline::tokenizer() const {
+  const auto stage = wiring_->find("word")->stage;
+  return stage ? stages_[*stage].hosted.get() : nullptr;
+}
+
+std::vector<Target> Pipeline::targets() const {
+  std::vector<Target> targets;
+  for (const std::size_t index : wiring_->order()) {
+    const PipelineStage& stage = stages_[index];
+    const auto* layer = wiring_->find(stage.name());
+    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || !layer->view.empty()) continue;
+    if (stage.learn) {
+      targets.push_back({stage.name(), *stage.learn});
+    } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
+      const auto source =
+          std::ranges::find(targets, stage.hosted->reads()[0].layer, &Target::layer);
+      if (source == targets.end()) continue;
+      source->is_intermediate = true;
+      targets.push_back({stage.name(), GoldColumn(source->gold)});
+    }
+  }
+  return targets;
+}
+
+Names Pipeline::results() const {
+  const auto all_targets = targets();
+  Names names;
+  for (const std::size_t index : wiring_->order()) {
+    const std::string& name = stages_[index].name();
+    const auto* layer = wiring_->find(name);
+    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
+    const auto target = std::ranges::find(all_targets, name, &Target::layer);
+    if (target != all_targets.end() ? !target->is_intermediate : !wiring_->is_read(name)) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+}  // namespace tagline::core

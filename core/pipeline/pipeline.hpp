@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/overrides.hpp"
+#include "core/data/data_spec.hpp"
+#include "core/host/plugins.hpp"
+#include "core/pipeline/wiring.hpp"
+
+namespace tagline::core {
+
+// As in `learn: news.ner`.
+struct GoldColumn {
+  std::string data;
+  std::string column;
+  Place place;
+
+  bool operator==(const GoldColumn& other) const {
+    return data == other.data && column == other.column;
+  }
+};
+
+// A layer, and the gold that it should match.
+struct Target {
+  std::string layer;
+  GoldColumn gold;
+  bool is_intermediate = false;  // another layer restates it, as spans do tags
+};
+
+// A stage, with the keys of its entry that are the runner's rather than the plugin's.
+struct PipelineStage {
+  std::unique_ptr<HostedStage> hosted;
+  std::optional<GoldColumn> learn;
+  Names fit;
+  std::optional<Node> continue_from;
+  std::vector<Target> compare;
+
+  const std::string& name() const { return hosted->name(); }
+};
+
+// A pipeline file, checked and wired. Making one reads no data.
+class Pipeline {
+ public:
+  Pipeline(const Node& file, const Plugins& plugins, const Context& context);
+
+  // The file with nothing left implicit, as a model keeps it.
+  const Node& resolved() const { return resolved_; }
+  std::uint64_t seed() const { return seed_; }
+  std::uint32_t jackknife() const { return jackknife_; }
+  const Names& inputs() const { return inputs_; }
+
+  Names data_names() const { return resolved_.at("data").keys(); }
+  DataSpec data(const std::string& name) const;
+
+  const std::vector<PipelineStage>& stages() const { return stages_; }
+  const Wiring& wiring() const { return *wiring_; }
+  // Null if there is none.
+  const HostedStage* tokenizer() const;
+
+  // Every learnt layer, and every layer of spans that restates one.
+  std::vector<Target> targets() const;
+  // What the user is after: the targets that are not intermediate, and layers that no stage reads.
+  Names results() const;
+
+ private:
+  void add_stage(const Node& entry, const Plugins& plugins, const Context& context);
+  GoldColumn parse_gold(const Node& node) const;
+  const std::string& known_data(const Node& node, const std::string& name) const;
+  void check_views() const;
+
+  Node resolved_ = Node::map();
+  std::uint64_t seed_ = 1;
+  std::uint32_t jackknife_ = 5;
+  std::string language_ = "und";
+  Names inputs_{"word"};
+  std::vector<PipelineStage> stages_;
+  std::optional<Wiring> wiring_;
+};
+
+// Reads a pipeline file and applies `--set`.
+Node read_pipeline(const std::string& path, const std::vector<Override>& overrides);
+
+}  // namespace tagline::core

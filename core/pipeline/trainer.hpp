@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "core/pipeline/corpora.hpp"
+#include "core/pipeline/jackknife.hpp"
+
+namespace tagline::core {
+
+// Trains a pipeline's stages in order, each on what the earlier ones predict.
+class Trainer {
+ public:
+  // `previous` has the blob to go on from for each stage that says `continue`.
+  Trainer(const Pipeline& pipeline, const Corpora& corpora, std::map<std::string, Blob> previous,
+          const Context& context);
+
+  // Leaves every stage loaded.
+  void train();
+
+ private:
+  // A dataset, and the stages that have labelled it so far.
+  struct Labelled {
+    const Dataset* dataset;
+    LayerSet layers;
+    std::set<std::size_t> done;
+  };
+
+  void train_stage(std::size_t index);
+  TrainingJob job_for(std::size_t index);
+  TrainingSet set_for(std::size_t index, const std::string& data, Split split);
+  void label(const Step& step, Labelled& target);
+  void label_by_folds(const Step& step, const std::vector<Fold>& folds, Labelled& target);
+
+  const Pipeline* pipeline_;
+  const Corpora* corpora_;
+  std::map<std::string, Blob> previous_;
+  const Context* context_;
+  // Each stage labels a dataset once, so it writes all that any later stage will train on.
+  std::map<std::size_t, Step> steps_;
+  std::map<std::pair<std::string, Split>, Labelled> labelled_;
+};
+
+}  // namespace tagline::core
