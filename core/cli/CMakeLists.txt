@@ -1,0 +1,17 @@
+add_executable(
+  tagline_cli
+  arguments.cpp
+  console.cpp
+  convert.cpp
+  eval.cpp
+  flags.cpp
+  inspect.cpp
+  json.cpp
+  main.cpp
+  plugin.cpp
+  run.cpp
+  train.cpp)
+target_link_libraries(tagline_cli PRIVATE tagline_model tagline::labels Boost::program_options
+                                          nlohmann_json::nlohmann_json)
+set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline
+                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,76 @@
+// A command declares its flags once; parsing and help both come from that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/failure.hpp"
+#include "core/base/suggest.hpp"
+
+namespace tagline::cli {
+
+using core::Names;
+
+// The command line itself is wrong: exit status 2.
+class UsageError : public core::Failure {
+ public:
+  using Failure::Failure;
+};
+
+struct Flag {
+  std::string name;
+  std::string value;  // such as "FILE"; empty for a switch
+  std::string help;
+  Names choices;
+  char letter = 0;
+  bool repeats = false;
+  bool required = false;
+};
+
+class Arguments {
+ public:
+  Arguments(Names operands, std::map<std::string, Names, std::less<>> flags)
+      : operands_(std::move(operands)), flags_(std::move(flags)) {}
+
+  const Names& operands() const { return operands_; }
+  bool has(std::string_view flag) const { return flags_.contains(flag); }
+  Names all(std::string_view flag) const;
+  std::optional<std::string> find(std::string_view flag) const;
+  // A flag's comma-separated names.
+  std::optional<Names> list(std::string_view flag) const;
+  std::optional<std::uint32_t> number(std::string_view flag, std::uint32_t least) const;
+
+ private:
+  Names operands_;
+  std::map<std::string, Names, std::less<>> flags_;
+};
+
+struct Command {
+  std::string name;  // "train", "plugin list"
+  Names operands;    // as in {"MODEL", "[FILE...]"}
+  std::string summary;
+  std::vector<Flag> flags;
+  Names examples;
+  void (*run)(const Arguments&) = nullptr;
+};
+
+// Nothing if `--help` was asked for.
+std::optional<Arguments> parse(const Command& command, const Names& words);
+std::string usage(const Command& command);
+std::string help(const Command& command);
+
+Command train_command();
+Command check_command();
+Command run_command();
+Command eval_command();
+Command score_command();
+Command convert_command();
+Command inspect_command();
+Command plugin_list_command();
+Command plugin_describe_command();
+
+}  // namespace tagline::cli

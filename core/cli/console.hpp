@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/base/context.hpp"
+
+namespace tagline::cli {
+
+// Standard error: warnings and notes and, on a terminal, one line of progress below them.
+class Console {
+ public:
+  explicit Console(bool quiet);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear(); }
+
+  core::Listener listener();
+  // For when results are being written to the same terminal.
+  void hide_progress() { shows_progress_ = false; }
+
+ private:
+  void say(std::string_view line);
+  void draw(const core::Progress& progress);
+  void clear();
+
+  bool quiet_;
+  bool shows_progress_;
+  bool has_drawn_ = false;
+  std::chrono::steady_clock::time_point drawn_at_ = std::chrono::steady_clock::now();
+};
+
+// To standard output; fails if it cannot be written.
+void print(std::string_view text);
+
+// "3.2 MB"
+std::string describe_size(std::uint64_t bytes);
+
+}  // namespace tagline::cli

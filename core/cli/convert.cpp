@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include "core/cli/flags.hpp"
+#include "core/data/dataset.hpp"
+
+namespace tagline::cli {
+namespace {
+
+using core::Format;
+
+std::unique_ptr<core::HostedStage> default_tokenizer(const std::string& language,
+                                                     const Session& session) {
+  for (const auto& name : session.plugins.names()) {
+    const core::Plugin& plugin = *session.plugins.find(name);
+    if (plugin.tokenizer() == nullptr) continue;
+    const core::Node options = core::resolve_options(plugin, core::Node::map());
+    return std::make_unique<core::HostedStage>(
+        plugin, core::StageSetup{"word", {}, options, language}, session.context);
+  }
+  return nullptr;
+}
+
+core::LayerPtr decode_spans(const core::LayerPtr& column, const core::Documents& documents,
+                            const core::Context& context) {
+  const Layer layer = column->get();
+  const labels::TagSet tag_set(layer);
+  core::LayerData data{.kind = Kind::spans};
+  for (const auto& type : tag_set.types()) data.dictionary.intern(type);
+  std::vector<labels::Tag> tags;
+  std::vector<labels::Span> spans;
+  for (const auto sentence : layer.view().sequences()) {
+    const Indices units = layer.view().sequence(sentence);
+    tag_set.read(layer, units, tags);
+    labels::decode(tags, spans);
+    for (const labels::Span span : spans) {
+      data.symbols.push_back(span.type);
+      data.ranges.push_back({units.first() + span.begin, units.first() + span.end});
+    }
+    data.end_row();
+  }
+  std::vector<bool> seen(layer.dictionary().size());
+  for (const auto token : layer.view().units()) {
+    const Symbol label = layer.label(token);
+    const bool is_lost = tag_set.is_stray(label) || layer.text(token) == labels::unknown_label;
+    if (is_lost && !seen[label]) {
+      context.warn(fmt::format("{}:{}: the label '{}' is no span tag, and is written as O",
+                               documents.source, documents.line_of(token), layer.text(token)));
+    }
+    seen[label] = true;
+  }
+  return core::seal(std::move(data), column->view());
+}
+
+core::ReadOptions input_options(const Arguments& arguments, const std::string& path) {
+  core::ReadOptions input = read_options(arguments, path);
+  // What a column's labels mean is judged on the first batch, so that takes in a whole corpus.
+  input.batch_tokens = 1 << 22;
+  if (arguments.has("columns")) return input;
+  if (input.format == Format::conll) {
+    throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner", path);
+  }
+  if (input.format == Format::slash) {
+    input.columns = {"word", "pos"};
+  } else {
+    input.columns = arguments.list("layers").value_or(core::own_columns(path, input));
+    std::erase(input.columns, "word");
+  }
+  return input;
+}
+
+// Tags stay as they are unless the output shows spans or a scheme is asked for.
+std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
+                                             const core::ReadOptions& input, Format output,
+                                             const core::LayerSet& columns) {
+  Names names = input.columns;
+  std::erase(names, "_");
+  if (!core::contains(names, "word")) names.insert(names.begin(), "word");
+  const bool wants_spans = arguments.has("scheme") || output == Format::jsonl ||
+                           output == Format::html || output == Format::inline_spans;
+  std::vector<core::ShownLayer> shown;
+  for (const auto& name : arguments.list("layers").value_or(names)) {
+    if (!core::contains(names, name)) {
+      throw UsageError("--layers: there is no column '{}'{}", name, core::suggest(name, names));
+    }
+    core::ShownLayer& layer = shown.emplace_back(shown_column(name, input.format));
+    const core::LayerPtr column = columns.find(name);
+    const bool may_be_tags =
+        column && layer.kind == Kind::labels && name != "word" && name != "lemma";
+    if (wants_spans && may_be_tags && labels::TagSet(column->get()).has_spans())
+      layer.kind = Kind::spans;
+  }
+  return shown;
+}
+
+void convert(const Arguments& arguments) {
+  const Session session(arguments);
+  const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
+  const core::ReadOptions input = input_options(arguments, path);
+  core::WriteOptions output = write_options(arguments, input.format);
+  const auto reader = core::open_reader(path, input, session.context.warner());
+  core::OutputFile file(arguments.find("output").value_or("-"));
+
+  std::unique_ptr<core::HostedStage> tokenizer;
+  core::StageScratch scratch;
+  std::unique_ptr<core::Writer> writer;
+  const auto begin_writing = [&](const core::LayerSet& columns) {
+    output.layers = layers_to_show(arguments, input, output.format, columns);
+    writer = core::make_writer(output, session.context.warner());
+    file.write(writer->header());
+  };
+  while (auto documents = reader->next()) {
+    if (documents->is_raw && !tokenizer) {
+      tokenizer = default_tokenizer(arguments.find("language").value_or("und"), session);
+    }
+    core::LayerSet columns =
+        core::take_columns(*documents, tokenizer.get(), scratch, session.context);
+    if (!writer) begin_writing(columns);
+    std::vector<Layer> layers;
+    for (const core::ShownLayer& shown : output.layers) {
+      core::LayerPtr& column = columns.layers[shown.name];
+      if (!column) throw core::Failure("{}: has no column '{}'", documents->source, shown.name);
+      if (shown.kind == Kind::spans) column = decode_spans(column, *documents, session.context);
+      layers.push_back(column->get());
+    }
+    std::string bytes;
+    writer->write(*documents, layers, bytes);
+    file.write(bytes);
+  }
+  if (!writer) begin_writing({});
+  file.write(writer->footer());
+  file.commit();
+}
+
+}  // namespace
+
+Command convert_command() {
+  const Flag language{"language", "CODE", "The language of raw text, for cutting it into tokens"};
+  return {"convert",
+          {"[FILE]"},
+          "Rewrite data in another format or span scheme",
+          with_common_flags({input_flags(), output_flags(), {language}}),
+          {"tagline convert train.txt --columns word,pos,ner --scheme bilou",
+           "tagline convert export.jsonl --language en --to conll"},
+          convert};
+}
+
+}  // namespace tagline::cli

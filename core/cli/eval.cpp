@@ -1,0 +1,97 @@
+// The commands that score: eval, and score.
+#include "core/batch/gather.hpp"
+#include "core/cli/flags.hpp"
+#include "core/cli/json.hpp"
+#include "core/model/evaluation.hpp"
+
+namespace tagline::cli {
+namespace {
+
+void eval(const Arguments& arguments) {
+  const Session session(arguments);
+  core::TestData test{.split = arguments.find("split") == "dev"     ? core::Split::dev
+                               : arguments.find("split") == "train" ? core::Split::train
+                                                                    : core::Split::test,
+                      .format = format_flag(arguments, "from"),
+                      .columns = arguments.list("columns"),
+                      .encoding = arguments.find("encoding")};
+  if (arguments.has("malformed")) test.skip_malformed = arguments.find("malformed") == "skip";
+  if (arguments.operands().size() > 1) test.file = arguments.operands()[1];
+  if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");
+
+  const auto model = core::Model::open(arguments.operands()[0], session.overrides, session.plugins,
+                                       session.context);
+  Json json;
+  Names sections;
+  for (const core::Score& score : core::evaluate(model, test, session.plugins, session.context)) {
+    const core::Target& target = score.target;
+    json.set({target.layer}, score.findings);
+    if (target.is_intermediate) continue;
+    sections.push_back(
+        fmt::format("== {}, on {} ==\n{}", target.layer,
+                    test.file.value_or(
+                        fmt::format("the {} split of {}", name_of(test.split), target.gold.data)),
+                    score.findings.text));
+  }
+  print(arguments.has("json") ? json.text() : core::join(sections, "\n"));
+}
+
+core::LayerSet read_last_columns(const Arguments& arguments, const Session& session) {
+  const core::ReadOptions options{.format = core::Format::conll,
+                                  .columns = {"gold", "predicted"},
+                                  .columns_are_last = true,
+                                  .encoding = arguments.find("encoding").value_or("UTF-8")};
+  const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
+  const auto reader = core::open_reader(path, options, session.context.warner());
+  std::vector<core::LayerSet> batches;
+  core::StageScratch unused;
+  while (auto documents = reader->next()) {
+    batches.push_back(core::take_columns(*documents, nullptr, unused, session.context));
+  }
+  if (batches.empty()) {
+    throw core::Failure("{}: holds no tokens to score", path == "-" ? "standard input" : path);
+  }
+  return core::Gatherer(core::wholes(batches)).gather(options.columns);
+}
+
+void score(const Arguments& arguments) {
+  const Session session(arguments);
+  core::Node options = core::Node::map();
+  if (arguments.has("strict")) options.set("strict", core::Node::scalar("true"));
+  const core::LayerSet columns = read_last_columns(arguments, session);
+  core::Score result{
+      .evaluator = core::default_evaluator(options, session.plugins, session.context),
+      .gold = columns.find("gold"),
+      .predicted = columns.find("predicted")};
+  core::fill_in(result, {}, session.context);
+  Json json;
+  json.set({}, result.findings);
+  print(arguments.has("json") ? json.text() : result.findings.text);
+}
+
+}  // namespace
+
+Command eval_command() {
+  const Flag split{"split", "NAME", "The split to score (default: test)", {"train", "dev", "test"}};
+  return {"eval",
+          {"MODEL", "[FILE]"},
+          "Score a model on its pipeline's test data, or on FILE",
+          with_common_flags({{split, json_flag()}, input_flags(), {set_flag()}}),
+          {"tagline eval starter.tagline",
+           "tagline eval my.tagline other.txt --columns word,ner --json"},
+          eval};
+}
+
+Command score_command() {
+  return {"score",
+          {"[FILE]"},
+          "Score a file's last two columns, gold and predicted, as conlleval does",
+          with_common_flags({{{"strict", "", "Drop ill-formed spans, and count them"},
+                              json_flag(),
+                              {"encoding", "NAME", "The input's encoding (default: UTF-8)"}}}),
+          {"tagline score labelled.txt --strict",
+           "tagline run my.tagline test.txt --columns word,gold | tagline score"},
+          score};
+}
+
+}  // namespace tagline::cli

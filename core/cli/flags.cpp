@@ -1,0 +1,104 @@
+#include "core/cli/flags.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace tagline::cli {
+
+using core::Format;
+
+Flags with_common_flags(std::initializer_list<Flags> groups) {
+  Flags flags;
+  for (const Flags& group : groups) flags.insert(flags.end(), group.begin(), group.end());
+  flags.push_back({"threads", "N", "Use at most N threads (default: one for each core)"});
+  flags.push_back({.name = "plugin-path",
+                   .value = "DIR",
+                   .help = "Also load the plugins in DIR; repeatable",
+                   .repeats = true});
+  flags.push_back(
+      {.name = "quiet", .help = "Show no progress; only warnings and errors", .letter = 'q'});
+  return flags;
+}
+
+Flag set_flag() {
+  return {.name = "set",
+          .value = "KEY=VALUE",
+          .help = "Replace a key of the pipeline with a YAML value; repeatable",
+          .repeats = true};
+}
+
+Flag json_flag() { return {"json", "", "Print the result as JSON"}; }
+
+Flags input_flags() {
+  return {
+      {"from", "FORMAT", "The input's format (default: by its ending)", core::readable_formats()},
+      {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"},
+      {"encoding", "NAME", "The input's encoding (default: UTF-8)"},
+      {"malformed", "ACTION", "What a row that cannot be read leads to", {"error", "skip"}}};
+}
+
+Flags output_flags() {
+  return {{.name = "output",
+           .value = "FILE",
+           .help = "Write to FILE, not standard output",
+           .letter = 'o'},
+          {"to", "FORMAT", "The output's format", core::writable_formats()},
+          {"layers", "NAMES", "The layers and columns to write, as in word,pos,ner"},
+          {"scheme", "NAME", "How spans are written as tags (default: iob2)",
+           core::split(labels::scheme_names, '|')}};
+}
+
+Session::Session(const Arguments& arguments)
+    : console(arguments.has("quiet")),
+      context(arguments.number("threads", 1).value_or(0), console.listener()),
+      plugins(arguments.all("plugin-path"), context.warner()) {
+  for (const auto& assignment : arguments.all("set")) {
+    try {
+      overrides.push_back(core::parse_override(assignment));
+    } catch (const core::Failure& failure) {
+      throw UsageError(failure.what());
+    }
+  }
+}
+
+std::optional<Format> format_flag(const Arguments& arguments, std::string_view flag) {
+  return core::parse_format(arguments.find(flag).value_or(""));
+}
+
+core::ReadOptions read_options(const Arguments& arguments, const std::string& path) {
+  const Format unmarked = arguments.has("columns") ? Format::conll : Format::text;
+  core::ReadOptions options{
+      .format =
+          format_flag(arguments, "from").value_or(core::format_of_path(path).value_or(unmarked)),
+      .columns = arguments.list("columns").value_or(Names{}),
+      .encoding = arguments.find("encoding").value_or("UTF-8"),
+      .skip_malformed = arguments.find("malformed") == "skip"};
+  if (!core::contains(core::readable_formats(), name_of(options.format))) options.format = unmarked;
+  if (!core::has_positional_columns(options.format)) {
+    std::erase(options.columns, "word");
+    std::erase(options.columns, "_");
+  } else if (arguments.has("columns") && !core::contains(options.columns, "word")) {
+    throw UsageError("--columns must name one column 'word', as in word,pos");
+  }
+  return options;
+}
+
+core::WriteOptions write_options(const Arguments& arguments, Format input) {
+  const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
+  const bool is_raw = input == Format::text || input == Format::lines;
+  Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;
+  if (input == Format::conllu || input == Format::jsonl) format = input;
+  format = core::format_of_path(arguments.find("output").value_or("")).value_or(format);
+  const char* no_colour = std::getenv("NO_COLOR");
+  return {.format = format_flag(arguments, "to").value_or(format),
+          .scheme = *labels::parse_scheme(arguments.find("scheme").value_or("iob2")),
+          .colour = is_terminal && (no_colour == nullptr || *no_colour == '\0')};
+}
+
+core::ShownLayer shown_column(const std::string& name, Format input) {
+  const bool is_attributes = input == Format::crfsuite && name == "attributes";
+  return {name, is_attributes ? Kind::attributes : Kind::labels};
+}
+
+}  // namespace tagline::cli

@@ -1,0 +1,42 @@
+// Flags that several commands share, and what they set up.
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "core/cli/command.hpp"
+#include "core/cli/console.hpp"
+#include "core/config/overrides.hpp"
+#include "core/formats/reader.hpp"
+#include "core/formats/writer.hpp"
+#include "core/host/plugins.hpp"
+
+namespace tagline::cli {
+
+using Flags = std::vector<Flag>;
+
+// The groups in turn, then the flags that every command has.
+Flags with_common_flags(std::initializer_list<Flags> groups);
+Flag set_flag();
+Flag json_flag();
+Flags input_flags();
+Flags output_flags();
+
+// What every command works with.
+struct Session {
+  explicit Session(const Arguments& arguments);
+
+  Console console;
+  core::Context context;
+  core::Plugins plugins;
+  std::vector<core::Override> overrides;
+};
+
+std::optional<core::Format> format_flag(const Arguments& arguments, std::string_view flag);
+// Its columns are those of `--columns`, or else empty.
+core::ReadOptions read_options(const Arguments& arguments, const std::string& path);
+// All but its layers.
+core::WriteOptions write_options(const Arguments& arguments, core::Format input);
+core::ShownLayer shown_column(const std::string& name, core::Format input);
+
+}  // namespace tagline::cli

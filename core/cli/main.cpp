@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "core/cli/command.hpp"
+#include "core/cli/console.hpp"
+#include "core/model/container.hpp"
+#include "core/model/model.hpp"
+
+namespace tagline::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {train_command(),   run_command(),         eval_command(),
+          score_command(),   check_command(),       convert_command(),
+          inspect_command(), plugin_list_command(), plugin_describe_command()};
+}
+
+// Lists the commands whose names begin with `group`.
+std::string overview(const std::vector<Command>& commands, const std::string& group) {
+  std::string text =
+      "Usage: tagline COMMAND [options]\n\n"
+      "Trains and runs sequence-labelling pipelines.\n\n"
+      "Commands:\n";
+  Names examples;
+  for (const Command& command : commands) {
+    if (!command.name.starts_with(group)) continue;
+    text += fmt::format("  {:<26}{}\n", usage(command), command.summary);
+    if (examples.size() < 3) examples.push_back("  " + command.examples[0] + "\n");
+  }
+  return text + "\nExamples:\n" + core::join(examples, "") +
+         "\n'tagline COMMAND --help' gives a command's options; 'tagline --version', the "
+         "version.\n";
+}
+
+void dispatch(const Names& words, std::string& help_command) {
+  const auto commands = all_commands();
+  if (words.empty()) throw UsageError("a command is missing\n\n" + overview(commands, ""));
+  if (words[0] == "--version") {
+    print(fmt::format("tagline {} (plugin ABI {}, model format {}, ICU {})\n",
+                      core::tagline_version(), TAGLINE_ABI_VERSION, core::model_format_version,
+                      core::icu_version()));
+    return;
+  }
+  Names names;
+  for (const Command& command : commands) {
+    names.push_back(command.name);
+    const Names name = core::split(command.name, ' ');
+    const auto [unmatched, rest] = std::ranges::mismatch(name, words);
+    if (unmatched != name.end()) continue;
+    help_command = "tagline " + command.name + " --help";
+    const auto arguments = parse(command, {rest, words.end()});
+    arguments ? command.run(*arguments) : print(help(command));
+    return;
+  }
+
+  const auto in_group = [&](const std::string& name) { return name.starts_with(words[0] + " "); };
+  const bool is_group = std::ranges::any_of(names, in_group);
+  const std::string& last = words[is_group && words.size() > 1 ? 1 : 0];
+  if (last == "--help" || last == "-h" || last == "help") {
+    print(overview(commands, is_group ? words[0] : ""));
+    return;
+  }
+  if (is_group) std::erase_if(names, std::not_fn(in_group));
+  const std::string asked = &last == words.data() ? last : words[0] + " " + last;
+  help_command = "tagline --help";
+  throw UsageError("'{}' is not a command{}", asked, core::suggest(asked, names));
+}
+
+int complain(const std::string& message, int status) {
+  std::fputs((message + "\n").c_str(), stderr);
+  return status;
+}
+
+}  // namespace
+}  // namespace tagline::cli
+
+int main(int count, char** words) {
+  using namespace tagline::cli;
+  // A reader that has seen enough ends us quietly; a file-size limit is an error like a full disk.
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::string help_command;
+  try {
+    dispatch({words + 1, words + count}, help_command);
+    return 0;
+  } catch (const UsageError& error) {
+    const std::string pointer = help_command.empty() ? "" : "\nSee '" + help_command + "'.";
+    return complain(std::string("tagline: ") + error.what() + pointer, 2);
+  } catch (const std::bad_alloc&) {
+    return complain("tagline: out of memory", 1);
+  } catch (const std::exception& error) {
+    return complain(error.what(), 1);
+  }
+}

@@ -1,0 +1,23 @@
+# Parts of speech, in any language. To learn from your own corpus:
+#   tagline train pipelines/pos.yaml -o my.tagline --set 'data.main={train: my.conllu}'
+tagline: 1
+data:
+  main: {corpus: starter}
+stages:
+  word: {use: icu-tokenizer}
+  form: {use: word-form}
+  pos:
+    use: crf  # or hmm, memm, perceptron, cyclic
+    learn: main.pos
+    features:
+      - word[0]
+      - form[0]
+      - form.lower[-2..-1]
+      - form.lower[1..2]
+      - form.brief[-1]
+      - form.brief[1]
+      - form.suffixes[-1]
+      - form.suffixes[1]
+      - form.lower[-1]|form.lower[0]
+      - form.lower[0]|form.lower[1]
+      - form.brief[-1]|form.brief[0]|form.brief[1]
