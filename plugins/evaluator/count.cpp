@@ -50,9 +50,7 @@ class Counter {
         known_(comparison.known),
         strict_(strict),
         out_(out),
-        cells_(names_, out) {
-    for (const std::string_view name : total_names) out.symbol(name);
-  }
+        cells_(names_, out) {}
 
   void count(std::uint32_t sequence) {
     units_ = gold_.layer().view().sequence(sequence);
@@ -75,7 +73,10 @@ class Counter {
   }
 
  private:
-  void add(Total total, std::size_t count) { out_.add(Symbol{total}, static_cast<float>(count)); }
+  void add(Total total, std::size_t count) {
+    if (!totals_[total]) totals_[total] = out_.symbol(total_names[total]);
+    out_.add(*totals_[total], static_cast<float>(count));
+  }
 
   bool is_scored(std::uint32_t unit) const {
     return !gold_.has_labels() || gold_.label(unit) != unknown_label_;
@@ -194,6 +195,7 @@ class Counter {
   std::span<const std::uint8_t> known_;
   bool strict_;
   Values& out_;
+  std::array<std::optional<Symbol>, total_names.size()> totals_;  // only those that apply
   Cells cells_;
 
   // The sentence being counted.

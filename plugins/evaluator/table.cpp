@@ -64,10 +64,10 @@ std::string plain_table(const Summary& summary) {
   worst.resize(std::min(worst.size(), plain_labels_to_show));
   if (worst.empty()) return text;
 
-  text += fmt::format("{:>17}  {:>8} {:>9} {:>6} {:>6}\n", "most errors", "gold", "predicted",
-                      "right", "found");
+  text += fmt::format("{:>17}  {:>8} {:>9} {:>9} {:>7}\n", "most errors", "gold", "predicted",
+                      "precision", "recall");
   for (const auto& [label, tally] : worst) {
-    text += fmt::format("{:>17}: {:8.0f} {:9.0f} {:5.1f}% {:5.1f}%\n", label, tally.gold,
+    text += fmt::format("{:>17}: {:8.0f} {:9.0f} {:8.2f}% {:6.2f}%\n", label, tally.gold,
                         tally.predicted, percent(tally.correct, tally.predicted),
                         percent(tally.correct, tally.gold));
   }
