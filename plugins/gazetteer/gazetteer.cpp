@@ -1,0 +1,208 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tagline/labels/tags.hpp>
+#include <tagline/plugin.hpp>
+
+#include "cldr_places.hpp"
+#include "compiler.hpp"
+#include "list_file.hpp"
+#include "matcher.hpp"
+
+namespace tagline::gazetteer {
+namespace {
+
+using labels::Position;
+using labels::Span;
+
+// Spells matches as BILOU tags. In either layer, symbol 0 is O and each list has the next four.
+class Tagger {
+ public:
+  explicit Tagger(std::span<const std::string> lists) {
+    for (LayerBuilder* layer : std::initializer_list<LayerBuilder*>{&all_, &longest_}) {
+      layer->symbol("O");
+      for (const std::string& list : lists) {
+        for (const auto at : {Position::begin, Position::inside, Position::last, Position::unit}) {
+          layer->symbol(labels::spell(at, list, labels::Scheme::bilou));
+        }
+      }
+    }
+  }
+
+  void add_all(std::span<const Span> matches, std::uint32_t length) {
+    open_.clear();
+    auto next = matches.begin();
+    for (std::uint32_t at = 0; at < length; ++at) {
+      for (; next != matches.end() && next->begin == at; ++next) open_.push_back(*next);
+      for (const Span match : open_) all_.add(tag_at(at, match));
+      std::erase_if(open_, [&](Span match) { return match.end == at + 1; });
+      all_.end_unit();
+    }
+  }
+
+  // Of two that overlap and are as long, the leftmost wins, and then the list declared first.
+  void add_longest(std::span<const Span> matches, std::uint32_t length) {
+    open_.assign(matches.begin(), matches.end());
+    std::ranges::sort(open_, {}, [&](Span match) {
+      return std::tuple(length - (match.end - match.begin), match.begin, match.type);
+    });
+    tags_.assign(length, outside);
+    for (const Span match : open_) {
+      // A match that is no shorter cannot lie strictly inside this one, so the ends tell.
+      if (tags_[match.begin] != outside || tags_[match.end - 1] != outside) continue;
+      for (auto at = match.begin; at < match.end; ++at) tags_[at] = tag_at(at, match);
+    }
+    for (const Symbol tag : tags_) longest_.add(tag);
+  }
+
+  const Attributes& all() const { return all_; }
+  const Labels& longest() const { return longest_; }
+
+ private:
+  static constexpr Symbol outside = 0;
+
+  static Symbol tag_at(std::uint32_t at, Span match) {
+    const bool is_last = at + 1 == match.end;
+    const Position opening = is_last ? Position::unit : Position::begin;
+    const Position later = is_last ? Position::last : Position::inside;
+    return 4 * match.type + static_cast<Symbol>(at == match.begin ? opening : later);
+  }
+
+  Attributes all_;
+  Labels longest_;
+  std::vector<Span> open_;
+  std::vector<Symbol> tags_;
+};
+
+// Marks the entries of named lists in text. The lists are compiled into the model.
+class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable {
+ public:
+  static constexpr About about{"gazetteer", "1.0", "Finds the entries of word and phrase lists"};
+  static constexpr Option<Map<Path>> lists{"lists", "A file for each list's name, an entry a line"};
+  static constexpr Option<std::optional<std::string>> cldr_places{
+      "cldr_places", "The list that gets ICU's names of countries, regions and cities"};
+  static constexpr Option<bool> ignore_case{"ignore_case", "Match whatever the case", false};
+  static constexpr Option<std::optional<std::string>> column{
+      "column", "The files are tables: the number or name of the column to read"};
+  static constexpr Option<bool> header{"header", "The files begin with a header row", false};
+  static constexpr Option<std::string> from{"from", "The labels layer to search", "word"};
+  static constexpr auto options = std::tuple{lists, cldr_places, ignore_case, column, header, from};
+
+  explicit Gazetteer(const Config& config)
+      : files_(config[lists]),
+        cldr_list_(config[cldr_places]),
+        format_{config[column], config[header]},
+        language_(config.language()),
+        cutter_(config[ignore_case], language_),
+        words_(config.reads(from)),
+        attributes_(config.writes(Kind::attributes)),
+        spans_(config.writes("spans", Kind::spans)),
+        tags_(config.writes("tags", Kind::labels)) {
+    for (const auto& [name, path] : files_) add_list(name, config.place(lists, names_.size()));
+    if (cldr_list_ && std::ranges::find(names_, *cldr_list_) == names_.end()) {
+      add_list(*cldr_list_, config.place(cldr_places));
+    }
+  }
+
+  void train(const Training& training, BlobWriter& blob) const override {
+    Compiler compiler(training.host(), cutter_);
+    std::vector<std::uint64_t> sizes;
+    for (std::size_t list = 0; list < names_.size(); ++list) {
+      if (list < files_.size()) add_file(files_[list].second, training.host(), compiler);
+      if (names_[list] == cldr_list_) add_places(training.host(), compiler);
+      sizes.push_back(compiler.end_list());
+      training.host().progress(list + 1, names_.size());
+    }
+    blob.array(sizes);
+    compiler.write(blob);
+  }
+
+  void load(BlobReader& blob) override {
+    sizes_ = blob.array<std::uint64_t>();
+    BlobReader::require(sizes_.size() == names_.size());
+    trie_ = Trie(blob);
+  }
+
+  void run(const Batch& batch, Output& out) const override {
+    const Layer words = batch[words_];
+    auto& matcher = out.scratch().get<Matcher>(trie_, names_.size(), cutter_);
+    matcher.read(words.dictionary());
+    Tagger tagger(names_);
+    Spans spans;
+    for (const std::string& name : names_) spans.symbol(name);
+
+    for (const auto sequence : batch.view().sequences()) {
+      const Indices units = batch.view().sequence(sequence);
+      const std::span matches = matcher.match(words, units);
+      if (out.wants(attributes_)) tagger.add_all(matches, units.size());
+      if (out.wants(tags_)) tagger.add_longest(matches, units.size());
+      for (const Span match : matches) {
+        spans.add(match.type, {units.first() + match.begin, units.first() + match.end});
+      }
+      spans.end_sequence();
+    }
+    if (out.wants(attributes_)) out.write(attributes_, tagger.all());
+    if (out.wants(spans_)) out.write(spans_, spans);
+    if (out.wants(tags_)) out.write(tags_, tagger.longest());
+  }
+
+  void inspect(std::uint32_t /*top*/, Report& report) const override {
+    report.text(fmt::format("distinct entries, in {} bytes:\n", trie_.bytes()));
+    report.number({"bytes"}, static_cast<double>(trie_.bytes()));
+    for (std::size_t list = 0; list < names_.size(); ++list) {
+      report.text(fmt::format("{:>10}  {}\n", sizes_[list], names_[list]));
+      report.number({"entries", names_[list]}, static_cast<double>(sizes_[list]));
+    }
+  }
+
+ private:
+  void add_list(const std::string& name, const tagline_value* place) {
+    if (name.empty() || name == "O") {
+      throw Error(fmt::format("'{}' cannot be the type in a tag; rename the list", name), place);
+    }
+    if (names_.size() == most_lists) {
+      throw Error(fmt::format("has over {} lists; share them between stages", most_lists), place);
+    }
+    names_.push_back(name);
+  }
+
+  void add_file(const Path& path, const Host& host, Compiler& compiler) const {
+    bool is_empty = true;
+    read_list(host, path, format_, [&](std::string_view entry) {
+      compiler.add(entry);
+      is_empty = false;
+    });
+    if (!is_empty) return;
+    host.warn(fmt::format("{} has no entries{}, so it matches nothing", path.name,
+                          format_.column ? " in column " + *format_.column : ""));
+  }
+
+  void add_places(const Host& host, Compiler& compiler) const {
+    const std::vector<std::string> places = gazetteer::cldr_places(language_);
+    for (const std::string& place : places) compiler.add(place);
+    if (!places.empty()) return;
+    host.warn(
+        fmt::format("ICU has no place names in the language '{}'; check the pipeline's "
+                    "'language', or remove 'cldr_places'",
+                    language_));
+  }
+
+  Map<Path> files_;
+  std::optional<std::string> cldr_list_;
+  ListFormat format_;
+  std::string language_;
+  PieceCutter cutter_;
+  std::vector<std::string> names_;  // of the files' lists, then of CLDR's if it is apart
+  Reads words_;
+  Writes attributes_;
+  Writes spans_;
+  Writes tags_;
+
+  std::span<const std::uint64_t> sizes_;
+  Trie trie_;
+};
+
+}  // namespace
+}  // namespace tagline::gazetteer
+
+TAGLINE_PLUGIN(tagline::gazetteer::Gazetteer)
