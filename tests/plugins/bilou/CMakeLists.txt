@@ -1,0 +1,1 @@
+tagline_add_tests(bilou SOURCES bilou_test.cpp LIBRARIES tagline::testing PLUGINS bilou)

@@ -1,0 +1,2 @@
+tagline_add_tests(labels SOURCES schemes_test.cpp tag_set_test.cpp
+                  LIBRARIES tagline::labels rapidcheck)

@@ -1,0 +1,52 @@
+#include <gtest/gtest.h>
+
+#include <tagline/labels/tags.hpp>
+
+namespace tagline::labels {
+namespace {
+
+using Names = std::vector<std::string_view>;
+using Types = std::vector<std::string>;
+
+TEST(TagSet, ReadsSpeltOutPrefixes) {
+  const TagSet set(Names{"BEGIN-ORG", "IN-ORG", "LAST-ORG", "OUT", "UNIT-ORG"});
+  std::vector<Span> spans;
+  decode(std::vector{set[0], set[1], set[2], set[3], set[4]}, spans);
+  EXPECT_EQ(spans, (std::vector<Span>{{0, 3, 0}, {4, 5, 0}}));
+  EXPECT_EQ(set.types(), Types{"ORG"});
+  EXPECT_EQ(set.scheme(), Scheme::bilou);
+}
+
+TEST(TagSet, ReadsBareTypesAsIoAndCutsNoLetters) {
+  const TagSet set(Names{"PER", "LOC", "BIO-MED", "O"});
+  EXPECT_EQ(set.style(), TagSet::Style::bare);
+  EXPECT_EQ(set.scheme(), Scheme::io);
+  EXPECT_EQ(set.types(), (Types{"PER", "LOC", "BIO-MED"}));
+}
+
+TEST(TagSet, TakesPartsOfSpeechForPlain) {
+  EXPECT_FALSE(TagSet(Names{"NN", "IN", "-LRB-", "LS", "UH"}).has_spans());
+  EXPECT_FALSE(TagSet(Names{"N_NN", "V_VM", "S", "E", "A"}).has_spans());
+}
+
+TEST(TagSet, MarksBrokenLabelsAsStrays) {
+  const Names names{"B-NEL", "O", "-NEL", "B-O", "-", "?"};
+  const std::vector<std::uint64_t> counts{100, 900, 3, 2, 1, 500};
+  for (const TagSet& set : {TagSet(names, counts), TagSet::each_alone(names)}) {
+    EXPECT_EQ(set.types(), Types{"NEL"});
+    for (std::uint32_t label = 1; label < names.size(); ++label) {
+      EXPECT_EQ(set[label], Tag{}) << names[label];
+      EXPECT_EQ(set.is_stray(label), label >= 2 && label <= 4) << names[label];
+    }
+  }
+}
+
+TEST(TagSet, SuggestsTheSchemeThatItsLabelsNeed) {
+  EXPECT_EQ(TagSet(Names{"I-X", "O"}).scheme(), Scheme::io);
+  EXPECT_EQ(TagSet(Names{"B_X", "I_X", "O"}).scheme(), Scheme::iob2);
+  EXPECT_EQ(TagSet(Names{"B", "M", "E", "S"}).scheme(), Scheme::iobes);
+  EXPECT_EQ(TagSet(Names{"U-X", "O"}).scheme(), Scheme::bilou);
+}
+
+}  // namespace
+}  // namespace tagline::labels
