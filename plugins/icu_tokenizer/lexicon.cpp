@@ -77,6 +77,7 @@ Lexicon::Lexicon(const Entries& entries) {
   for (const auto& [spelling, entry] : entries) {
     builder.add(spelling, static_cast<std::int32_t>(entries_.size()), status);
     entries_.push_back(entry);
+    sketches_.set(sketch(spelling));
   }
   const icu::StringPiece trie = builder.buildStringPiece(USTRINGTRIE_BUILD_FAST, status);
   check(status);

@@ -1,6 +1,7 @@
 // Lists of words to find in raw text, however they are capitalised or encoded there.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -35,7 +36,16 @@ class Lexicon {
   // The longest entry at `begin` that is not just the start of a longer word, or null.
   const Entry* find(Text text, Offset begin) const;
 
+  // False for nearly every string that is not an entry, and much quicker than `find`.
+  bool may_hold(std::string_view word) const { return sketches_[sketch(word)]; }
+
  private:
+  static std::uint16_t sketch(std::string_view word) {
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(word[at]); };
+    return ((word.size() * 61 + byte(0)) * 61 + byte(word.size() / 2)) * 61 + byte(word.size() - 1);
+  }
+
+  std::bitset<1 << 16> sketches_;
   std::string trie_;  // an icu::BytesTrie of indices into entries_
   std::vector<Entry> entries_;
 };

@@ -42,21 +42,21 @@ bool is_code(std::string_view number) {
 }  // namespace
 
 Offset WordCutter::cut(Offset begin) {
+  const Character first = text_.at(begin);
+  if (first.type == Class::letter && !rules_->has_plain_enclitics) {
+    // Most words are just letters between spaces, which no other rule concerns.
+    const Offset end = text_.skip(first.end, [](Character c) { return c.is_plain(); });
+    if (text_.at(end).is_space() && !rules_->lexicon.may_hold(text_.slice(begin, end))) {
+      tokens_->push_back({begin, end, Role::word});
+      return end;
+    }
+  }
   if (const Lexicon::Entry* entry = rules_->lexicon.find(text_, begin)) {
     Offset end = begin;
     for (const Offset length : entry->ends) {
       if (begin + length > end) end = add(end, begin + length, entry->role);
     }
     return end;
-  }
-  const Character first = text_.at(begin);
-  if (first.type == Class::letter && !rules_->has_plain_enclitics) {
-    // Most words are just letters between spaces, which no other rule concerns.
-    const Offset end = text_.skip(first.end, [](Character c) { return c.is_plain(); });
-    if (text_.at(end).is_space()) {
-      tokens_->push_back({begin, end, Role::word});
-      return end;
-    }
   }
   if (first.is_letter() || first.is_digit()) return cut_word(begin);
   if (first.type == Class::pictograph && !is_stop(first)) {
@@ -93,7 +93,7 @@ Offset WordCutter::cut_clitics(Offset begin, Offset end) {
   const auto stem_end = [&](Offset word_end) {
     const std::string_view word = text_.slice(begin, word_end);
     for (const std::string& clitic : rules_->enclitics) {
-      if (word.size() > clitic.size() && word.ends_with(clitic)) {
+      if (word.back() == clitic.back() && word.size() > clitic.size() && word.ends_with(clitic)) {
         return word_end - static_cast<Offset>(clitic.size());
       }
     }
