@@ -1,0 +1,1 @@
+tagline_builtin_plugin(crf SOURCES crf.cpp LIBRARIES tagline::learn)

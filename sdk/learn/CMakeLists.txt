@@ -1,0 +1,30 @@
+add_library(
+  tagline_learn STATIC
+  chain.cpp
+  examples.cpp
+  feature_tagger.cpp
+  features.cpp
+  gold.cpp
+  inspect.cpp
+  kernels.cpp
+  label_set.cpp
+  lattice.cpp
+  linear_model.cpp
+  matrix.cpp
+  online.cpp
+  pins.cpp
+  scorer.cpp
+  tagger.cpp
+  templates.cpp
+  weight_table.cpp)
+add_library(tagline::learn ALIAS tagline_learn)
+target_include_directories(
+  tagline_learn
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${xxhash_INCLUDE_DIRS})
+target_link_libraries(
+  tagline_learn
+  PUBLIC tagline::labels
+  PRIVATE fmt::fmt hwy::hwy PkgConfig::lbfgs)
+# Lets a square root be one instruction, with no call to set errno.
+target_compile_options(tagline_learn PRIVATE -fno-math-errno)

@@ -1,0 +1,57 @@
+// A tagger whose scores are sums of weights of template features. It also writes
+//   STAGE.features  attributes: the names of each unit's observation features
+#pragma once
+
+#include <string>
+#include <tagline/learn/linear_model.hpp>
+#include <tagline/learn/tagger.hpp>
+#include <tuple>
+#include <vector>
+
+namespace tagline::learn {
+
+// As it stands it runs a first-order chain, so a backend need only supply `learn`, which ends with
+// LinearModel::save. Another kind of model also overrides own_rows, own_row_name and make_decoder.
+class FeatureTagger : public Tagger {
+ public:
+  static constexpr Option<std::vector<std::string>> features{
+      "features", "Feature templates, such as word[-2..2] and pos[-1]|pos[0]"};
+  static constexpr Option<std::optional<FileText>> template_file{
+      "template_file", "A template file of CRF++, in place of 'features'"};
+  static constexpr auto prune =
+      Option<double>{"prune", "Leave smaller weights out of the model", 0.01}.at_least(0);
+  static constexpr Option<bool> feature_names{
+      "feature_names", "Keep the features' names in the model, for 'tagline inspect'", true};
+  static constexpr auto options =
+      std::tuple_cat(std::tuple{features, template_file, prune, feature_names}, Tagger::options);
+
+  explicit FeatureTagger(const Config& config, bool has_bias = true);
+
+  void run(const Batch& batch, Output& out) const final;
+  void inspect(std::uint32_t top, Report& report) const override;
+  void explain(const Batch& batch, Layer words, std::uint32_t top, Report& report) const override;
+
+ protected:
+  // How many rows of weights the model indexes by itself, and what each is called, such as
+  // "after NN". A row with no name is not shown.
+  virtual std::size_t own_rows(std::uint32_t label_count) const { return chain_rows(label_count); }
+  virtual std::string own_row_name(std::size_t row) const;
+  // The own rows that add to the score of path[t].
+  virtual std::vector<std::size_t> own_rows_at(std::span<const Label> path, std::size_t t) const;
+
+  void restore(BlobReader& blob) override;
+  std::unique_ptr<Decoder> make_decoder() const override;
+
+  Examples examples_of(const Lesson& lesson) const;
+  const Features& templates() const { return templates_; }
+  const Storage& storage() const { return storage_; }
+  const LinearModel& model() const { return model_; }
+
+ private:
+  Features templates_;
+  Storage storage_;
+  Writes names_;
+  LinearModel model_;
+};
+
+}  // namespace tagline::learn

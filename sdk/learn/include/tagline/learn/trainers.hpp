@@ -1,0 +1,63 @@
+// Optimisers for any model whose scores are linear in its weights. Both minimise
+//   the sum of a Loss over the sequences + l1 * sum of |w| + l2 * sum of w^2.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <tagline/host.hpp>
+#include <tagline/learn/examples.hpp>
+#include <tagline/learn/lattice.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+// The derivative of a loss by each part of Scores.
+class Gradient {
+ public:
+  explicit Gradient(const Examples& examples);
+  // Makes it zero, for a sequence with these scores.
+  void reset(const Scores& scores);
+
+  Matrix emissions;
+  Matrix pairs;
+  // One of the model's own rows, or all. Only the rows that were asked for cost any time.
+  std::span<float> transition(std::uint32_t row);
+  Matrix& all_transitions();
+
+  const Matrix& transitions() const { return transitions_; }
+  const std::vector<std::uint32_t>& touched_rows() const { return touched_rows_; }
+
+ private:
+  Matrix transitions_;
+  std::vector<std::uint32_t> touched_rows_;
+  std::vector<std::uint8_t> is_touched_;
+};
+
+// All that an optimiser knows of a model. Each thread has its own.
+class Loss : public tagline::detail::Interface {
+ public:
+  // The loss on one sequence, which is not empty. Adds its derivative to `gradient`.
+  virtual double evaluate(Indices units, const Scores& scores, Gradient& gradient) = 0;
+};
+
+struct Objective {
+  std::function<std::unique_ptr<Loss>()> make_loss;
+  double l1 = 0;
+  double l2 = 0;
+  // If not empty, it is shaped as the weights, and only those where it is 1 are trained.
+  Matrix trainable;
+  // If set, it sees the weights after each pass, and returns false to stop.
+  std::function<bool(const Matrix&)> go_on;
+};
+
+// Both begin at `weights`, which come from Examples::zero_weights, and report the loss as progress.
+
+// AdaGrad, one sequence at a time in a seeded order. With no `passes`, it chooses their number.
+void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
+                  std::uint64_t seed, const Host& host, Matrix& weights);
+// L-BFGS, or OWL-QN if there is an l1 term, until it converges or has made `passes` iterations.
+void train_lbfgs(const Examples& examples, const Objective& objective, std::optional<int> passes,
+                 const Host& host, Matrix& weights);
+
+}  // namespace tagline::learn

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <tagline/learn/weight_table.hpp>
+
+#include "kernels.hpp"
+
+namespace tagline::learn {
+
+bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights) {
+  const auto used = weights.size() - static_cast<std::size_t>(std::ranges::count(weights, 0.0F));
+  if (used == 0 || key == no_key) return false;
+  // A whole row is faster to add, so it may take somewhat more room than its entries would.
+  if (used * 3 > weights.size()) {
+    rows_.push_back({key, static_cast<Row>(dense_.size() / weights.size())});
+    dense_.insert(dense_.end(), weights.begin(), weights.end());
+    return true;
+  }
+  rows_.push_back({key, sparse_flag + static_cast<Row>(entries_.size())});
+  for (std::uint32_t column = 0; column < weights.size(); ++column) {
+    if (weights[column] != 0) entries_.push_back({column * 2, weights[column]});
+  }
+  ++entries_.back().place;
+  return true;
+}
+
+void WeightTable::Builder::save(BlobWriter& blob) {
+  std::ranges::sort(rows_, [](const Slot& a, const Slot& b) { return a.key < b.key; });
+  const auto homes = static_cast<std::uint32_t>(rows_.size() * 3 / 2);
+  std::vector<Slot> slots;
+  for (const Slot& row : rows_) {
+    slots.resize(std::max(slots.size(), home(row.key, homes)));
+    slots.push_back(row);
+  }
+  slots.resize(std::max<std::size_t>(slots.size(), homes) + 1);  // an empty one ends every search
+  blob.value(homes);
+  blob.array(slots);
+  blob.array(dense_);
+  blob.array(entries_);
+}
+
+WeightTable::WeightTable(BlobReader& blob, std::size_t width)
+    : width_(width),
+      homes_(blob.value<std::uint32_t>()),
+      slots_(blob.array<Slot>()),
+      dense_(blob.array<float>()),
+      entries_(blob.array<Entry>()) {
+  BlobReader::require(slots_.size() > homes_ && slots_.back().key == no_key);
+  BlobReader::require(entries_.empty() || entries_.back().is_last());
+  // These loops have no branches, so that they run at the speed of memory.
+  const std::size_t dense_rows = dense_.size() / width;
+  std::size_t sound = 0;
+  for (const Slot& slot : slots_) {
+    const std::size_t limit = is_sparse(slot.row) ? sparse_flag + entries_.size() : dense_rows;
+    sound +=
+        static_cast<std::size_t>(slot.row < limit) | static_cast<std::size_t>(slot.row == no_row);
+  }
+  for (const Entry& entry : entries_) sound += static_cast<std::size_t>(entry.column() < width);
+  BlobReader::require(sound == slots_.size() + entries_.size());
+}
+
+void WeightTable::add(Row row, float value, float* out) const {
+  if (is_sparse(row)) return add_sparse(row, value, out);
+  kernels().add(out, dense(row), value, width_);
+}
+
+}  // namespace tagline::learn
