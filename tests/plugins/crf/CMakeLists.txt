@@ -1,0 +1,1 @@
+tagline_add_tests(crf SOURCES crf_test.cpp LIBRARIES tagline::testing PLUGINS crf)
