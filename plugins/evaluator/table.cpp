@@ -60,7 +60,8 @@ std::string plain_table(const Summary& summary) {
     return entry.second.gold + entry.second.predicted - 2 * entry.second.correct;
   };
   std::erase_if(worst, [&](const auto& entry) { return errors(entry) == 0; });
-  std::ranges::stable_sort(worst, std::ranges::greater{}, errors);
+  std::ranges::sort(worst, {},
+                    [&](const auto& entry) { return std::pair(-errors(entry), entry.first); });
   worst.resize(std::min(worst.size(), plain_labels_to_show));
   if (worst.empty()) return text;
 

@@ -31,9 +31,11 @@ std::optional<std::string> take_quoted_cell(std::string_view& rest, char separat
   if (!rest.starts_with('"')) return std::nullopt;
   std::string cell;
   for (std::size_t at = 1; at < rest.size(); ++at) {
-    if (rest[at] == '"' && !rest.substr(++at).starts_with('"')) {
+    if (rest.substr(at).starts_with(R"("")")) {
+      ++at;
+    } else if (rest[at] == '"') {
       const std::size_t end = std::min(rest.find(separator, at), rest.size());
-      if (!trim_end(rest.substr(at, end - at)).empty()) break;
+      if (trim_end(rest.substr(at, end - at)).size() > 1) break;
       rest.remove_prefix(end);
       return cell;
     }
@@ -69,11 +71,27 @@ char separator_of(std::string_view row) {
   return '\t';
 }
 
-class ListParser {
+std::string folded(std::string_view name) {
+  std::string result;
+  text::fold_case(name, {}, result);
+  return result;
+}
+
+bool is_csv(std::string_view path) { return path.ends_with(".csv") || path.ends_with(".csv.gz"); }
+
+bool has_odd_quotes(std::string_view line) { return std::ranges::count(line, '"') % 2 == 1; }
+
+// Whether a quoted cell is still open at the end of a row's first line.
+bool runs_on(std::string_view line) {
+  const auto is_open = [](const std::string& cell) { return cell.starts_with('"'); };
+  return has_odd_quotes(line) && std::ranges::any_of(cells_of(line, separator_of(line)), is_open);
+}
+
+class RowParser {
  public:
-  ListParser(const Path& path, const ListFormat& format)
+  RowParser(const Path& path, const ListFormat& format)
       : path_(path.name),
-        is_table_(format.column || path_.ends_with(".csv") || path_.ends_with(".csv.gz")),
+        is_table_(format.column || is_csv(path_)),
         awaits_header_(format.has_header) {
     if (!format.column) return;
     const std::string& column = *format.column;
@@ -128,7 +146,7 @@ class ListParser {
   // A header that is found by a name in it may have a title above it.
   void look_for_header(const std::vector<std::string>& cells) {
     if (column_name_) {
-      const auto found = std::ranges::find(cells, *column_name_);
+      const auto found = std::ranges::find(cells, folded(*column_name_), folded);
       if (found == cells.end()) return;
       column_ = found - cells.begin();
     }
@@ -147,10 +165,21 @@ class ListParser {
 
 void read_list(const Host& host, const Path& path, const ListFormat& format,
                const std::function<void(std::string_view)>& take) {
-  ListParser parser(path, format);
+  RowParser parser(path, format);
+  std::string row;  // in CSV it may take several lines
+  std::uint64_t first_line = 0;
   host.read_lines(path, [&](std::string_view line, std::uint64_t number) {
-    if (const std::string entry = parser.entry_of(line, number); !entry.empty()) take(entry);
+    const bool begins_row = row.empty();
+    if (begins_row) first_line = number;
+    row.append(begins_row ? "" : " ").append(line);
+    if (begins_row ? is_csv(path.name) && runs_on(line) : !has_odd_quotes(line)) return;
+    if (const std::string entry = parser.entry_of(row, first_line); !entry.empty()) take(entry);
+    row.clear();
   });
+  if (!row.empty()) {
+    throw Error(
+        fmt::format("{}:{}: a quoted cell never ends; close its quote", path.name, first_line));
+  }
   parser.finish();
 }
 

@@ -58,15 +58,15 @@ void CodePoints::Iterator::operator++() {
   }
   std::size_t size = 0;
   UChar32 c = 0;
-  U8_NEXT_OR_FFFD(rest_, size, rest_.size(), c);
+  U8_NEXT_OR_FFFD(rest_, size, rest_.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions)
   current_ = {static_cast<char32_t>(c), c < 0x80 ? ascii_categories[c] : category_of(c),
               rest_.substr(0, size)};
   rest_.remove_prefix(size);
 }
 
 std::string_view first_code_points(std::string_view text, int count) {
-  std::size_t end = 0;
-  for (; count > 0 && end < text.size(); --count) U8_FWD_1(text, end, text.size());
+  std::ptrdiff_t end = 0;
+  U8_FWD_N(text, end, std::ssize(text), count);  // NOLINT(bugprone-inc-dec-in-conditions)
   return text.substr(0, end);
 }
 

@@ -135,8 +135,14 @@ TEST(GazetteerList, MayBeAColumnOfATable) {
                             "\"en\";\"hi\"\n\"Ram\";\"राम\";\n"}) {
     EXPECT_EQ(found(table, "hi Ram राम", "column: 2, header: true"), "x[2,3)") << table;
     EXPECT_EQ(found(table, "hi Ram राम", "column: 2"), "x[0,1) x[2,3)") << table;
-    EXPECT_EQ(found("Names, 2020\n\n" + std::string(table), "hi राम", "column: hi"), "x[1,2)");
+    EXPECT_EQ(found("Names, 2020\n\n" + std::string(table), "hi राम", "column: Hi"), "x[1,2)");
   }
+}
+
+TEST(GazetteerList, MayHaveLineBreaksInCsvCells) {
+  const StageTester stage = gazetteer(
+      {{"x.csv", "Oslo,\"big,\n\nRome, too\"\n5\" Rock,\n\"New\nDelhi\",\n"}}, "column: 1");
+  EXPECT_EQ(spans_in(stage, "Oslo Rome New Delhi 5\" Rock"), "x[0,1) x[2,4) x[4,6)");
 }
 
 TEST(GazetteerList, IsRefusedWhereItIsUnclear) {
@@ -148,6 +154,7 @@ TEST(GazetteerList, IsRefusedWhereItIsUnclear) {
   EXPECT_THAT([] { gazetteer({{"x.csv", "Oslo,Norway"}}); }, refused("x.csv:1: expected one"));
   EXPECT_THAT([] { gazetteer({{"x", "a\tb"}}, "column: c"); }, refused("names a column 'c'"));
   EXPECT_THAT([] { gazetteer({{"x", std::string(2000, 'a')}}); }, refused("x:1: an entry of 2000"));
+  EXPECT_THAT([] { gazetteer({{"x.csv", "a\n\"b\nc"}}); }, refused("x.csv:2: a quoted cell never"));
   EXPECT_THAT([] { gazetteer({{"O", "a"}}); }, refused("rename the list"));
 }
 
