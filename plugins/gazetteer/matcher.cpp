@@ -12,7 +12,8 @@ void Matcher::read(Dictionary words) {
     word.piece_count = pieces_.size() - word.first_piece;
     word.node = descend(root, pieces_of(word));
   }
-  // A loop of its own lets the processor overlap the cache misses.
+  // With no branch between them, the cache misses of a large trie overlap.
+  for (const Word& word : words_) trie_.prefetch(word.node);
   for (Word& word : words_) {
     if (word.piece_count > 0) word.facts = trie_.facts_of(word.node);
   }

@@ -60,6 +60,11 @@ class Trie {
     return facts_.subspan(first, past - first);
   }
 
+  void prefetch(Node node) const {
+    __builtin_prefetch(facts_.data() +
+                       std::min<std::size_t>(bucket_starts_[node >> shift_], facts_.size()));
+  }
+
   std::size_t bytes() const { return facts_.size_bytes() + bucket_starts_.size_bytes(); }
 
  private:
