@@ -48,7 +48,8 @@ void set_tokens(Documents& documents, Cuts cuts, const Warn& warn) {
   }
   documents.columns.push_back({"word", std::move(words)});
   for (OffsetColumn& column : std::exchange(documents.offset_columns, {})) {
-    documents.columns.push_back({column.name, tag_spans(documents, column.spans, warn)});
+    add_span_tags(documents, column.spans,
+                  documents.columns.emplace_back(Column{column.name, {}}).data, warn);
   }
 }
 

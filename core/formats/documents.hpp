@@ -48,11 +48,10 @@ struct StringList {
   std::string_view unended() const { return std::string_view(bytes).substr(starts.back()); }
 };
 
-// The members of a JSONL record that pass through, as written: each with a comma on the side that
-// faces "text".
-struct OtherFields {
-  std::string before_text;
-  std::string after_text;
+// A member of a JSONL record that passes through. One named "text" only holds the text's place.
+struct Field {
+  std::string name;
+  std::string json;  // "name": value, as written
 };
 
 // One batch of whole documents as they were read, with all that is needed to write them back.
@@ -83,7 +82,7 @@ struct Documents {
   Format format = Format::text;
   StringList text;                         // for each document
   std::vector<std::uint64_t> first_lines;  // for each document
-  std::vector<OtherFields> other_fields;   // for each document of JSONL
+  std::vector<std::vector<Field>> fields;  // for each document of JSONL
   std::vector<Range> tokens;
   std::vector<std::uint64_t> token_lines;  // empty where a tokenizer cut the text
   // Words that are not their bytes of the text, such as "de" and "el" from "del".

@@ -24,7 +24,7 @@ Documents DocumentsBuilder::replace_batch(bool is_raw) {
       fresh.offset_columns.push_back({name, {}});
     }
   }
-  other_bytes_ = 0;
+  field_bytes_ = 0;
   return std::exchange(batch_, std::move(fresh));
 }
 
@@ -40,9 +40,24 @@ void DocumentsBuilder::add_raw_document(std::string_view text, std::uint64_t lin
   end_document(line);
 }
 
-void DocumentsBuilder::add_other_fields(OtherFields fields) {
-  other_bytes_ += fields.before_text.size() + fields.after_text.size();
-  batch_.other_fields.push_back(std::move(fields));
+void DocumentsBuilder::add_fields(std::vector<Field> fields) {
+  for (const Field& field : fields) field_bytes_ += field.json.size();
+  batch_.fields.push_back(std::move(fields));
+}
+
+void DocumentsBuilder::add_attribute(std::size_t column, std::string_view name, float value) {
+  LayerData& data = batch_.columns[column].data;
+  if (value != 1 || !data.values.empty()) {
+    data.values.resize(data.symbols.size(), 1);
+    data.values.push_back(value);
+  }
+  data.symbols.push_back(data.dictionary.intern(name));
+}
+
+void DocumentsBuilder::end_attributes(std::size_t column) {
+  LayerData& data = batch_.columns[column].data;
+  data.kind = Kind::attributes;
+  data.end_row();
 }
 
 void DocumentsBuilder::end_sentence() {
@@ -68,7 +83,7 @@ bool DocumentsBuilder::is_full(std::size_t batch_tokens) const {
   constexpr std::size_t text_bytes_per_token = 5;
   constexpr std::size_t kept_bytes_per_token = 256;
   const std::size_t kept =
-      batch_.text.bytes.size() + batch_.comments.bytes.size() + batch_.conllu.size() + other_bytes_;
+      batch_.text.bytes.size() + batch_.comments.bytes.size() + batch_.conllu.size() + field_bytes_;
   const std::size_t tokens =
       batch_.is_raw ? batch_.text.bytes.size() / text_bytes_per_token : batch_.tokens.size();
   return !set_aside_.empty() ||

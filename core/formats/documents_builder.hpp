@@ -41,9 +41,11 @@ class DocumentsBuilder {
     LayerData& data = batch_.columns[column].data;
     data.symbols.push_back(data.dictionary.intern(label));
   }
+  void add_attribute(std::size_t column, std::string_view name, float value);
+  void end_attributes(std::size_t column);
   // A line above the next sentence to end.
   void add_comment(std::string_view line) { batch_.comments.bytes.append(line) += '\n'; }
-  void add_other_fields(OtherFields fields);
+  void add_fields(std::vector<Field> fields);
 
   // Whether tokens have been added since the last sentence, or document, ended.
   bool has_open_sentence() const {
@@ -68,7 +70,7 @@ class DocumentsBuilder {
   Format format_;
   Names columns_;
   Documents batch_;
-  std::size_t other_bytes_ = 0;  // of batch_.other_fields
+  std::size_t field_bytes_ = 0;
   std::deque<Documents> set_aside_;
 };
 

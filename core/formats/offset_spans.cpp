@@ -49,21 +49,24 @@ Indices tokens_touched(const Documents& documents, const OffsetSpan& span) {
 
 }  // namespace
 
-LayerData tag_spans(const Documents& documents, std::vector<OffsetSpan>& spans, const Warn& warn) {
+void add_span_tags(const Documents& documents, std::vector<OffsetSpan>& spans, LayerData& tags,
+                   const Warn& warn) {
   // Of two spans that begin together, the longer comes first and so is kept.
   std::ranges::stable_sort(spans, [](const OffsetSpan& a, const OffsetSpan& b) {
     return std::tie(a.document, a.bytes.begin, b.bytes.end) <
            std::tie(b.document, b.bytes.begin, a.bytes.end);
   });
-  LayerData tags;
-  tags.symbols.assign(documents.tokens.size(), tags.dictionary.intern("O"));
+  if (tags.symbols.size() < documents.tokens.size() && tags.kind == Kind::labels) {
+    tags.symbols.resize(documents.tokens.size(), tags.dictionary.intern("O"));
+  }
   SpanFaults faults(documents, warn);
   std::uint32_t first_free = 0;
   for (const OffsetSpan& span : spans) {
     const Indices tokens = tokens_touched(documents, span);
-    if (tokens.empty() || tokens.first() < first_free) {
-      faults.add(span, tokens.empty() ? "holds no token and is left out"
-                                      : "overlaps another and is left out");
+    const bool is_empty = tokens.empty() || span.bytes.begin == span.bytes.end;
+    if (is_empty || tokens.first() < first_free) {
+      faults.add(span,
+                 is_empty ? "holds no token and is left out" : "overlaps another and is left out");
       continue;
     }
     first_free = tokens.past();
@@ -85,7 +88,6 @@ LayerData tag_spans(const Documents& documents, std::vector<OffsetSpan>& spans, 
     }
   }
   faults.count_the_rest();
-  return tags;
 }
 
 }  // namespace tagline::core

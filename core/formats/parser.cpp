@@ -15,6 +15,14 @@ bool starts_with_word(std::string_view line, std::string_view word) {
 
 }  // namespace
 
+Names requested_columns(const ReadOptions& options) {
+  Names names{"word"};
+  for (const std::string& name : options.columns) {
+    if (name != "_" && !contains(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
 bool is_docstart(std::string_view line) { return starts_with_word(line, docstart); }
 
 bool is_newdoc(std::string_view line) { return starts_with_word(line, "# newdoc"); }
@@ -47,7 +55,7 @@ void SentenceParser::take(const Line& line) {
   if (role == Role::document_mark) {
     has_marks_ = true;
     if (block_has_tokens_) end_block();
-    if (sentences_ > 0) parse_document();
+    if (sentences_ > 0) parse_document(sentences_end_);
   }
   hold(line);
   block_has_tokens_ = block_has_tokens_ || role == Role::token || role == Role::sentence;
@@ -57,35 +65,42 @@ void SentenceParser::take(const Line& line) {
 void SentenceParser::hold(const Line& line) {
   text_.append(line.text);
   lines_.push_back(line);
-  if (lines_.size() - block_first_line_ > limits::sentence_tokens ||
-      text_.size() - block_first_byte_ > limits::sentence_bytes) {
+  if (lines_.size() - block_start_.line > limits::sentence_tokens ||
+      text_.size() - block_start_.byte > limits::sentence_bytes) {
     throw Failure(
         "{}:{}: the sentence is longer than the limit of {} lines or {} MiB; put a blank line "
         "after each sentence",
-        out().source(), lines_[block_first_line_].number, limits::sentence_tokens,
+        out().source(), lines_[block_start_.line].number, limits::sentence_tokens,
         limits::sentence_bytes / limits::mebibyte);
   }
 }
 
 void SentenceParser::end_block() {
-  if (lines_.size() == block_first_line_) return;
+  if (lines_.size() == block_start_.line) return;
   lines_.emplace_back();
-  block_first_line_ = lines_.size();
-  block_first_byte_ = text_.size();
-  if (std::exchange(block_has_tokens_, false)) ++sentences_;
+  block_start_ = end_of_held();
+  if (std::exchange(block_has_tokens_, false)) {
+    ++sentences_;
+    sentences_end_ = end_of_held();
+  }
   if ((!has_marks_ && sentences_ == limits::unmarked_document_sentences) ||
       lines_.size() > limits::document_lines || text_.size() > limits::document_bytes) {
-    parse_document();
+    parse_document(end_of_held());
   }
 }
 
-void SentenceParser::parse_document() {
+void SentenceParser::end_input() {
+  end_block();
+  parse_document(end_of_held());
+}
+
+void SentenceParser::parse_document(Place end) {
   const char* start = text_.data();
   for (Line& line : lines_) {
     line.text = {start, line.text.size()};
     start += line.text.size();
   }
-  for (ahead_ = lines_; !ahead_.empty();) {
+  for (ahead_ = std::span(lines_).first(end.line); !ahead_.empty();) {
     const auto blank =
         std::ranges::find_if(ahead_, [](const Line& line) { return line.text.empty(); });
     const std::span<const Line> block(ahead_.begin(), blank);
@@ -94,9 +109,10 @@ void SentenceParser::parse_document() {
     if (out().has_open_sentence()) out().end_sentence();
   }
   if (out().has_open_document()) out().end_document(lines_.front().number);
-  text_.clear();
-  lines_.clear();
-  block_first_line_ = block_first_byte_ = sentences_ = 0;
+  text_.erase(0, end.byte);
+  lines_.erase(lines_.begin(), lines_.begin() + static_cast<std::ptrdiff_t>(end.line));
+  block_start_ = {block_start_.line - end.line, block_start_.byte - end.byte};
+  sentences_ = 0;
 }
 
 }  // namespace tagline::core

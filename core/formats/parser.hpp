@@ -61,22 +61,32 @@ class SentenceParser : public Parser {
   virtual void parse(std::span<const Line> block) = 0;
   // The lines of the document after the block being parsed; blank ones are empty.
   std::span<const Line> lines_ahead() const { return ahead_; }
-  void end_input() override { parse_document(); }
+  void end_input() override;
 
  private:
+  // A place in what is held.
+  struct Place {
+    std::size_t line = 0;
+    std::size_t byte = 0;
+  };
+
+  Place end_of_held() const { return {lines_.size(), text_.size()}; }
   void hold(const Line& line);
   void end_block();
-  void parse_document();
+  void parse_document(Place end);
 
   std::string text_;
   std::vector<Line> lines_;  // until they are parsed, only the sizes of their texts are valid
   std::span<const Line> ahead_;
-  std::size_t block_first_line_ = 0;
-  std::size_t block_first_byte_ = 0;
+  Place block_start_;
+  Place sentences_end_;  // comments after this belong to whatever comes next
   bool block_has_tokens_ = false;
   std::size_t sentences_ = 0;
   bool has_marks_ = false;
 };
+
+// For formats that name their own columns: `word`, then the others that were asked for.
+Names requested_columns(const ReadOptions& options);
 
 inline constexpr std::string_view docstart = "-DOCSTART-";
 bool is_docstart(std::string_view line);
@@ -85,5 +95,9 @@ bool is_newdoc(std::string_view line);
 std::unique_ptr<Parser> make_text_parser(const ParserSetup& setup);
 std::unique_ptr<Parser> make_lines_parser(const ParserSetup& setup);
 std::unique_ptr<Parser> make_conll_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_jsonl_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_slash_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_crfsuite_parser(const ParserSetup& setup);
 
 }  // namespace tagline::core

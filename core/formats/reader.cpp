@@ -3,6 +3,7 @@
 #include <exception>
 #include <utility>
 
+#include "core/formats/jsonl_record.hpp"
 #include "core/formats/limits.hpp"
 #include "core/formats/parser.hpp"
 
@@ -24,6 +25,14 @@ std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
       return make_lines_parser(setup);
     case Format::conll:
       return make_conll_parser(setup);
+    case Format::conllu:
+      return make_conllu_parser(setup);
+    case Format::jsonl:
+      return make_jsonl_parser(setup);
+    case Format::slash:
+      return make_slash_parser(setup);
+    case Format::crfsuite:
+      return make_crfsuite_parser(setup);
     default:
       throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
                     name_of(setup.options.format), join(readable_formats()));
@@ -86,9 +95,21 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& 
   return std::make_unique<ParsingReader>(path, options, std::move(warn));
 }
 
-Names own_columns(const std::string& /*path*/, const ReadOptions& options) {
-  if (options.format == Format::conll) return {};
-  return {"word"};
+Names own_columns(const std::string& path, const ReadOptions& options) {
+  switch (options.format) {
+    case Format::conll:
+      return {};
+    case Format::conllu:
+      return {"word", "lemma", "pos", "xpos", "feats", "head", "deprel"};
+    case Format::jsonl:
+      return jsonl_columns(path, line_options(options));
+    case Format::slash:
+      return {"word", "pos"};
+    case Format::crfsuite:
+      return {"word", "label", "attributes"};
+    default:
+      return {"word"};
+  }
 }
 
 }  // namespace tagline::core

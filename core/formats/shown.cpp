@@ -53,10 +53,11 @@ FormatWriter::FormatWriter(WriteOptions options, Warn warn)
     : options_(std::move(options)), warn_(std::move(warn)), reported_(options_.layers.size()) {}
 
 void FormatWriter::report(Loss loss, std::size_t layer) const {
-  constexpr std::array<std::string_view, 4> losses{
+  constexpr std::array<std::string_view, 5> losses{
       "cannot show spans of '{}' that overlap, so it keeps the first and longest",
       "cannot show '{}' where its units are not the words",
-      "cannot show all the white space in '{}', so some is replaced", "has no place for '{}'"};
+      "cannot show every character of '{}', so some are replaced", "has no place for '{}'",
+      "shows only the best of the alternatives in '{}'"};
   const unsigned bit = 1U << static_cast<unsigned>(loss);
   if ((reported_[layer].fetch_or(bit) & bit) != 0 || !warn_) return;
   warn_(fmt::format(

@@ -32,7 +32,7 @@ void append_number(float value, std::string& out);
 // A writer that tells once, whichever thread meets it, of each kind of thing it has to drop.
 class FormatWriter : public Writer {
  public:
-  enum class Loss : std::uint8_t { overlaps, other_units, white_space, layer };
+  enum class Loss : std::uint8_t { overlaps, other_units, characters, layer, alternatives };
 
   FormatWriter(WriteOptions options, Warn warn);
 
@@ -47,5 +47,11 @@ class FormatWriter : public Writer {
 };
 
 std::unique_ptr<Writer> make_conll_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_conllu_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_jsonl_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_lines_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_crfsuite_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_inline_writer(const WriteOptions& options, Warn warn);
+std::unique_ptr<Writer> make_html_writer(const WriteOptions& options, Warn warn);
 
 }  // namespace tagline::core

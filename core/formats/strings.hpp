@@ -52,6 +52,23 @@ inline std::string excerpt(std::string_view text) {
   return size < text.size() ? start + "..." : start;
 }
 
+// Counts the code points before a byte of one text; quick when the places asked for are close.
+class CodePoints {
+ public:
+  explicit CodePoints(std::string_view text) : text_(text) {}
+
+  std::uint32_t before(std::size_t byte) {
+    for (; byte_ < byte; ++byte_) count_ += starts_code_point(text_[byte_]) ? 1 : 0;
+    for (; byte_ > byte; --byte_) count_ -= starts_code_point(text_[byte_ - 1]) ? 1 : 0;
+    return count_;
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t byte_ = 0;
+  std::uint32_t count_ = 0;
+};
+
 using Cells = std::vector<std::string_view>;
 
 // Every tab ends a cell, so cells may be empty.

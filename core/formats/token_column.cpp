@@ -38,9 +38,11 @@ class Flattener {
     spans_.clear();
     for (const ShownSpan& span : shown_) {
       const std::uint32_t begin = span.tokens.begin - tokens.first();
-      if (!spans_.empty() && begin < spans_.back().end) {
+      if (span.rank > 0) {
+        writer_.report(Loss::alternatives, index_);
+      } else if (!spans_.empty() && begin < spans_.back().end) {
         writer_.report(Loss::overlaps, index_);
-      } else if (span.rank == 0) {
+      } else {
         spans_.push_back({begin, span.tokens.end - tokens.first(), layer_.symbol(span.item)});
       }
     }
@@ -79,6 +81,9 @@ class Flattener {
     const Indices tokens = sentence_tokens(documents_, sentence);
     const Indices sequences = sequences_under(layer_.view(), {sentence, sentence + 1});
     if (alternative >= sequences.size()) return;
+    if (sequences.size() > 1 && writer_.options().format != Format::conll) {
+      writer_.report(Loss::alternatives, index_);
+    }
     const std::uint32_t sequence = sequences.first() + alternative;
     if (!has_root_units(layer_.view(), sequence, tokens)) {
       writer_.report(Loss::other_units, index_);
@@ -128,23 +133,34 @@ bool escape_cell(std::string_view text, std::string& out) {
   return is_exact;
 }
 
+bool escape_item(std::string_view text, std::string& out) {
+  const std::size_t start = out.size();
+  const bool is_exact = escape_cell(text, out) && text.find(' ') == std::string_view::npos;
+  std::ranges::replace(std::span(out).subspan(start), ' ', '_');
+  return is_exact;
+}
+
+StringList escaped(const FormatWriter& writer, std::size_t layer, Dictionary dictionary,
+                   Escape escape) {
+  StringList strings;
+  for (const Symbol symbol : dictionary.symbols()) {
+    if (!escape(dictionary[symbol], strings.bytes)) writer.report(Loss::characters, layer);
+    strings.end_string();
+  }
+  return strings;
+}
+
 TokenColumn::TokenColumn(const FormatWriter& writer, const Documents& documents,
                          std::span<const Layer> layers, std::size_t layer, Escape escape,
                          std::uint32_t alternative) {
-  const auto escape_all = [&](Dictionary dictionary) {
-    for (const Symbol symbol : dictionary.symbols()) {
-      if (!escape(dictionary[symbol], strings_.bytes)) writer.report(Loss::white_space, layer);
-      strings_.end_string();
-    }
-  };
   const Layer shown = layers[layer];
   if (shown.kind() == Kind::labels && shown.view().is_root()) {
     symbols_.assign(shown.raw().symbols, shown.raw().symbols + shown.raw().row_count);
-    escape_all(shown.dictionary());
+    strings_ = escaped(writer, layer, shown.dictionary(), escape);
   } else {
     LayerData flat = Flattener(writer, documents, shown, layer).flatten(alternative);
     symbols_ = std::move(flat.symbols);
-    escape_all(Dictionary(flat.dictionary.raw()));
+    strings_ = escaped(writer, layer, Dictionary(flat.dictionary.raw()), escape);
   }
 }
 

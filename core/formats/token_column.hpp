@@ -14,6 +14,13 @@ using Escape = bool (*)(std::string_view text, std::string& out);
 // For a cell between tabs: tabs and line ends become spaces, and an empty cell becomes "_".
 bool escape_cell(std::string_view text, std::string& out);
 
+// For an item between spaces: as a cell, and spaces become "_".
+bool escape_item(std::string_view text, std::string& out);
+
+// Each string of the dictionary of one of the writer's layers.
+StringList escaped(const FormatWriter& writer, std::size_t layer, Dictionary dictionary,
+                   Escape escape);
+
 // A shown layer of any kind, as one string for each token of the root: spans become tags,
 // attributes are joined, and a sequence's best value stands at its first token. Each distinct
 // string is escaped once.
