@@ -14,6 +14,8 @@ add_library(
   online.cpp
   pins.cpp
   scorer.cpp
+  second_order_search.cpp
+  second_order_sums.cpp
   tagger.cpp
   templates.cpp
   weight_table.cpp)
