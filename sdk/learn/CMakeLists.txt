@@ -4,6 +4,7 @@ add_library(
   examples.cpp
   feature_tagger.cpp
   features.cpp
+  findings.cpp
   gold.cpp
   inspect.cpp
   kernels.cpp

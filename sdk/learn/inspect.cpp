@@ -1,47 +1,13 @@
 // What a FeatureTagger learnt, and why it labels as it does.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-#include <functional>
-#include <map>
 #include <tagline/learn/feature_tagger.hpp>
+#include <tagline/learn/findings.hpp>
 
 #include "extractor.hpp"
 
 namespace tagline::learn {
 namespace {
-
-// The `top` strongest of many weights. Only those that get in are named.
-class Ranking {
- public:
-  explicit Ranking(std::size_t top) : top_(top) {}
-
-  template <class Name>
-  void offer(float strength, float weight, const Name& name) {
-    if (!(strength > 0) || top_ == 0) return;
-    if (entries_.size() == top_) {
-      if (strength <= entries_.rbegin()->first) return;
-      entries_.erase(std::prev(entries_.end()));
-    }
-    entries_.emplace(strength, std::pair{name(), weight});
-  }
-
-  // Calls note(name, weight) too, for the report's numbers.
-  template <class Note>
-  void show(std::string_view heading, Report& report, const Note& note) const {
-    std::string text = fmt::format("{}\n", heading);
-    for (const auto& [strength, entry] : entries_) {
-      text += fmt::format("  {:+8.3f}  {}\n", entry.second, entry.first);
-      note(entry.first, entry.second);
-    }
-    report.text(text);
-  }
-
- private:
-  std::size_t top_;
-  std::multimap<float, std::pair<std::string, float>, std::greater<>> entries_;
-};
 
 std::string name_of(const NamedWeights::Feature& feature) {
   if (feature.template_text.empty()) return fmt::format("#{:016x}", feature.key);
@@ -52,46 +18,6 @@ std::string after(const LabelSet& labels, std::size_t previous) {
   return previous == start_row(labels.size())
              ? "at the start"
              : "after " + labels.name(static_cast<Label>(previous));
-}
-
-// The words of the root view that a unit of any view covers.
-std::string text_of(View view, std::uint32_t unit, Layer words) {
-  Range range{unit, unit + 1};
-  for (; !view.is_root() && range.begin < range.end; view = view.parent()) {
-    range = {view.extent(range.begin).begin, view.extent(range.end - 1).end};
-  }
-  std::string text;
-  for (auto word = range.begin; word < range.end; ++word) {
-    text.append(text.empty() ? "" : " ").append(words.text(word));
-  }
-  return text;
-}
-
-// A part of one unit's scores.
-struct Contribution {
-  std::string name;
-  std::vector<float> scores;
-};
-
-// Shows the parts that most set the chosen label apart from its nearest rival.
-void explain_unit(const std::vector<Contribution>& parts, const LabelSet& labels, Label chosen,
-                  std::uint32_t unit, std::string_view text, std::uint32_t top, Report& report) {
-  std::vector<float> totals(labels.size());
-  for (const Contribution& part : parts) {
-    std::ranges::transform(totals, part.scores, totals.begin(), std::plus());
-  }
-  totals[chosen] = forbidden;
-  const auto rival = static_cast<Label>(std::ranges::max_element(totals) - totals.begin());
-  Ranking ranking(top);
-  for (const Contribution& part : parts) {
-    const float margin = part.scores[chosen] - part.scores[rival];
-    ranking.offer(std::abs(margin), margin, [&] { return part.name; });
-  }
-  const std::string number = std::to_string(unit);
-  ranking.show(fmt::format("{}: {} rather than {}", text, labels.name(chosen), labels.name(rival)),
-               report, [&](std::string_view name, float margin) {
-                 report.number({"units", number, labels.name(chosen), name}, margin);
-               });
 }
 
 }  // namespace
