@@ -24,7 +24,7 @@ Documents DocumentsBuilder::replace_batch(bool is_raw) {
       fresh.offset_columns.push_back({name, {}});
     }
   }
-  field_bytes_ = 0;
+  field_bytes_ = load_ = 0;
   return std::exchange(batch_, std::move(fresh));
 }
 
@@ -73,21 +73,15 @@ void DocumentsBuilder::end_sentence() {
 void DocumentsBuilder::end_document(std::uint64_t first_line) {
   batch_.text.end_string();
   batch_.first_lines.push_back(first_line);
+  // Whatever can grow without tokens counts too, so that no input makes a batch endless.
+  constexpr std::size_t raw_bytes_per_token = 5;
+  const std::size_t text = batch_.text.bytes.size();
+  load_ = std::max({batch_.is_raw ? text / raw_bytes_per_token : batch_.tokens.size(),
+                    (text + batch_.conllu.size() + field_bytes_) / most_bytes_per_token,
+                    batch_.first_lines.size()});
   if (batch_.is_raw) return;
   batch_.sentences.document_starts.push_back(
       static_cast<std::uint32_t>(batch_.sentences.sequence_starts.size() - 1));
-}
-
-bool DocumentsBuilder::is_full(std::size_t batch_tokens) const {
-  // Every part that can grow without tokens counts too, so that no input makes a batch endless.
-  constexpr std::size_t text_bytes_per_token = 5;
-  constexpr std::size_t kept_bytes_per_token = 256;
-  const std::size_t kept =
-      batch_.text.bytes.size() + batch_.comments.bytes.size() + batch_.conllu.size() + field_bytes_;
-  const std::size_t tokens =
-      batch_.is_raw ? batch_.text.bytes.size() / text_bytes_per_token : batch_.tokens.size();
-  return !set_aside_.empty() ||
-         std::max({tokens, batch_.first_lines.size(), kept / kept_bytes_per_token}) > batch_tokens;
 }
 
 Documents DocumentsBuilder::take() {

@@ -60,10 +60,15 @@ class DocumentsBuilder {
   bool is_empty() const {
     return set_aside_.empty() && batch_.first_lines.empty() && batch_.comments.bytes.empty();
   }
-  bool is_full(std::size_t batch_tokens) const;
+  bool is_full(std::size_t batch_tokens) const {
+    return load_ + batch_.comments.bytes.size() / most_bytes_per_token > batch_tokens ||
+           !set_aside_.empty();
+  }
   Documents take();
 
  private:
+  static constexpr std::size_t most_bytes_per_token = 256;
+
   Documents replace_batch(bool is_raw);
 
   std::string source_;
@@ -71,6 +76,7 @@ class DocumentsBuilder {
   Names columns_;
   Documents batch_;
   std::size_t field_bytes_ = 0;
+  std::size_t load_ = 0;  // the batch's tokens, or their like
   std::deque<Documents> set_aside_;
 };
 

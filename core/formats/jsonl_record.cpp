@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/limits.hpp"
 #include "core/formats/strings.hpp"
 
@@ -20,6 +21,12 @@ const Json* member(const Json& object, Keys keys) {
     if (found != object.end() && !found->is_null()) return &*found;
   }
   return nullptr;
+}
+
+// Data frames write 3 as 3.0.
+bool is_whole_number(const Json* value) {
+  return value != nullptr && value->is_number() &&
+         std::trunc(value->get<double>()) == value->get<double>();
 }
 
 std::string shown(const Json& value) { return excerpt(value.dump()); }
@@ -53,10 +60,12 @@ Json parse_object(std::string_view line) {
     Json json = Json::parse(line);
     if (json.is_object()) return json;
   } catch (const Json::parse_error& error) {
-    throw BadRecord(
-        fmt::format("expected a whole JSON object on the line, but it goes wrong at "
-                    "byte {}",
-                    error.byte));
+    std::size_t near = std::min(error.byte, line.size());
+    near -= std::min<std::size_t>(near, 15);
+    while (near > 0 && !starts_code_point(line[near])) --near;
+    throw BadRecord(fmt::format(
+        "expected a whole JSON object on the line, but it goes wrong at byte {}, near '{}'",
+        error.byte, excerpt(line.substr(near))));
   } catch (const Json::out_of_range&) {
     throw BadRecord("a number is too large");
   }
@@ -141,18 +150,19 @@ class RecordReader {
         if (starts_code_point(record_.text[byte])) bytes_of_points_.push_back(byte);
       }
     }
-    if (start == nullptr || end == nullptr || !start->is_number_integer() ||
-        !end->is_number_integer()) {
-      throw BadRecord(fmt::format("expected a start and an end, in digits, in {}", shown(whole)));
-    }
-    const auto first = start->get<std::uint64_t>();
-    const auto past = end->get<std::uint64_t>();
-    if (first > past || past >= bytes_of_points_.size()) {
+    if (!is_whole_number(start) || !is_whole_number(end)) {
       throw BadRecord(
-          fmt::format("the offsets {} to {} are out of range in a text of {} characters",
-                      shown(*start), shown(*end), bytes_of_points_.size() - 1));
+          fmt::format("expected a start and an end, as whole numbers, in {}", shown(whole)));
     }
-    return {bytes_of_points_[first], bytes_of_points_[past]};
+    const auto first = start->get<double>();
+    const auto past = end->get<double>();
+    if (first < 0 || first > past || past >= static_cast<double>(bytes_of_points_.size())) {
+      throw BadRecord(
+          fmt::format("the offsets {} to {} are out of range in a text of {} characters", first,
+                      past, bytes_of_points_.size() - 1));
+    }
+    return {bytes_of_points_[static_cast<std::size_t>(first)],
+            bytes_of_points_[static_cast<std::size_t>(past)]};
   }
 
   void read_tokens(bool has_text) {
@@ -266,7 +276,7 @@ class RecordReader {
       }
       const Range bytes =
           bytes_between(part(0, {"start", "start_offset"}), part(1, {"end", "end_offset"}), span);
-      column.spans.push_back({0, bytes, *type == "" ? std::string() : label_in(*type)});
+      column.spans.push_back({0, bytes, *type == "" ? "" : std::string(trimmed(label_in(*type)))});
     }
   }
 

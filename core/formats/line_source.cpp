@@ -33,8 +33,11 @@ class LineSource::Decoder {
     // No text holds a NUL, but UTF-16 read as UTF-8 is full of them and may be otherwise valid.
     const std::string_view text(text_.data(), target);
     const std::size_t nul = text.find('\0');
-    return {text.substr(0, nul), U_SUCCESS(status) != 0 && nul == std::string_view::npos};
+    has_met_nul_ = nul != std::string_view::npos;
+    return {text.substr(0, nul), U_SUCCESS(status) != 0 && !has_met_nul_};
   }
+
+  bool has_met_nul() const { return has_met_nul_; }
 
  private:
   static icu::LocalUConverterPointer open(const std::string& encoding) {
@@ -57,6 +60,7 @@ class LineSource::Decoder {
   UChar* pivot_source_ = pivot_.data();
   UChar* pivot_target_ = pivot_.data();
   std::string text_;
+  bool has_met_nul_ = false;
 };
 
 LineSource::LineSource(const std::string& path, Options options)
@@ -95,7 +99,8 @@ bool LineSource::next(Line& line) {
   }
   if (end_ == text_.size()) {
     if (ends_in_bad_bytes_) {
-      throw Failure("{}:{}: this is not {} text; {}", bytes_.name(), number_, options_.encoding,
+      throw Failure("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
+                    decoder_->has_met_nul() ? ", since it holds a NUL" : "",
                     options_.encoding_advice);
     }
     if (start_ == end_) return false;

@@ -105,7 +105,7 @@ void SentenceParser::parse_document(Place end) {
         std::ranges::find_if(ahead_, [](const Line& line) { return line.text.empty(); });
     const std::span<const Line> block(ahead_.begin(), blank);
     ahead_ = ahead_.subspan(std::min(block.size() + 1, ahead_.size()));
-    parse(block);
+    if (!block.empty()) parse(block);
     if (out().has_open_sentence()) out().end_sentence();
   }
   if (out().has_open_document()) out().end_document(lines_.front().number);

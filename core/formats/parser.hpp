@@ -58,6 +58,7 @@ class SentenceParser : public Parser {
   // A first look at a line that is not blank, which decides only where documents end.
   virtual Role role_of(std::string_view line) const = 0;
   // Adds the tokens and comments of the lines up to a blank one, or up to the end of a sentence.
+  // There is at least one, and their texts lie end to end.
   virtual void parse(std::span<const Line> block) = 0;
   // The lines of the document after the block being parsed; blank ones are empty.
   std::span<const Line> lines_ahead() const { return ahead_; }

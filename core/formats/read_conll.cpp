@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/column_layout.hpp"
 #include "core/formats/parser.hpp"
 #include "core/formats/strings.hpp"
@@ -70,9 +71,10 @@ class ConllParser final : public SentenceParser {
     if (const auto row = std::ranges::find_if(block, may_be_row); row != block.end()) {
       model_row_ = row->text;
     }
-    uses_tabs_ = std::ranges::any_of(block, [](const Line& line) {
-      return has_inner_tab(line.text) && !has_comment_opening(line.text);
-    });
+    uses_tabs_ = has_tab({block.front().text.begin(), block.back().text.end()}) &&
+                 std::ranges::any_of(block, [](const Line& line) {
+                   return has_inner_tab(line.text) && !has_comment_opening(line.text);
+                 });
     for (; !block.empty(); block = block.subspan(1)) {
       const Line& line = block.front();
       if (!may_be_row(line) && (is_docstart(line.text) || is_comment(line.text))) {
@@ -100,27 +102,47 @@ class ConllParser final : public SentenceParser {
 
   // Whether the file's first row is no token: it names the columns, or it is a title.
   bool skip_header(const Line& line, std::span<const Line> below) {
-    if (split(line.text) && names_the_columns()) return true;
-    if (has_tab(line.text)) return false;
+    if (split(line.text)) {
+      refuse_export(line);
+      if (names_the_columns()) return true;
+    }
+    if (!is_title(line.text, below)) return false;
+    malformed(line.number,
+              fmt::format("'{}' is unlike the rows below it (a title must begin with '# ')",
+                          excerpt(line.text)));
+    return true;
+  }
+
+  // A spreadsheet can save a table in ways that would make every row wrong.
+  void refuse_export(const Line& line) {
+    const auto is_quoted = [](std::string_view text) {
+      return text.size() > 2 && text.front() == '"' && text.back() == '"';
+    };
+    if (cells_.size() > 1 && std::ranges::all_of(cells_, is_quoted)) {
+      throw Failure("{}:{}: every cell is in quotes; save the file without them", out().source(),
+                    line.number);
+    }
+    if (layout_.word && ascii_lower(cell(*layout_.word)) != "word" && names_the_columns() &&
+        std::ranges::any_of(cells_, [](auto name) { return ascii_lower(name) == "word"; })) {
+      throw Failure(
+          "{}:{}: the header '{}' disagrees with the columns ({}); name them in its order",
+          out().source(), line.number, excerpt(line.text), join(layout_.declared));
+    }
+  }
+
+  bool is_title(std::string_view line, std::span<const Line> below) const {
+    const std::size_t words = count_words(line);
+    if (has_inner_tab(line) || words < width() || (width() == 1 && has_tab(line))) return false;
     Cells next_rows;
     for (const auto lines : {below, lines_ahead()}) {
       for (const Line& next : lines) {
         if (next_rows.size() < 3 && may_be_row(next)) next_rows.push_back(next.text);
       }
     }
-    const std::size_t words = count_words(line.text);
-    const auto differs = [&](std::string_view row) {
-      return has_inner_tab(row) ? words != width() || below.empty()
-                                : count_words(row) != words && count_words(row) >= width();
-    };
-    if (next_rows.empty() || words < width() || !std::ranges::all_of(next_rows, differs) ||
-        std::ranges::any_of(next_rows, [](auto row) { return row.ends_with('\t'); })) {
-      return false;
-    }
-    malformed(line.number, fmt::format("'{}' is unlike the rows below it (a title must begin "
-                                       "with '# ')",
-                                       excerpt(line.text)));
-    return true;
+    if (std::ranges::any_of(next_rows, has_inner_tab)) return true;
+    return !next_rows.empty() && std::ranges::all_of(next_rows, [&](std::string_view row) {
+      return !has_tab(row) && count_words(row) != words && count_words(row) >= width();
+    });
   }
 
   bool names_the_columns() const {

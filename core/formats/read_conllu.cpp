@@ -1,6 +1,7 @@
 #include <charconv>
 #include <utility>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/conllu.hpp"
 #include "core/formats/parser.hpp"
 
@@ -34,7 +35,6 @@ class ConlluParser final : public SentenceParser {
   }
 
   void parse(std::span<const Line> block) override {
-    if (block.empty()) return;
     std::string& kept = out().batch().conllu;
     multiword_ = {};
     for (const Line& line : block) {

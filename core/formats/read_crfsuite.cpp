@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tagline/labels/tags.hpp>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/parser.hpp"
 #include "core/formats/strings.hpp"
 

@@ -1,6 +1,7 @@
 // A sentence a line, as "word/TAG word/TAG" or "word_TAG word_TAG".
 #include <utility>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/column_layout.hpp"
 #include "core/formats/parser.hpp"
 #include "core/formats/strings.hpp"

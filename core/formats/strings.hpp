@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <tagline/layer.hpp>
-#include <vector>
 
 namespace tagline::core {
 
@@ -68,31 +67,5 @@ class CodePoints {
   std::size_t byte_ = 0;
   std::uint32_t count_ = 0;
 };
-
-using Cells = std::vector<std::string_view>;
-
-// Every tab ends a cell, so cells may be empty.
-inline void split_at_tabs(std::string_view line, Cells& cells) {
-  cells.clear();
-  const char* start = line.data();
-  for (const char& byte : line) {
-    if (byte != '\t') continue;
-    cells.emplace_back(start, &byte);
-    start = &byte + 1;
-  }
-  cells.emplace_back(start, line.data() + line.size());
-}
-
-// Any run of spaces and tabs ends a cell.
-inline void split_at_blanks(std::string_view line, Cells& cells) {
-  cells.clear();
-  const char* const end = line.data() + line.size();
-  for (const char* at = line.data(); at < end; ++at) {
-    const char* const start = at;
-    while (at < end && !is_blank(*at)) ++at;
-    if (at > start) cells.emplace_back(start, at);
-    if (at == end) break;
-  }
-}
 
 }  // namespace tagline::core

@@ -143,6 +143,7 @@ bool escape_item(std::string_view text, std::string& out) {
 StringList escaped(const FormatWriter& writer, std::size_t layer, Dictionary dictionary,
                    Escape escape) {
   StringList strings;
+  strings.starts.reserve(dictionary.size() + 1);
   for (const Symbol symbol : dictionary.symbols()) {
     if (!escape(dictionary[symbol], strings.bytes)) writer.report(Loss::characters, layer);
     strings.end_string();
@@ -162,6 +163,7 @@ TokenColumn::TokenColumn(const FormatWriter& writer, const Documents& documents,
     symbols_ = std::move(flat.symbols);
     strings_ = escaped(writer, layer, Dictionary(flat.dictionary.raw()), escape);
   }
+  strings_.bytes.append(overrun, '\0');
 }
 
 }  // namespace tagline::core

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,17 @@ class TokenColumn {
 
   // "_" where the layer has nothing.
   std::string_view operator[](std::uint32_t token) const { return strings_[symbols_[token]]; }
+
+  // How many bytes past the string's end `copy` may write.
+  static constexpr std::size_t overrun = 16;
+
+  // Returns the end of the copy. Moving a fixed size is several times faster than the exact one.
+  char* copy(std::uint32_t token, char* target) const {
+    const std::string_view text = (*this)[token];
+    std::memcpy(target, text.data(), overrun);
+    if (text.size() > overrun) std::memcpy(target, text.data(), text.size());
+    return target + text.size();
+  }
 
  private:
   StringList strings_;

@@ -78,10 +78,21 @@ class ConllWriter final : public FormatWriter {
 
   static void write_rows(const std::vector<const TokenColumn*>& row, Indices tokens,
                          std::string& out) {
-    for (const auto token : tokens) {
-      for (const TokenColumn* column : row) out.append((*column)[token]) += '\t';
-      out.back() = '\n';
+    std::size_t size = row.size() * tokens.size();
+    for (const TokenColumn* column : row) {
+      for (const auto token : tokens) size += (*column)[token].size();
     }
+    const std::size_t start = out.size();
+    out.resize(start + size + TokenColumn::overrun);
+    char* target = out.data() + start;
+    for (const auto token : tokens) {
+      for (const TokenColumn* column : row) {
+        target = column->copy(token, target);
+        *target++ = '\t';
+      }
+      target[-1] = '\n';
+    }
+    out.resize(start + size);
     out += '\n';
   }
 

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/formats/cells.hpp"
 #include "core/formats/conllu.hpp"
 #include "core/formats/parser.hpp"
 #include "core/formats/token_column.hpp"

@@ -36,6 +36,7 @@ mark { display: inline-block; margin: .12em 0; padding: .05em .35em; line-height
   border: 1px solid hsl(var(--hue) 50% var(--edge)); border-radius: .4em; }
 mark > b { margin-inline-start: .45em; color: hsl(var(--hue) 70% var(--type)); font-size: .68em;
   letter-spacing: .03em; white-space: nowrap; unicode-bidi: isolate; user-select: none; }
+p:dir(rtl) mark > b { margin-inline: 0 .45em; }
 mark > b > i { font-style: normal; font-weight: 400; }
 </style>
 </head>

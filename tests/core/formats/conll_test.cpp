@@ -59,9 +59,15 @@ TEST(ConllReader, ReadsUntidyFilesAsTheCleanOne) {
 }
 
 TEST(ConllReader, NamesATitle) {
-  for (const char* bytes : {"Corpus\na O\n", "My own corpus\na O\nb O\n", "My corpus\n\na\tO\n"}) {
+  for (const char* bytes : {"Corpus\na O\n", "My own corpus\na O\nb O\n", "My corpus\n\na\tO\n",
+                            "My corpus\t\nMay 2020\na\tO\n"}) {
     EXPECT_THAT(refusal(bytes, word_ner), HasSubstr("in.txt:1: ")) << bytes;
   }
+}
+
+TEST(ConllReader, RefusesExportsThatWouldMisreadEveryRow) {
+  EXPECT_THAT(refusal("\"a\"\t\"O\"\n", word_ner), HasSubstr(":1: every cell is in quotes"));
+  EXPECT_THAT(refusal("ner\tword\nO\ta\n", word_ner), HasSubstr(":1: the header"));
 }
 
 TEST(ConllReader, WarnsOfSpacesAmongTabs) {

@@ -1,5 +1,6 @@
 #include "tests/support/properties.hpp"
 
+#include "core/formats/cells.hpp"
 #include "core/formats/strings.hpp"
 #include "reading.hpp"
 
@@ -22,6 +23,15 @@ std::string drawn_columns(bool with_spaces) {
     bytes += '\n';
   }
   return bytes;
+}
+
+TEST(FormatProperties, SplittingMatchesAPlainSearch) {
+  EXPECT_TRUE(holds([] {
+    const std::string line = "a" + drawn_from({"\t", "\b", "b", "\x89", "दि"});
+    core::Cells cells;
+    core::split_at_tabs(line, cells);
+    RC_ASSERT(Names(cells.begin(), cells.end()) == core::split(line, '\t'));
+  }));
 }
 
 TEST(FormatProperties, WhatIsWrittenIsReadBack) {
