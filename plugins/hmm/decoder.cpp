@@ -86,16 +86,29 @@ class WordCache {
     reading_.emissions(emissions_[row]);
 
     const auto first = static_cast<std::uint32_t>(candidates_.size());
-    const std::span<const float> posterior = reading_.posterior();
-    const float best = std::ranges::max(posterior);
-    for (Label y = 0; y < posterior.size(); ++y) {
-      if (posterior[y] * beam_ >= best) candidates_.push_back(y);
-    }
+    add_candidates(reading_.posterior());
     numbers_.insert(hash, row);
     words_.push_back({row,
                       {first, static_cast<std::uint32_t>(candidates_.size())},
                       model_.states.of(0, is_capitalised(text))});
     return words_.back();
+  }
+
+  // The labels of one type, such as B-NP and I-NP, stand or fall together, so that the scheme
+  // always leaves a path through the candidates. O is no rival to them, since recall_bias may
+  // overturn it.
+  void add_candidates(std::span<const float> posterior) {
+    const learn::LabelSet& labels = *model_.labels;
+    const Label outside = labels.outside();
+    shares_.assign(labels.types().size(), 0);
+    float best = 0;
+    for (Label y = 0; y < labels.size(); ++y) {
+      if (y != outside) best = std::max(best, shares_[labels.tag(y).type] += posterior[y]);
+    }
+    for (Label y = 0; y < labels.size() && beam_ > 0; ++y) {
+      if (y == outside || shares_[labels.tag(y).type] * std::max(beam_, 1.0) >= best)
+        candidates_.push_back(y);
+    }
   }
 
   const Model& model_;
@@ -105,6 +118,7 @@ class WordCache {
   std::vector<Label> candidates_;
   Matrix emissions_;
   Reading reading_;
+  std::vector<float> shares_;  // of each type
 };
 
 class HmmDecoder final : public learn::SecondOrderDecoder {
@@ -126,9 +140,8 @@ class HmmDecoder final : public learn::SecondOrderDecoder {
     for (const auto unit : units) words_.push_back(cache_.find(*layer_, unit));
   }
 
-  // A span's labels stand or fall together, so no word may rule one of them out by itself.
   std::span<const Label> candidates(std::size_t t) override {
-    if (model_.labels->has_spans() || beam() != usual_beam_) return {};
+    if (beam() != usual_beam_) return {};  // widened to find more paths
     return cache_.candidates(words_[t]);
   }
 

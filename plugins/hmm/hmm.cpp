@@ -32,7 +32,7 @@ class Hmm final : public learn::Tagger {
       Option<int>{"order", "How many earlier labels a label depends on", 2}.between(1, 2);
   static constexpr Option<std::string> observe{"observe", "The labels layer that it sees", "word"};
   static constexpr auto beam =
-      Option<double>{"beam", "Drop what is this many times less likely than the best; 0 is exact",
+      Option<double>{"beam", "Drop paths this many times less likely than the best; 0 drops none",
                      1000}
           .at_least(0)
           .at_run_time();
