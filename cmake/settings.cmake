@@ -20,7 +20,7 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC 12 reports overlapping copies inside std::string that cannot happen (its bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 if(TAGLINE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

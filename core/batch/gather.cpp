@@ -150,16 +150,16 @@ void Gatherer::reuse(ViewPtr view, ViewPtr gathered) {
 }
 
 LayerSet Gatherer::gather(const Names& names) {
-  LayerSet set{gather(each_of(slices_, [](const Slice& slice) { return slice.from->root; }))};
+  LayerSet set{gather_view(each_of(slices_, [](const Slice& slice) { return slice.from->root; }))};
   for (const auto& name : names) {
     const auto layers =
         each_of(slices_, [&](const Slice& slice) { return slice.from->find(name); });
-    if (layers[0]) set.layers[name] = gather(layers);
+    if (layers[0]) set.layers[name] = gather_layer(layers);
   }
   return set;
 }
 
-ViewPtr Gatherer::gather(const std::vector<ViewPtr>& views) {
+ViewPtr Gatherer::gather_view(const std::vector<ViewPtr>& views) {
   if (const auto done = views_.find(views[0]); done != views_.end()) return done->second;
   ViewData data;
   std::uint32_t parent_sequences = 0;
@@ -187,14 +187,14 @@ ViewPtr Gatherer::gather(const std::vector<ViewPtr>& views) {
   }
   ViewPtr parent;
   if (views[0]->parent()) {
-    parent = gather(each_of(views, [](const ViewPtr& view) { return view->parent(); }));
+    parent = gather_view(each_of(views, [](const ViewPtr& view) { return view->parent(); }));
   } else {
     data.document_starts = gather_documents(slices_);
   }
   return views_[views[0]] = seal(std::move(data), parent);
 }
 
-LayerPtr Gatherer::gather(const std::vector<LayerPtr>& layers) {
+LayerPtr Gatherer::gather_layer(const std::vector<LayerPtr>& layers) {
   if (const auto done = layers_.find(layers[0]); done != layers_.end()) return done->second;
   const auto has_values = [](const LayerPtr& layer) { return layer->get().has_values(); };
   LayerCopier copier(layers[0]->get().kind(), std::ranges::any_of(layers, has_values));
@@ -204,8 +204,8 @@ LayerPtr Gatherer::gather(const std::vector<LayerPtr>& layers) {
   // Slices of several layers may come from several models, which need not treat a word alike.
   const bool keeps_key =
       layers[0]->key() && std::cmp_equal(std::ranges::count(layers, layers[0]), layers.size());
-  const LayerPtr key = keeps_key ? gather(std::vector(layers.size(), layers[0]->key())) : nullptr;
-  const ViewPtr view = gather(each_of(layers, [](const LayerPtr& layer) { return layer->view(); }));
+  const LayerPtr key = keeps_key ? gather_layer(std::vector(layers.size(), layers[0]->key())) : nullptr;
+  const ViewPtr view = gather_view(each_of(layers, [](const LayerPtr& layer) { return layer->view(); }));
   return layers_[layers[0]] = seal(copier.take(), view, key);
 }
 

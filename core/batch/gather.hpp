@@ -30,8 +30,8 @@ class Gatherer {
   LayerSet gather(const Names& names);
 
  private:
-  ViewPtr gather(const std::vector<ViewPtr>& views);
-  LayerPtr gather(const std::vector<LayerPtr>& layers);
+  ViewPtr gather_view(const std::vector<ViewPtr>& views);
+  LayerPtr gather_layer(const std::vector<LayerPtr>& layers);
 
   std::vector<Slice> slices_;
   // By the first slice's view or layer.

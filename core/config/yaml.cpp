@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "core/base/files.hpp"
 #include "core/formats/lines.hpp"
@@ -26,7 +27,12 @@ class TreeBuilder final : public YAML::EventHandler {
   Node take() { return std::move(root_); }
   Place place(const YAML::Mark& mark) const { return {source_, mark.line + 1, mark.column + 1}; }
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray comma, yaml-cpp would begin empty documents for ever.
+    if (std::exchange(document_start_, mark.pos) == mark.pos) {
+      throw place(mark).failure("not valid YAML: nothing can begin with this character");
+    }
+  }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     add({.place = place(mark)}, anchor);
@@ -124,6 +130,7 @@ class TreeBuilder final : public YAML::EventHandler {
   Node root_;
   std::vector<Container> open_;
   std::map<YAML::anchor_t, Node> anchors_;
+  int document_start_ = -1;
   std::size_t nodes_ = 0;
   std::size_t bytes_ = 0;
 };
@@ -183,7 +190,6 @@ void emit(const Node& node, YAML::Emitter& out) {
 
 Node parse_yaml(const std::string& text, Source source) {
   const auto shared = std::make_shared<const Source>(std::move(source));
-  refuse_false_indentation(text, shared);
   TreeBuilder builder(shared);
   std::istringstream stream(text);
   try {
@@ -210,7 +216,10 @@ std::string read_text(const std::string& path) {
 }
 
 Node read_yaml(const std::string& path) {
-  return parse_yaml(read_text(path), {.name = path, .folder = folder_of(path)});
+  const Source source{.name = path, .folder = folder_of(path)};
+  const std::string text = read_text(path);
+  refuse_false_indentation(text, std::make_shared<const Source>(source));
+  return parse_yaml(text, source);
 }
 
 std::string to_yaml(const Node& node) {

@@ -1,0 +1,129 @@
+#include "tests/cli/program.hpp"
+
+namespace tagline::tests {
+namespace {
+
+using Labelling = Program;
+
+TEST_F(Labelling, GoesFromRawTextToTheResultLayers) {
+  train_pipeline();
+  EXPECT_EQ(run("echo 'Ann saw New York.' | tagline run m.tagline"),
+            "Ann\tNNP\tB-PER\nsaw\tVBD\tO\nNew\tNNP\tB-LOC\nYork\tNNP\tI-LOC\n.\t.\tO\n\n");
+  EXPECT_EQ(
+      run("echo 'Ann saw New York.' | tagline run m.tagline --layers ner,tags --scheme iobes"),
+      "S-PER\tU-PER\nO\tO\nB-LOC\tB-LOC\nE-LOC\tL-LOC\nO\tO\n\n");
+}
+
+TEST_F(Labelling, SpansHaveOffsetsInCodePointsAndAConfidenceThatCanBeThresholded) {
+  train_pipeline();
+  const std::string command = "echo 'Zoë saw New  York.' | tagline run m.tagline --to jsonl";
+  const auto span = json(command)["spans"]["ner"].back();
+  EXPECT_EQ(span["text"], "New  York");
+  EXPECT_EQ(span["start"], 8);
+  EXPECT_EQ(span["end"], 17);
+  EXPECT_GT(span["score"], 0.3);
+  EXPECT_LT(span["score"], 1);
+  EXPECT_TRUE(json(command + " --set stages.ner.threshold=1")["spans"]["ner"].empty());
+}
+
+TEST_F(Labelling, OnlyRunTimeOptionsCanBeSetOnAModel) {
+  train_pipeline();
+  EXPECT_THAT(refusal("tagline run m.tagline --set stages.tags.scheme=io"),
+              HasSubstr("train again"));
+}
+
+TEST_F(Labelling, RanksTheBestPaths) {
+  train_pipeline();
+  const auto paths =
+      json("echo 'Ann saw York.' | tagline run m.tagline --nbest 3 --to jsonl")["sequences"]
+                                                                               ["pos.nbest"];
+  ASSERT_EQ(paths.size(), 3U);
+  EXPECT_GT(paths[0]["score"], paths[2]["score"]);
+}
+
+TEST_F(Labelling, EmptyInputGivesNothingAndAClosedPipeEndsItQuietly) {
+  train_pipeline();
+  EXPECT_EQ(run("tagline run m.tagline 2>&1"), "");
+  EXPECT_EQ(run("yes 'Ann saw New York.' | (tagline run m.tagline --from lines 2>err | head -1); "
+                "cat err"),
+            "Ann\tNNP\tB-PER\n");
+}
+
+TEST_F(Labelling, AnswersEachDocumentOfAPipeAsItArrives) {
+  train_pipeline();
+  EXPECT_EQ(run(R"(
+    coproc tagline run m.tagline --from lines --to lines --layers pos --threads 2
+    for text in 'Ann saw' 'Bo saw New York'; do
+      echo "$text" >&"${COPROC[1]}"
+      read -r -t 60 answer <&"${COPROC[0]}"
+      echo "$answer"
+    done)"),
+            "NNP VBD\nNNP VBD NNP NNP\n");
+}
+
+TEST_F(Labelling, MayWriteOverItsInputAndLeavesItOnFailure) {
+  train_pipeline();
+  run("cut -d' ' -f1 train.txt > in.conll; tagline run m.tagline in.conll -o in.conll");
+  const std::string labelled = contents(folder.path("in.conll"));
+  EXPECT_THAT(labelled, StartsWith("Ann\tNNP\tB-PER\n"));
+  refusal("printf 'caf\\351' | tagline run m.tagline -o in.conll");
+  EXPECT_EQ(contents(folder.path("in.conll")), labelled);
+}
+
+TEST_F(Labelling, APipelineWithNothingToLearnRunsAsItIs) {
+  folder.write("cities.txt", "New York\n");
+  folder.write("p.yaml", R"(stages:
+  word: {use: icu-tokenizer}
+  places: {use: gazetteer, lists: {city: cities.txt}}
+  city: {use: bilou, from: places.tags}
+)");
+  EXPECT_EQ(run("echo 'to New York' | tagline run p.yaml"), "to\tO\nNew\tB-city\nYork\tI-city\n\n");
+  write_pipeline();
+  EXPECT_THAT(refusal("tagline run p.yaml"), HasSubstr("must learn first"));
+}
+
+TEST_F(Labelling, SpansOfADerivedViewAreWrittenOnTheWordsThatTheyComeFrom) {
+  folder.write("p.yaml", "stages: {word: {use: icu-tokenizer}, spelt: {use: letters}}");
+  EXPECT_EQ(run("echo 'A good egg' | tagline run p.yaml --plugin-path $BUILD/fixtures --layers "
+                "word,spelt.doubles"),
+            "A\tO\ngood\tB-oo\negg\tB-gg\n\n");
+}
+
+TEST_F(Labelling, EvalAgreesWithScoringTheOutput) {
+  run("tagline train $SOURCE/pipelines/ner.yaml -o m.tagline");
+  const auto evaluated = json("tagline eval m.tagline --json")["ner"];
+  const auto scored = json(
+      "tagline run m.tagline $SOURCE/corpora/starter/test.txt --columns word,_,_,gold | tagline "
+      "score --json");
+  EXPECT_GT(evaluated["f1"], 0.4);
+  for (const char* metric : {"precision", "recall", "f1"})
+    EXPECT_EQ(evaluated[metric], scored[metric]);
+}
+
+using Usage = Program;
+
+TEST_F(Usage, SlipsExitWithTwoAndSuggestTheWayOut) {
+  train_pipeline();
+  EXPECT_THAT(refusal("tagline", 2), HasSubstr("Commands:"));
+  EXPECT_THAT(refusal("tagline trian", 2), HasSubstr("did you mean 'train'?"));
+  EXPECT_THAT(refusal("tagline plugin lsit", 2), HasSubstr("did you mean 'plugin list'?"));
+  EXPECT_THAT(refusal("tagline train p.yaml", 2), HasSubstr("--output MODEL is missing"));
+  EXPECT_THAT(refusal("tagline run m.tagline --thread 2", 2),
+              HasSubstr("did you mean '--threads'?"));
+  EXPECT_THAT(refusal("tagline run m.tagline --threads -1", 2), HasSubstr("whole number"));
+  EXPECT_THAT(refusal("tagline run m.tagline --to json", 2), HasSubstr("did you mean 'jsonl'?"));
+  EXPECT_THAT(refusal("tagline run m.tagline --layers word,nre", 2),
+              HasSubstr("did you mean 'ner'?"));
+}
+
+TEST_F(Usage, HelpHasExamplesAndPluginsDescribeTheirOptions) {
+  EXPECT_THAT(run("tagline --version"), StartsWith("tagline 0."));
+  EXPECT_THAT(run("tagline run --help"), HasSubstr("Examples:\n  echo"));
+  EXPECT_EQ(json("tagline plugin describe rare-word --json")["options"]["length"]["default"], 4);
+  EXPECT_THAT(run("TAGLINE_PLUGIN_PATH=$BUILD/fixtures tagline plugin list"), HasSubstr("letters"));
+  EXPECT_THAT(run("cd $BUILD/fixtures; TAGLINE_PLUGIN_PATH=: tagline plugin list"),
+              Not(HasSubstr("letters")));
+}
+
+}  // namespace
+}  // namespace tagline::tests

@@ -1,0 +1,1 @@
+tagline_add_tests(batch SOURCES gather_test.cpp LIBRARIES tagline_batch)
