@@ -204,8 +204,10 @@ LayerPtr Gatherer::gather_layer(const std::vector<LayerPtr>& layers) {
   // Slices of several layers may come from several models, which need not treat a word alike.
   const bool keeps_key =
       layers[0]->key() && std::cmp_equal(std::ranges::count(layers, layers[0]), layers.size());
-  const LayerPtr key = keeps_key ? gather_layer(std::vector(layers.size(), layers[0]->key())) : nullptr;
-  const ViewPtr view = gather_view(each_of(layers, [](const LayerPtr& layer) { return layer->view(); }));
+  const LayerPtr key =
+      keeps_key ? gather_layer(std::vector(layers.size(), layers[0]->key())) : nullptr;
+  const ViewPtr view =
+      gather_view(each_of(layers, [](const LayerPtr& layer) { return layer->view(); }));
   return layers_[layers[0]] = seal(copier.take(), view, key);
 }
 

@@ -30,7 +30,7 @@ void eval(const Arguments& arguments) {
     sections.push_back(
         fmt::format("== {}, on {} ==\n{}", target.layer,
                     test.file.value_or(
-                        fmt::format("the {} split of {}", name_of(test.split), target.gold.data)),
+                        fmt::format("the {} split of '{}'", name_of(test.split), target.gold.data)),
                     score.findings.text));
   }
   print(arguments.has("json") ? json.text() : core::join(sections, "\n"));

@@ -61,7 +61,7 @@ class Counter {
     std::uint32_t scored = 0;
     for (const auto unit : units_) scored += is_scored(unit);
     add(tokens, scored);
-    if (predicted_.has_labels()) count_tokens();
+    if (predicted_.has_labels() || gold_.has_labels()) count_tokens();
     if (schemes_) {
       add(stray_labels, count_strays(gold_) + count_strays(predicted_));
       if (strict_) drop_ill_formed();
@@ -83,7 +83,7 @@ class Counter {
   }
 
   void count_tokens() {
-    if (schemes_) put_gold_in_predicted_scheme();
+    if (schemes_) put_in_one_scheme();
     std::uint32_t correct = 0;
     std::uint32_t unknown = 0;
     std::uint32_t correct_unknown = 0;
@@ -102,20 +102,29 @@ class Counter {
     add(correct_unknown_tokens, correct_unknown);
   }
 
-  // The predictions are left as they are, so that an ill-formed tag still counts as wrong.
-  void put_gold_in_predicted_scheme() {
+  // Predicted tags are left as they are, so that an ill-formed tag still counts as wrong.
+  void put_in_one_scheme() {
     expected_ = gold_sentence_.tags;
+    found_ = predicted_sentence_.tags;
+    if (!predicted_.has_labels()) {
+      found_.resize(units_.size());
+      return labels::encode(predicted_sentence_.spans, schemes_->gold, found_);
+    }
     if (gold_.has_labels() && schemes_->gold == schemes_->predicted) return;
     expected_.resize(units_.size());
     labels::encode(gold_sentence_.spans, schemes_->predicted, expected_);
   }
 
   bool is_correct(std::uint32_t unit) const {
-    const bool has_tags = schemes_ && !predicted_.is_stray(unit) &&
-                          predicted_.label(unit) != unknown_label_ &&
-                          !(gold_.has_labels() && gold_.is_stray(unit));
-    if (!has_tags) return gold_.has_labels() && gold_.label(unit) == predicted_.label(unit);
-    return expected_[unit - units_.first()] == predicted_sentence_.tags[unit - units_.first()];
+    const auto is_tag = [&](const Column& column) {
+      return !column.has_labels() ||
+             (!column.is_stray(unit) && column.label(unit) != unknown_label_);
+    };
+    if (schemes_ && is_tag(gold_) && is_tag(predicted_)) {
+      return expected_[unit - units_.first()] == found_[unit - units_.first()];
+    }
+    return gold_.has_labels() && predicted_.has_labels() &&
+           gold_.label(unit) == predicted_.label(unit);
   }
 
   std::uint32_t count_strays(const Column& column) const {
@@ -203,6 +212,7 @@ class Counter {
   Sentence gold_sentence_;
   Sentence predicted_sentence_;
   std::vector<labels::Tag> expected_;
+  std::vector<labels::Tag> found_;
 };
 
 }  // namespace

@@ -53,8 +53,10 @@ TEST(Yaml, RefusesRunawayAliasesAndDepth) {
 
 TEST(Yaml, NamesTheUsualSlips) {
   const tests::Folder folder;
-  EXPECT_THAT([&] { read_yaml(folder.write("p.yaml", "a:\n\tb: 1\n")); }, fails_with("p.yaml:2:1: indent with spaces"));
-  EXPECT_THAT([&] { read_yaml(folder.write("p.yaml", "a:\n\u00A0\u00A0b: 1\n")); }, fails_with("no-break space"));
+  EXPECT_THAT([&] { read_yaml(folder.write("p.yaml", "a:\n\tb: 1\n")); },
+              fails_with("p.yaml:2:1: indent with spaces"));
+  EXPECT_THAT([&] { read_yaml(folder.write("p.yaml", "a:\n\u00A0\u00A0b: 1\n")); },
+              fails_with("no-break space"));
   EXPECT_THAT([] { parse("features: [word[0], pos[0]]\n"); },
               fails_with("a template needs quotes"));
   EXPECT_THAT([] { parse("a: 1\n---\nb: 2\n"); }, fails_with("a second YAML document"));

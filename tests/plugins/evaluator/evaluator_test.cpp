@@ -150,9 +150,9 @@ TEST(Evaluator, ScoresLayersOfSpansThatOverlap) {
 }
 
 TEST(Evaluator, ScoresSpansAgainstTags) {
-  EXPECT_EQ(evaluated({{"gold", {"B-X I-X B-Y"}}, {"predicted:spans", {"X[0,2) X[2,3)"}}})
-                .numbers.at("f1"),
-            .5);
+  EXPECT_THAT(
+      evaluated({{"gold", {"B-X I-X B-Y O"}}, {"predicted:spans", {"X[0,2) X[2,3)"}}}).numbers,
+      IsSupersetOf(Numbers{{"accuracy", .75}, {"f1", .5}}));
   EXPECT_THAT(evaluated({{"gold:spans", {"X[0,2)"}}, {"predicted", {"B-X L-X O"}}}, true).numbers,
               IsSupersetOf(Numbers{{"accuracy", 1}, {"f1", 1}}));
 }
