@@ -53,12 +53,12 @@ TEST_F(Labelling, AnswersEachDocumentOfAPipeAsItArrives) {
   train_pipeline();
   EXPECT_EQ(run(R"(
     coproc tagline run m.tagline --from lines --to lines --layers pos --threads 2
-    for text in 'Ann saw' 'Bo saw New York'; do
+    for text in 'Ann saw New York.' 'Bo saw New York. Cy saw New York.'; do
       echo "$text" >&"${COPROC[1]}"
       read -r -t 60 answer <&"${COPROC[0]}"
       echo "$answer"
     done)"),
-            "NNP VBD\nNNP VBD NNP NNP\n");
+            "NNP VBD NNP NNP .\nNNP VBD NNP NNP . NNP VBD NNP NNP .\n");
 }
 
 TEST_F(Labelling, MayWriteOverItsInputAndLeavesItOnFailure) {
