@@ -1,35 +1,170 @@
+#include <algorithm>
 #include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/plugin.hpp>
+
+#include "early_stopping.hpp"
 
 namespace {
 
 using namespace tagline;
 using namespace tagline::learn;
 
+// Goes on from an earlier model, whose labels are the first of this one's.
+void start_from(const LinearModel& earlier, const Examples& examples, Matrix& weights) {
+  const Matrix& transitions = earlier.transitions();
+  const std::size_t new_labels = weights.columns() - transitions.columns();
+  for (std::size_t x = 0; x < transitions.rows(); ++x) {
+    const bool is_edge = x >= start_row(transitions.columns());
+    std::ranges::copy(transitions[x], weights.data(is_edge ? x + new_labels : x));
+  }
+  earlier.copy_features(examples, weights);
+}
+
+// CRFsuite has no start or end weights, and with seen pairs none for a transition that is unseen.
+void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
+  const std::size_t labels = trainable.columns();
+  for (std::size_t x = to_seen ? 0 : start_row(labels); x < chain_rows(labels); ++x) {
+    std::ranges::fill(trainable[x], 0);
+  }
+  for (const auto sequence : gold.view().sequences()) {
+    const std::span<const Label> path = gold[gold.view().sequence(sequence)];
+    for (std::size_t t = 1; t < path.size(); ++t) {
+      if (path[t - 1] != no_label && path[t] != no_label) trainable[path[t - 1]][path[t]] = 1;
+    }
+  }
+}
+
 class Crf final : public FeatureTagger {
  public:
   static constexpr About about{"crf", "1.0", "A linear-chain conditional random field"};
-  static constexpr auto passes =
-      Option<std::optional<int>>{"passes", "Passes over the training data"}.between(1, 100000);
-  static constexpr auto options = std::tuple_cat(FeatureTagger::options, std::tuple{passes});
+  static constexpr bool can_continue = true;
 
-  explicit Crf(const Config& config) : FeatureTagger(config), passes_(config[passes]) {}
+  static constexpr auto algorithm =
+      Option<std::string>{"algorithm", "online is fast; lbfgs finds the exact optimum", "online"}
+          .one_of("online|lbfgs");
+  static constexpr auto passes =
+      Option<std::optional<int>>{
+          "passes", "Passes over the data; by default online suits its size and lbfgs converges"}
+          .between(1, 100000);
+  static constexpr auto l1 =
+      Option<double>{"l1", "The penalty on the sum of the weights' sizes, which zeroes most", 0}
+          .between(0, 1e9);
+  static constexpr auto l2 =
+      Option<std::optional<double>>{
+          "l2", "The penalty on the sum of the weights' squares; by default 0 online, 1 with lbfgs"}
+          .between(0, 1e9);
+  static constexpr auto dropout =
+      Option<std::optional<double>>{"dropout",
+                                    "The share of features hidden at each step of online training"}
+          .between(0, 0.9);
+  static constexpr auto margin =
+      Option<std::optional<double>>{
+          "margin", "What the right label should win by in training; by default 3 online, else 0"}
+          .between(0, 20);
+  static constexpr auto pairs =
+      Option<std::optional<std::string>>{
+          "pairs", "Which feature-label pairs get a weight; by default all online, seen with lbfgs"}
+          .one_of("all|seen");
+  static constexpr auto patience =
+      Option<std::optional<int>>{"patience",
+                                 "Stop after this many passes with no gain on the dev data"}
+          .between(1, 100000);
+  static constexpr Option<bool> like_crfsuite{
+      "like_crfsuite", "Train with no bias, start or end weights, and with every sequence legal",
+      false};
+  static constexpr auto options = std::tuple_cat(
+      FeatureTagger::options,
+      std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, patience, like_crfsuite});
+
+  explicit Crf(const Config& config)
+      : FeatureTagger(config, !config[like_crfsuite]),
+        is_online_(config[algorithm] == "online"),
+        passes_(config[passes]),
+        l1_(config[l1]),
+        l2_(config[l2].value_or(is_online_ ? 0 : 1)),
+        dropout_(config[dropout]),
+        // Held out, a margin gains about 0.2 on chunks, POS and NER alike.
+        margin_(static_cast<float>(config[margin].value_or(is_online_ ? 3 : 0))),
+        only_seen_(config[pairs].value_or(is_online_ ? "all" : "seen") == "seen"),
+        patience_(config[patience]),
+        like_crfsuite_(config[like_crfsuite]) {
+    if (dropout_.value_or(0) > 0 && !is_online_) {
+      throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
+                  config.place(dropout));
+    }
+  }
+
+  bool uses_dev() const override { return patience_.has_value(); }
 
  private:
   bool learns_from_partial_labels() const override { return true; }
 
   void learn(const Lesson& lesson, BlobWriter& blob) const override {
+    const Training& training = lesson.training;
+    if (patience_ && !training.has_dev()) {
+      throw Error("'patience' needs dev data; give the data a 'dev' file, or set 'passes' instead");
+    }
     const Examples examples = examples_of(lesson);
-    Matrix weights = examples.zero_weights();
-    const Objective objective{
-        [&] { return std::make_unique<ChainLikelihood>(lesson.gold, lesson.labels.legal()); }};
-    train_online(examples, objective, passes_, lesson.training.seed(), lesson.training.host(),
-                 weights);
-    LinearModel::save(examples, weights, storage(), blob);
+    Matrix weights = examples.zero_weights(patience_ ? 2 : 1);
+    // A margin inflates the weights. Dividing them by this changes no label, and on held-out
+    // data it makes the spans' probabilities a little better than with no margin.
+    const float temperature = 1 + margin_ / 5;
+    std::optional<LinearModel> earlier;
+    if (std::optional<BlobReader> saved = lesson.earlier) {
+      earlier.emplace(*saved, lesson.earlier_label_count, own_rows(lesson.earlier_label_count));
+      start_from(*earlier, examples, weights);
+      weights.add(weights, temperature - 1);
+    }
+
+    Objective objective = objective_of(lesson, examples);
+    std::optional<crf::EarlyStopping> stopping;
+    if (patience_) {
+      stopping.emplace(lesson, examples, *patience_);
+      objective.go_on = [&](const Matrix& now) { return stopping->go_on(now); };
+    }
+    if (is_online_) {
+      train_online(examples, objective, passes_, training.seed(), training.host(), weights);
+    } else {
+      train_lbfgs(examples, objective, passes_, training.host(), weights);
+    }
+    if (stopping && !stopping->best().empty()) weights = stopping->best();
+    weights.add(weights, 1 / temperature - 1);
+    LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr);
   }
 
+  Objective objective_of(const Lesson& lesson, const Examples& examples) const {
+    const std::size_t labels = lesson.labels.size();
+    const Matrix legal =
+        like_crfsuite_ ? Matrix(chain_rows(labels), labels) : lesson.labels.legal();
+    Objective objective{.make_loss =
+                            [this, &lesson, legal] {
+                              return std::make_unique<ChainLikelihood>(lesson.gold, legal, margin_);
+                            },
+                        .l1 = l1_,
+                        .l2 = l2_,
+                        .dropout = dropout_};
+    if (only_seen_) {
+      objective.trainable = seen_pairs(examples, lesson.gold);
+    } else if (like_crfsuite_) {
+      objective.trainable = examples.zero_weights(2);
+      for (std::size_t row = 0; row < examples.rows(); ++row) {
+        std::ranges::fill(objective.trainable[row], 1);
+      }
+    }
+    if (like_crfsuite_) limit_transitions(lesson.gold, only_seen_, objective.trainable);
+    return objective;
+  }
+
+  bool is_online_;
   std::optional<int> passes_;
+  double l1_;
+  double l2_;
+  std::optional<double> dropout_;
+  float margin_;
+  bool only_seen_;
+  std::optional<int> patience_;
+  bool like_crfsuite_;
 };
 
 }  // namespace

@@ -1,15 +1,18 @@
 add_library(
   tagline_learn STATIC
+  batch_objective.cpp
   chain.cpp
   examples.cpp
   feature_tagger.cpp
   features.cpp
   findings.cpp
   gold.cpp
+  gradient.cpp
   inspect.cpp
   kernels.cpp
   label_set.cpp
   lattice.cpp
+  lbfgs.cpp
   linear_model.cpp
   matrix.cpp
   online.cpp

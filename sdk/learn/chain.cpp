@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tagline/learn/chain.hpp>
 
 namespace tagline::learn {
@@ -14,24 +15,39 @@ void add_path(std::span<const Label> path, float factor, Gradient& gradient) {
   gradient.transition(static_cast<std::uint32_t>(end_row(labels)))[path.back()] += factor;
 }
 
-// loss = log Z - log Z', where Z' sums over just the paths that agree with the gold: one, if every
-// label is known. The derivative of either by a score is the probability that a path uses it.
+// loss = log Z - score(gold). The derivative of log Z by a score is the probability that a path
+// uses it. Lowering the right labels by the margin is the same as raising all the others.
 double ChainLikelihood::evaluate(Indices units, const Scores& scores, Gradient& gradient) {
-  double agreeing = 0;
-  if (gold_.is_complete(units)) {
-    lattice_.set(scores);
-    agreeing = lattice_.score(gold_[units]);
-    add_path(gold_[units], -1, gradient);
-  } else {
-    gold_.allowed(units, allowed_);
-    lattice_.set(scores, &allowed_);
-    agreeing = lattice_.log_partition();
-    if (!is_possible(agreeing)) return 0;  // the known labels contradict each other
-    add_expectations(-1, gradient);
-    lattice_.set(scores);
+  if (!gold_.is_complete(units)) return evaluate_partial(units, scores, gradient);
+  const std::span<const Label> path = gold_[units];
+  if (margin_ > 0) {
+    handicaps_.reset(path.size(), scores.emissions.columns());
+    for (std::size_t t = 0; t < path.size(); ++t) handicaps_[t][path[t]] = -margin_;
   }
+  lattice_.set(scores, margin_ > 0 ? &handicaps_ : nullptr);
   add_expectations(1, gradient);
-  return lattice_.log_partition() - agreeing;
+  add_path(path, -1, gradient);
+  // Scores far apart can underflow every path. The loss is then vast, and must not seem tiny.
+  if (!is_possible(lattice_.log_partition())) return -forbidden;
+  return lattice_.log_partition() - lattice_.score(path);
+}
+
+// loss = log Z - log Z', where Z' sums over just the paths that agree with what is known.
+double ChainLikelihood::evaluate_partial(Indices units, const Scores& scores, Gradient& gradient) {
+  gold_.allowed(units, allowed_);
+  handicaps_.reset(allowed_.rows(), allowed_.columns());
+  for (std::size_t t = 0; t < allowed_.rows(); ++t) {
+    std::ranges::transform(allowed_[t], handicaps_.data(t),
+                           [&](float score) { return is_possible(score) ? -margin_ : 0; });
+  }
+  allowed_.add(handicaps_);
+  lattice_.set(scores, &allowed_);
+  const double agreeing = lattice_.log_partition();
+  if (!is_possible(agreeing)) return 0;  // the known labels contradict each other
+  add_expectations(-1, gradient);
+  lattice_.set(scores, &handicaps_);
+  add_expectations(1, gradient);
+  return is_possible(lattice_.log_partition()) ? lattice_.log_partition() - agreeing : -forbidden;
 }
 
 void ChainLikelihood::add_expectations(float factor, Gradient& gradient) {

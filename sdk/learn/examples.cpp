@@ -8,6 +8,17 @@
 #include "kernels.hpp"
 
 namespace tagline::learn {
+namespace {
+
+void append(const RowLists& from, std::size_t first, std::size_t past, RowLists& to) {
+  if (from.values.empty() && to.values.empty()) {
+    to.rows.insert(to.rows.end(), from.rows.data() + first, from.rows.data() + past);
+    return;
+  }
+  for (std::size_t i = first; i < past; ++i) to.add(from.rows[i], from.value(i));
+}
+
+}  // namespace
 
 void RowLists::add_sums(Indices lists, const Matrix& matrix, float* out) const {
   constexpr std::size_t lookahead = 32;
@@ -208,16 +219,8 @@ Matrix Examples::zero_weights(double copies) const {
 }
 
 void Examples::read(Indices units, Instance& out) const {
-  const auto append = [](const RowLists& from, std::size_t first, std::size_t past, RowLists& to) {
-    if (!from.values.empty() || !to.values.empty()) {
-      for (std::size_t i = first; i < past; ++i) to.add(from.rows[i], from.value(i));
-    } else {
-      to.rows.insert(to.rows.end(), from.rows.data() + first, from.rows.data() + past);
-    }
-  };
   const std::size_t first_bundle = rows();
   out.observations.clear();
-  out.pairs.clear();
   for (const auto unit : units) {
     std::size_t copied = units_.starts[unit];
     const std::size_t past = units_.starts[unit + 1];
@@ -229,9 +232,16 @@ void Examples::read(Indices units, Instance& out) const {
     }
     append(units_, copied, past, out.observations);
     out.observations.end_list();
-    if (pairs_.size() == 0) continue;
-    append(pairs_, pairs_.starts[unit], pairs_.starts[unit + 1], out.pairs);
-    out.pairs.end_list();
+  }
+  read_pairs(units, out.pairs);
+}
+
+void Examples::read_pairs(Indices units, RowLists& out) const {
+  out.clear();
+  if (pairs_.size() == 0) return;
+  for (const auto unit : units) {
+    append(pairs_, pairs_.starts[unit], pairs_.starts[unit + 1], out);
+    out.end_list();
   }
 }
 

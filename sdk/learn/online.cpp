@@ -7,74 +7,146 @@
 #include "kernels.hpp"
 
 namespace tagline::learn {
+namespace {
 
-Gradient::Gradient(const Examples& examples)
-    : transitions_(examples.own_rows(), examples.label_count()), is_touched_(examples.own_rows()) {}
+// These were chosen on held-out chunking, POS and NER data, from 500 to 12,000 sentences. The rate
+// falls in a line to 0, which settles the weights as averaging would, with no second copy of them.
+constexpr float first_rate = 0.5F;
+constexpr double default_dropout = 0.1;
+// Keeps a rare feature's step in proportion to its gradient, so its weights mostly stay negligible.
+constexpr float first_squares = 1;
+// Most tokens are soon labelled with confidence, and are not worth a step.
+constexpr float least_square = 1e-3F;
 
-void Gradient::reset(const Scores& scores) {
-  emissions.reset(scores.emissions.rows(), transitions_.columns());
-  pairs.reset(scores.pairs.rows(), transitions_.columns());
-  for (const auto row : touched_rows_) {
-    std::ranges::fill(transitions_[row], 0);
-    is_touched_[row] = 0;
+// AdaGrad with one sum of squares for each row, which halves the memory that a step touches:
+//   squares[row] += |gradient[row]|^2
+//   weights[row] -= rate * gradient[row] / sqrt(squares[row])
+// A feature with large values is stepped as if they had been scaled down to 1.
+class AdaGrad {
+ public:
+  AdaGrad(const Examples& examples, const Objective& objective, Matrix& weights)
+      : examples_(examples),
+        objective_(objective),
+        weights_(weights),
+        squares_(weights.rows(), first_squares),
+        masked_(1, weights.columns()) {}
+
+  void set_rate(float rate) { rate_ = rate; }
+
+  void step(std::span<const float> slope, std::span<const std::uint32_t> rows,
+            const float* values) {
+    const std::size_t width = weights_.stride();
+    float square = 0;
+    simd_.dot_each(&square, slope.data(), slope.data(), 1, width);
+    if (!(square > least_square)) return;
+
+    factors_.resize(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const float shrink = values != nullptr ? 1 / examples_.magnitude(rows[i]) : 1;
+      const float value = values != nullptr ? values[i] * shrink : 1;
+      squares_[rows[i]] += square * value * value;
+      factors_[i] = -rate_ * value * shrink / std::sqrt(squares_[rows[i]]);
+    }
+    if (objective_.trainable.empty()) {
+      return simd_.scatter(slope.data(), weights_.data(), rows.data(), factors_.data(), rows.size(),
+                           width);
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      simd_.multiply(masked_.data(), slope.data(), objective_.trainable.data(rows[i]), 1, width);
+      simd_.add(weights_.data(rows[i]), masked_.data(), factors_[i], width);
+    }
   }
-  touched_rows_.clear();
+
+  // The penalties' step for a whole pass, at each row's own rate r, in closed form:
+  //   w = sign(w) * max(0, |w| - r * l1) / (1 + 2 * r * l2)
+  // Returns the penalty that is left.
+  double regularise() {
+    if (objective_.l1 == 0 && objective_.l2 == 0) return 0;
+    double penalty = 0;
+    for (std::size_t row = 0; row < weights_.rows(); ++row) {
+      const double magnitude = examples_.magnitude(row);
+      const double rate = rate_ / (magnitude * magnitude * std::sqrt(squares_[row]));
+      const auto threshold = static_cast<float>(rate * objective_.l1);
+      const auto shrink = static_cast<float>(1 / (1 + 2 * rate * objective_.l2));
+      for (float& weight : weights_[row]) {
+        const float size = std::max(0.0F, std::abs(weight) - threshold) * shrink;
+        weight = std::copysign(size, weight);
+        penalty += size * (objective_.l1 + size * objective_.l2);
+      }
+    }
+    return penalty;
+  }
+
+ private:
+  const Kernels& simd_ = kernels();
+  const Examples& examples_;
+  const Objective& objective_;
+  Matrix& weights_;
+  std::vector<float, detail::RowAllocator<float>> squares_;
+  float rate_ = 0;
+  std::vector<float> factors_;
+  Matrix masked_;
+};
+
+// Removes each item with probability `share`.
+void drop_out(RowLists& lists, double share, Random& random) {
+  const auto threshold = static_cast<std::uint32_t>(share * 256);
+  std::uint64_t bits = 0;
+  std::size_t kept = 0;
+  std::size_t i = 0;
+  for (std::size_t& past : lists.starts) {
+    for (; i < past; ++i) {
+      bits = i % 8 == 0 ? random.next() : bits >> 8;
+      lists.rows[kept] = lists.rows[i];
+      if (!lists.values.empty()) lists.values[kept] = lists.values[i];
+      kept += (bits & 0xFF) >= threshold ? 1 : 0;
+    }
+    past = kept;
+  }
+  lists.rows.resize(kept);
+  if (!lists.values.empty()) lists.values.resize(kept);
 }
 
-std::span<float> Gradient::transition(std::uint32_t row) {
-  if (std::exchange(is_touched_[row], 1) == 0) touched_rows_.push_back(row);
-  return transitions_[row];
+// A small corpus gains from more passes, and can afford them.
+int default_passes(const Examples& examples) {
+  return static_cast<int>(std::clamp(2e6 / (examples.view().unit_count() + 1), 8.0, 30.0));
 }
 
-Matrix& Gradient::all_transitions() {
-  for (std::uint32_t row = 0; row < transitions_.rows(); ++row) transition(row);
-  return transitions_;
-}
+}  // namespace
 
 void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
                   std::uint64_t seed, const Host& host, Matrix& weights) {
-  const auto loss = objective.make_loss();
-  std::vector<float> squares(weights.rows(), 1);
-  const auto step = [&](std::size_t row, std::span<const float> g, float value) {
-    float square = 0;
-    kernels().dot_each(&square, g.data(), g.data(), 1, weights.stride());
-    squares[row] += square * value * value;
-    add(weights[row], g, -0.3F * value / std::sqrt(squares[row]));
-  };
+  const int pass_count = passes.value_or(default_passes(examples));
+  const double dropout = objective.dropout.value_or(default_dropout);
   std::vector<std::uint32_t> order(examples.view().sequences().size());
   std::iota(order.begin(), order.end(), 0);
+  const double step_count = static_cast<double>(pass_count) * static_cast<double>(order.size());
+
+  AdaGrad optimiser(examples, objective, weights);
+  const Gradient::Step step = std::bind_front(&AdaGrad::step, &optimiser);
+  const auto loss = objective.make_loss();
   Random random(seed);
   Instance instance;
   Scores scores;
   Gradient gradient(examples);
-  const std::size_t block = pair_rows(weights.columns());
-  for (int pass = 1; pass <= passes.value_or(8); ++pass) {
+  double steps = 0;
+  for (int pass = 1; pass <= pass_count; ++pass) {
     random.shuffle(order);
     double total = 0;
     for (const auto sequence : order) {
+      optimiser.set_rate(first_rate * static_cast<float>(1 - steps++ / step_count));
       const Indices units = examples.view().sequence(sequence);
       if (units.empty()) continue;
       examples.read(units, instance);
+      if (dropout > 0) drop_out(instance.observations, dropout, random);
       instance.score(weights, scores);
+      // The features that are left stand in for the others.
+      scores.emissions.add(scores.emissions, static_cast<float>(dropout / (1 - dropout)));
       gradient.reset(scores);
       total += loss->evaluate(units, scores, gradient);
-      for (const auto row : gradient.touched_rows()) step(row, gradient.transitions()[row], 1);
-      const RowLists& seen = instance.observations;
-      for (std::size_t t = 0; t < seen.size(); ++t) {
-        for (std::size_t i = seen.starts[t]; i < seen.starts[t + 1]; ++i) {
-          step(seen.rows[i], gradient.emissions[t], seen.value(i));
-        }
-      }
-      for (std::size_t t = 0; t < instance.pairs.size(); ++t) {
-        for (std::size_t i = instance.pairs.starts[t]; i < instance.pairs.starts[t + 1]; ++i) {
-          for (std::size_t x = 0; x < block; ++x) {
-            step(instance.pairs.rows[i] + x, gradient.pairs[t * block + x],
-                 instance.pairs.value(i));
-          }
-        }
-      }
+      gradient.apply(instance, step);
     }
-    host.progress(pass, passes.value_or(8), "loss", total);
+    host.progress(pass, pass_count, "loss", total + optimiser.regularise());
     if (objective.go_on && !objective.go_on(weights)) return;
   }
 }

@@ -18,29 +18,33 @@ class Lookups {
 
   void ask(std::uint64_t key, float value, float* sum) {
     table_.prefetch_key(key);
-    asked_.push_back({key, sum, value, 0});
+    asked_.push_back({key, sum, value});
   }
 
   void finish() {
-    for (Lookup& lookup : asked_) {
-      lookup.row = table_.find(lookup.key);
-      if (lookup.row == WeightTable::no_row) continue;
-      if (WeightTable::is_sparse(lookup.row)) {
-        __builtin_prefetch(table_.sparse(lookup.row));
-        sparse_.push_back(&lookup);
-      } else {
-        __builtin_prefetch(table_.dense(lookup.row));
-        dense_.push_back(&lookup);
-      }
+    // Which list a row joins cannot be predicted, so it is written to both and counted in one.
+    dense_.resize(std::max(dense_.size(), asked_.size()));
+    sparse_.resize(dense_.size());
+    std::size_t dense_count = 0;
+    std::size_t sparse_count = 0;
+    for (const Lookup& lookup : asked_) {
+      const WeightTable::Row row = table_.find(lookup.key);
+      dense_[dense_count] = sparse_[sparse_count] = {lookup.sum, lookup.value, row};
+      dense_count += static_cast<std::size_t>(!WeightTable::is_sparse(row));
+      sparse_count += static_cast<std::size_t>(WeightTable::is_sparse(row)) -
+                      static_cast<std::size_t>(row == WeightTable::no_row);
     }
-    const Kernels& simd = kernels();
-    for (const Lookup* each : dense_) {
-      simd.add(each->sum, table_.dense(each->row), each->value, table_.width());
-    }
-    for (const Lookup* each : sparse_) table_.add_sparse(each->row, each->value, each->sum);
     asked_.clear();
-    dense_.clear();
-    sparse_.clear();
+
+    const auto dense = std::span(dense_).first(dense_count);
+    const auto sparse = std::span(sparse_).first(sparse_count);
+    for (const Found& each : dense)
+      prefetch_row(table_.dense(each.row), std::min<std::size_t>(table_.width(), 64));
+    for (const Found& each : sparse) __builtin_prefetch(table_.sparse(each.row));
+    const Kernels& simd = kernels();
+    for (const Found& each : dense)
+      simd.add(each.sum, table_.dense(each.row), each.value, table_.width());
+    for (const Found& each : sparse) table_.add_sparse(each.row, each.value, each.sum);
   }
 
  private:
@@ -48,20 +52,25 @@ class Lookups {
     std::uint64_t key;
     float* sum;
     float value;
+  };
+  struct Found {
+    float* sum;
+    float value;
     WeightTable::Row row;
   };
 
   const WeightTable& table_;
   std::vector<Lookup> asked_;
-  std::vector<const Lookup*> dense_;
-  std::vector<const Lookup*> sparse_;
+  std::vector<Found> dense_;
+  std::vector<Found> sparse_;
 };
 
 // The groups of templates that one key layer decides. A word has a row of sums for each.
 struct KeyedGroups {
-  std::vector<Group> groups;        // by rising offset
-  std::uint64_t signature = 0;      // tells them from those of any other key or batch
-  std::vector<std::uint32_t> rows;  // the first row of each word in reach of the current block
+  std::vector<Group> groups;         // by rising offset
+  std::uint64_t signature = 0;       // tells them from those of any other key or batch
+  std::vector<std::uint64_t> words;  // those in reach of the current block
+  std::vector<std::uint32_t> rows;   // the first of each
 };
 
 }  // namespace
@@ -102,7 +111,7 @@ class Scorer::State {
   void score_block(Indices sequence, Indices block) {
     make_room(block);
     for (std::size_t key = 0; key < keyed_.size(); ++key) {
-      find_words(extractor_->keys()[key], sequence, block, keyed_[key]);
+      hash_words(extractor_->keys()[key], sequence, block, keyed_[key]);
     }
     for (const Group& group : extractor_->groups()) {
       if (group.key) continue;
@@ -119,6 +128,7 @@ class Scorer::State {
             scores_.pairs.data((unit - sequence.first()) * pair_rows(labels_)));
       }
     }
+    for (KeyedGroups& keyed : keyed_) find_words(sequence, block, keyed);
     observations_.finish();
     pairs_.finish();
     add_word_sums(block.size(), scores_.emissions.data(block.first() - sequence.first()));
@@ -147,13 +157,21 @@ class Scorer::State {
     if (rows > sums_.rows()) sums_.resize(rows);
   }
 
-  // Finds the cached rows of each word that the block sees, and asks for those of a new word.
-  void find_words(Layer words, Indices sequence, Indices block, KeyedGroups& keyed) {
-    keyed.rows.resize(words_in_reach(keyed, block));
+  void hash_words(Layer words, Indices sequence, Indices block, KeyedGroups& keyed) const {
+    keyed.words.resize(words_in_reach(keyed, block));
     std::int64_t unit = std::int64_t{block.first()} + keyed.groups[0].offset;
-    for (std::uint32_t& row : keyed.rows) {
-      const auto word = mix(keyed.signature, Extractor::hash_at(words.raw(), sequence, unit));
-      row = words_.find(word);
+    for (std::uint64_t& word : keyed.words) {
+      word = mix(keyed.signature, Extractor::hash_at(words.raw(), sequence, unit++));
+      words_.prefetch(word);
+    }
+  }
+
+  // Finds the cached rows of each word, and asks for those of a new one.
+  void find_words(Indices sequence, Indices block, KeyedGroups& keyed) {
+    keyed.rows.clear();
+    std::int64_t unit = std::int64_t{block.first()} + keyed.groups[0].offset;
+    for (const std::uint64_t word : keyed.words) {
+      std::uint32_t& row = keyed.rows.emplace_back(words_.find(word));
       if (row == KeyTable::absent) {
         row = static_cast<std::uint32_t>(used_rows_);
         words_.insert(word, row);

@@ -30,7 +30,8 @@ void WeightTable::Builder::save(BlobWriter& blob) {
     slots.resize(std::max(slots.size(), home(row.key, homes)));
     slots.push_back(row);
   }
-  slots.resize(std::max<std::size_t>(slots.size(), homes) + 1);  // an empty one ends every search
+  // Empty slots at the end stop every search.
+  slots.resize(std::max<std::size_t>(slots.size(), homes) + counted_slots + 1);
   blob.value(homes);
   blob.array(slots);
   blob.array(dense_);
@@ -43,7 +44,7 @@ WeightTable::WeightTable(BlobReader& blob, std::size_t width)
       slots_(blob.array<Slot>()),
       dense_(blob.array<float>()),
       entries_(blob.array<Entry>()) {
-  BlobReader::require(slots_.size() > homes_ && slots_.back().key == no_key);
+  BlobReader::require(slots_.size() > homes_ + counted_slots && slots_.back().key == no_key);
   BlobReader::require(entries_.empty() || entries_.back().is_last());
   // These loops have no branches, so that they run at the speed of memory.
   const std::size_t dense_rows = dense_.size() / width;

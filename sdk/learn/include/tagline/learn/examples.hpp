@@ -83,6 +83,7 @@ class Examples {
   Matrix zero_weights(double copies = 1) const;
 
   void read(Indices units, Instance& out) const;
+  void read_pairs(Indices units, RowLists& out) const;
 
   // How they are stored. What depends on one word alone is kept once for each word and offset, as
   // a bundle. In the list of a unit, rows() + b stands for all of bundle b.

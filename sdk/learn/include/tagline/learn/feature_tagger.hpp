@@ -19,7 +19,7 @@ class FeatureTagger : public Tagger {
   static constexpr Option<std::optional<FileText>> template_file{
       "template_file", "A template file of CRF++, in place of 'features'"};
   static constexpr auto prune =
-      Option<double>{"prune", "Leave smaller weights out of the model", 0.01}.at_least(0);
+      Option<double>{"prune", "Leave smaller weights out of the model", 0.03}.at_least(0);
   static constexpr Option<bool> feature_names{
       "feature_names", "Keep the features' names in the model, for 'tagline inspect'", true};
   static constexpr auto options =

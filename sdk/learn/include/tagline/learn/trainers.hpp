@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <tagline/host.hpp>
 #include <tagline/learn/examples.hpp>
-#include <tagline/learn/lattice.hpp>
+#include <tagline/learn/label_set.hpp>
 #include <vector>
 
 namespace tagline::learn {
@@ -27,6 +28,12 @@ class Gradient {
 
   const Matrix& transitions() const { return transitions_; }
   const std::vector<std::uint32_t>& touched_rows() const { return touched_rows_; }
+
+  // The chain rule. Each call of `step` says that the derivative by the weights in rows[i] includes
+  // values[i] * slope; null `values` are all 1.
+  using Step = std::function<void(std::span<const float> slope, std::span<const std::uint32_t> rows,
+                                  const float* values)>;
+  void apply(const Instance& instance, const Step& step) const;
 
  private:
   Matrix transitions_;
@@ -49,7 +56,13 @@ struct Objective {
   Matrix trainable;
   // If set, it sees the weights after each pass, and returns false to stop.
   std::function<bool(const Matrix&)> go_on;
+  // The share of observation features that train_online hides at each step; unset, it chooses.
+  std::optional<double> dropout;
 };
+
+// For Objective::trainable: the pairs of a feature and a label that the gold may have together, and
+// all of the model's own rows.
+Matrix seen_pairs(const Examples& examples, const Gold& gold);
 
 // Both begin at `weights`, which come from Examples::zero_weights, and report the loss as progress.
 

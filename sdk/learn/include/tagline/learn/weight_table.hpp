@@ -23,11 +23,17 @@ class WeightTable {
 
   std::size_t width() const { return width_; }
 
-  void prefetch_key(std::uint64_t key) const { __builtin_prefetch(&slots_[home(key, homes_)]); }
+  void prefetch_key(std::uint64_t key) const {
+    __builtin_prefetch(&slots_[home(key, homes_)]);
+    __builtin_prefetch(&slots_[home(key, homes_) + counted_slots]);
+  }
   Row find(std::uint64_t key) const {
     const Slot* slot = &slots_[home(key, homes_)];
-    while (slot->key < key) ++slot;
-    return slot->key == key ? slot->row : no_row;
+    // Most searches end in the first few slots, which are counted with no branch to mispredict.
+    std::size_t less = 0;
+    for (std::size_t i = 0; i < counted_slots; ++i) less += slot[i].key < key ? 1 : 0;
+    for (slot += less; slot->key < key;) ++slot;
+    return slot->row | -static_cast<Row>(slot->key != key);
   }
   // Where the row lies, for prefetching it. For a dense row, its weights.
   const float* dense(Row row) const { return &dense_[row * width_]; }
@@ -52,6 +58,7 @@ class WeightTable {
 
  private:
   static constexpr Row sparse_flag = 1U << 31;
+  static constexpr std::size_t counted_slots = 3;
   static constexpr std::uint64_t no_key = ~std::uint64_t{0};
 
   // Open addressing, with the keys in rising order: a search stops at the first that is not less,

@@ -1,0 +1,69 @@
+#include "early_stopping.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace tagline::crf {
+namespace {
+
+using namespace learn;
+
+// The things to be found: spans, or else single tokens. Units that the gold leaves unknown hold
+// none.
+std::vector<labels::Span> items_of(std::span<const Label> path, std::span<const Label> gold,
+                                   const LabelSet& label_set) {
+  std::vector<labels::Tag> tags(path.size());
+  for (std::size_t t = 0; t < path.size(); ++t) {
+    if (gold[t] == no_label) continue;
+    tags[t] = label_set.tag(path[t]);
+    if (!label_set.has_spans()) tags[t].position = labels::Position::unit;
+  }
+  std::vector<labels::Span> items;
+  labels::decode(tags, items);
+  return items;
+}
+
+}  // namespace
+
+EarlyStopping::EarlyStopping(const Lesson& lesson, const Examples& training, int patience)
+    : labels_(lesson.labels),
+      examples_(training, lesson.training.dev_batch()),
+      gold_(lesson.training.dev_gold(), lesson.labels),
+      patience_(patience) {}
+
+bool EarlyStopping::go_on(const Matrix& weights) {
+  const double now = quality(weights);
+  // The first iterations of L-BFGS may find no span at all, which is no reason to stop.
+  if (now <= best_quality_ && best_quality_ > 0) return ++passes_since_best_ < patience_;
+  best_quality_ = now;
+  best_ = weights;
+  passes_since_best_ = 0;
+  return true;
+}
+
+double EarlyStopping::quality(const Matrix& weights) const {
+  Lattice lattice(labels_.legal());
+  Instance instance;
+  Scores scores;
+  std::vector<Label> path;
+  double matches = 0;
+  double total = 0;
+  for (const auto sequence : examples_.view().sequences()) {
+    const Indices units = examples_.view().sequence(sequence);
+    if (units.empty()) continue;
+    examples_.read(units, instance);
+    instance.score(weights, scores);
+    lattice.set(scores);
+    lattice.viterbi(path);
+    const auto right = items_of(gold_[units], gold_[units], labels_);
+    const auto found = items_of(path, gold_[units], labels_);
+    total += static_cast<double>(right.size() + found.size());
+    for (const labels::Span item : found) {
+      const auto same = std::ranges::lower_bound(right, item.begin, {}, &labels::Span::begin);
+      if (same != right.end() && *same == item) ++matches;
+    }
+  }
+  return 2 * matches / std::max(total, 1.0);
+}
+
+}  // namespace tagline::crf
