@@ -17,7 +17,7 @@ bool escape_controls(std::string_view text, std::string& out) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     UChar32 point = 0;
-    U8_NEXT(bytes, at, text.size(), point);
+    U8_NEXT(bytes, at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
     const bool turns_direction =
         (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
     if (point < 0 || u_charType(point) == U_CONTROL_CHAR || turns_direction) {
@@ -37,8 +37,8 @@ std::size_t colour_of(std::string_view type, std::size_t count) {
   return (found != usual.end() ? found - usual.begin() : hash_of(type)) % count;
 }
 
-const WriteOptions& require_words(const WriteOptions& options) {
-  if (std::ranges::count(options.layers, "word", &ShownLayer::name) > 0) return options;
+void require_words(const WriteOptions& options) {
+  if (std::ranges::count(options.layers, "word", &ShownLayer::name) > 0) return;
   throw Failure("the format '{}' shows layers on the words; add 'word' to --layers",
                 name_of(options.format));
 }

@@ -71,6 +71,6 @@ class Display {
 };
 
 // These formats hang everything on the words, so they fail without the layer `word`.
-const WriteOptions& require_words(const WriteOptions& options);
+void require_words(const WriteOptions& options);
 
 }  // namespace tagline::core

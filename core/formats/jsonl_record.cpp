@@ -31,6 +31,12 @@ bool is_whole_number(const Json* value) {
 
 std::string shown(const Json& value) { return excerpt(value.dump()); }
 
+std::size_t closing_quote(std::string_view line, std::size_t opening) {
+  std::size_t at = opening + 1;
+  while (at < line.size() && line[at] != '"') at += line[at] == '\\' ? 2 : 1;
+  return at;
+}
+
 // The members of the outermost object, each as written, so that a number keeps its digits. This
 // comes before parsing, which it guards against deep nesting.
 Cells written_members(std::string_view line) {
@@ -40,7 +46,7 @@ Cells written_members(std::string_view line) {
   for (std::size_t at = 0; at < line.size(); ++at) {
     const char byte = line[at];
     if (byte == '"') {
-      for (++at; at < line.size() && line[at] != '"';) at += line[at] == '\\' ? 2 : 1;
+      at = closing_quote(line, at);
     } else if (byte == '{' || byte == '[') {
       if (++depth == 1) start = at + 1;
       if (depth > limits::json_depth) {
@@ -73,9 +79,7 @@ Json parse_object(std::string_view line) {
 }
 
 std::string name_of_member(std::string_view written) {
-  std::size_t end = 1;
-  while (written[end] != '"') end += written[end] == '\\' ? 2 : 1;
-  return Json::parse(written.substr(0, end + 1)).get<std::string>();
+  return Json::parse(written.substr(0, closing_quote(written, 0) + 1)).get<std::string>();
 }
 
 // The spans as annotation tools export them. A list of strings is the labels of the whole text.
@@ -276,7 +280,8 @@ class RecordReader {
       }
       const Range bytes =
           bytes_between(part(0, {"start", "start_offset"}), part(1, {"end", "end_offset"}), span);
-      column.spans.push_back({0, bytes, *type == "" ? "" : std::string(trimmed(label_in(*type)))});
+      const std::string name = type->is_string() ? type->get<std::string>() : label_in(*type);
+      column.spans.push_back({0, bytes, std::string(trimmed(name))});
     }
   }
 

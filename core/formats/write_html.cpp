@@ -132,7 +132,8 @@ class HtmlWriter final : public FormatWriter {
 }  // namespace
 
 std::unique_ptr<Writer> make_html_writer(const WriteOptions& options, Warn warn) {
-  return std::make_unique<HtmlWriter>(require_words(options), std::move(warn));
+  require_words(options);
+  return std::make_unique<HtmlWriter>(options, std::move(warn));
 }
 
 }  // namespace tagline::core

@@ -69,7 +69,8 @@ class InlineWriter final : public FormatWriter {
 }  // namespace
 
 std::unique_ptr<Writer> make_inline_writer(const WriteOptions& options, Warn warn) {
-  return std::make_unique<InlineWriter>(require_words(options), std::move(warn));
+  require_words(options);
+  return std::make_unique<InlineWriter>(options, std::move(warn));
 }
 
 }  // namespace tagline::core
