@@ -7,7 +7,10 @@
 namespace tagline::core {
 
 Context::Context(std::uint32_t threads, Listener listener)
-    : workers_(threads), listener_(std::move(listener)) {}
+    : workers_(std::make_shared<const Workers>(threads)), listener_(std::move(listener)) {}
+
+Context::Context(const Context& whole, Listener listener)
+    : workers_(whole.workers_), listener_(std::move(listener)) {}
 
 void Context::warn(const std::string& message) const {
   constexpr std::size_t most_remembered = 4096;  // an endless input must not grow the set

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <string>
@@ -31,8 +32,10 @@ struct Listener {
 class Context {
  public:
   explicit Context(std::uint32_t threads = 1, Listener listener = {});
+  // For a part of the work: it shares the threads of `whole`, and has a listener of its own.
+  Context(const Context& whole, Listener listener);
 
-  const Workers& workers() const { return workers_; }
+  const Workers& workers() const { return *workers_; }
 
   // A repeated warning is passed on once.
   void warn(const std::string& message) const;
@@ -41,7 +44,7 @@ class Context {
   void progress(const Progress& progress) const;
 
  private:
-  Workers workers_;
+  std::shared_ptr<const Workers> workers_;
   Listener listener_;
   mutable std::mutex mutex_;
   mutable std::set<std::uint64_t> warned_;

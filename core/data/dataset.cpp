@@ -56,7 +56,7 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
         if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);
       }
       std::erase_if(set.layers, [&](const auto& column) { return !contains(names, column.first); });
-      parts_.push_back(std::move(*documents));
+      parts_->push_back(std::move(*documents));
       part_starts_.push_back(static_cast<std::uint32_t>(tokens));
       tokens += set.root->get().unit_count();
       if (tokens >> 31 != 0)
@@ -69,6 +69,25 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
   LayerSet normal = columns_;
   if (tokenizer != nullptr) normalise_words(*tokenizer, normal, scratch, context);
   words_ = normal.find("word");
+}
+
+Dataset::Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences)
+    : parts_(whole.parts_), part_starts_(whole.part_starts_) {
+  const std::string normal = "(normal)";  // no column can have this name
+  LayerSet all = whole.columns_;
+  all.layers[normal] = whole.words_;
+  std::vector<Slice> slices{{&all, {0, 0}}};
+  for (const auto sentence : sentences) {
+    if (slices.back().sentences.end != sentence) slices.push_back({&all, {sentence, sentence}});
+    ++slices.back().sentences.end;
+    for (const auto token : whole.view().sequence(sentence)) {
+      origins_.push_back(whole.origins_.empty() ? token : whole.origins_[token]);
+    }
+  }
+  Names names;
+  for (const auto& [name, layer] : all.layers) names.push_back(name);
+  columns_ = Gatherer(slices).gather(names);
+  words_ = columns_.layers.extract(normal).mapped();
 }
 
 void Dataset::relabel(const DataSpec& spec) {
@@ -118,9 +137,10 @@ std::vector<std::uint64_t> Dataset::sentence_hashes() const {
 }
 
 std::string Dataset::place_of(std::uint32_t token) const {
+  if (!origins_.empty()) token = origins_[token];
   const auto part = std::ranges::upper_bound(part_starts_, token) - part_starts_.begin() - 1;
-  return fmt::format("{}:{}", parts_[part].source,
-                     parts_[part].line_of(token - part_starts_[part]));
+  return fmt::format("{}:{}", (*parts_)[part].source,
+                     (*parts_)[part].line_of(token - part_starts_[part]));
 }
 
 }  // namespace tagline::core

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,8 @@ class Dataset {
   // Loads `word` and the columns `needed`.
   Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
           const HostedStage* tokenizer, const Context& context);
+  // Some sentences of another, in the order given.
+  Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences);
 
   // Gold, and `word` as written.
   const LayerSet& columns() const { return columns_; }
@@ -46,8 +50,9 @@ class Dataset {
  private:
   void relabel(const DataSpec& spec);
 
-  std::vector<Documents> parts_;
+  std::shared_ptr<std::vector<Documents>> parts_ = std::make_shared<std::vector<Documents>>();
   std::vector<std::uint32_t> part_starts_;  // in tokens
+  std::vector<std::uint32_t> origins_;      // in a subset, each token's number in the files
   LayerSet columns_;
   LayerPtr words_;
   std::vector<Relabelled> relabelled_;

@@ -7,27 +7,6 @@
 namespace tagline::core {
 namespace {
 
-// A Score for each target, still to be filled in. An evaluator's `compare` claims its layers; the
-// one without takes the rest of the learnt ones.
-std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
-                                     const Context& context) {
-  std::vector<Score> scores;
-  std::shared_ptr<const HostedStage> general;
-  for (const PipelineStage& stage : pipeline.stages()) {
-    if (stage.hosted->plugin().evaluator() == nullptr) continue;
-    const std::shared_ptr<const HostedStage> borrowed(std::shared_ptr<void>(), stage.hosted.get());
-    if (stage.compare.empty() && !general) general = borrowed;
-    for (const Target& target : stage.compare) scores.push_back({target, borrowed});
-  }
-  if (!general && !scores.empty()) return scores;
-  if (!general) general = default_evaluator(Node::map(), plugins, context);
-  for (const Target& target : pipeline.targets()) {
-    const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
-    if (std::ranges::none_of(scores, is_claimed)) scores.push_back({target, general});
-  }
-  return scores;
-}
-
 DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestData& test) {
   DataSpec spec = pipeline.data(data);
   if (test.file) {
@@ -41,15 +20,6 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   if (test.encoding) spec.encoding = *test.encoding;
   if (test.file != "-") spec.check_files_exist();
   return spec;
-}
-
-std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {
-  std::vector<std::uint8_t> known;
-  if (vocabulary.empty()) return known;
-  for (const auto token : words.view().units()) {
-    known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
-  }
-  return known;
 }
 
 // Fills in those of `scores` whose gold is in `data` and can be had.
@@ -117,6 +87,34 @@ std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugin
         plugin, StageSetup{name, {}, resolve_options(plugin, options), "und"}, context);
   }
   throw Failure("no installed plugin is able to evaluate; see 'tagline plugin list'");
+}
+
+std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
+                                     const Context& context) {
+  std::vector<Score> scores;
+  std::shared_ptr<const HostedStage> general;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (stage.hosted->plugin().evaluator() == nullptr) continue;
+    const std::shared_ptr<const HostedStage> borrowed(std::shared_ptr<void>(), stage.hosted.get());
+    if (stage.compare.empty() && !general) general = borrowed;
+    for (const Target& target : stage.compare) scores.push_back({target, borrowed});
+  }
+  if (!general && !scores.empty()) return scores;
+  if (!general) general = default_evaluator(Node::map(), plugins, context);
+  for (const Target& target : pipeline.targets()) {
+    const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
+    if (std::ranges::none_of(scores, is_claimed)) scores.push_back({target, general});
+  }
+  return scores;
+}
+
+std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {
+  std::vector<std::uint8_t> known;
+  if (vocabulary.empty()) return known;
+  for (const auto token : words.view().units()) {
+    known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
+  }
+  return known;
 }
 
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {

@@ -38,6 +38,14 @@ struct TestData {
 std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
                             const Context& context);
 
+// A Score for each target, still to be filled in. An evaluator's `compare` claims its layers; the
+// one without takes the rest of the learnt ones.
+std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
+                                     const Context& context);
+
+// For each token, whether its word is in a Model::vocabulary; empty if that is.
+std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary);
+
 // Counts and summarises. `known` may be empty.
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context);
 

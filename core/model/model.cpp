@@ -9,7 +9,6 @@
 #include "core/base/hash.hpp"
 #include "core/config/yaml.hpp"
 #include "core/model/container.hpp"
-#include "core/pipeline/trainer.hpp"
 
 namespace tagline::core {
 namespace {
@@ -105,8 +104,8 @@ std::string tagline_version() { return TAGLINE_VERSION; }
 std::string icu_version() { return U_ICU_VERSION; }
 
 Model Model::train(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora,
-                   const Context& context) {
-  Trainer(*pipeline, corpora, blobs_to_continue(*pipeline), context).train();
+                   const Context& context, const TrainStage& train_with) {
+  Trainer(*pipeline, corpora, blobs_to_continue(*pipeline), context, train_with).train();
 
   Model model;
   model.manifest_.set("tagline", Node::scalar(tagline_version()));

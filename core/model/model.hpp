@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/pipeline/corpora.hpp"
+#include "core/pipeline/trainer.hpp"
 
 namespace tagline::core {
 
@@ -18,7 +18,7 @@ std::string icu_version();
 class Model {
  public:
   static Model train(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora,
-                     const Context& context);
+                     const Context& context, const TrainStage& train_with = {});
   // `overrides` may change the data and the options that training ignores.
   static Model read(const SharedBytes& file, const std::string& name,
                     const std::vector<Override>& overrides, const Plugins& plugins,

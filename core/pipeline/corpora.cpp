@@ -90,6 +90,11 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
   for (auto& [name, corpus] : corpora) {
     Names columns = inputs[name];
     for (const auto& column : corpus.gold_columns) add_once(columns, column);
+    // Labelling may read inputs that training does not.
+    for (const auto& input : pipeline.inputs()) {
+      if (input == "word" || contains(columns, input) || corpus.gold_columns.empty()) continue;
+      if (contains(corpus.spec.offered_columns(), input)) columns.push_back(input);
+    }
     for (const auto& [split, files] : corpus.spec.files) {
       const Dataset& dataset =
           corpus.splits

@@ -1,22 +1,13 @@
 #include "core/pipeline/trainer.hpp"
 
 #include <algorithm>
-#include <chrono>
 
+#include "core/base/stopwatch.hpp"
 #include "core/batch/gather.hpp"
 #include "core/host/words.hpp"
 
 namespace tagline::core {
 namespace {
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 Names reads_of(const HostedStage& stage) {
   Names names;
@@ -39,8 +30,18 @@ TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names
 }  // namespace
 
 Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora,
-                 std::map<std::string, Blob> previous, const Context& context)
-    : pipeline_(&pipeline), corpora_(&corpora), previous_(std::move(previous)), context_(&context) {
+                 std::map<std::string, Blob> previous, const Context& context,
+                 TrainStage train_with)
+    : pipeline_(&pipeline),
+      corpora_(&corpora),
+      previous_(std::move(previous)),
+      context_(&context),
+      train_with_(std::move(train_with)) {
+  if (!train_with_) {
+    train_with_ = [&context](const HostedStage& stage, const TrainingJob& job) {
+      return stage.train(job, context);
+    };
+  }
   Wants wants;
   for (std::size_t index = 0; index < pipeline.stages().size(); ++index) {
     if (!training_data(pipeline.stages()[index], corpora).empty()) {
@@ -67,7 +68,7 @@ void Trainer::train_stage(std::size_t index) {
   HostedStage& stage = *pipeline_->stages()[index].hosted;
   const TrainingJob job = job_for(index);
   const Stopwatch stopwatch;
-  stage.load(stage.train(job, *context_), *context_);
+  stage.load(train_with_(stage, job), *context_);
   if (!job.train) return;
   const View view = job.train->layers.root->get();
   context_->note(fmt::format("{} ({}): learnt from {} sentences, {} tokens, in {:.1f} s",
@@ -149,7 +150,7 @@ void Trainer::label_by_folds(const Step& step, const std::vector<Fold>& folds, L
       job.task = fmt::format("{}, fold {} of {}", stage.name(), i + 1, folds.size());
       job.train = select(*full_job.train, folds[i].teachers, reads);
       stand_in.emplace(stage.plugin(), stage.setup(), *context_);
-      stand_in->load(stand_in->train(job, *context_), *context_);
+      stand_in->load(train_with_(*stand_in, job), *context_);
     }
     parts[i] = Gatherer({{&target.layers, folds[i].sentences}}).gather(reads);
     StageScratch scratch;

@@ -11,12 +11,15 @@
 
 namespace tagline::core {
 
+// Takes the place of HostedStage::train, as a cache does. Several folds may call it at once.
+using TrainStage = std::function<Blob(const HostedStage&, const TrainingJob&)>;
+
 // Trains a pipeline's stages in order, each on what the earlier ones predict.
 class Trainer {
  public:
   // `previous` has the blob to go on from for each stage that says `continue`.
   Trainer(const Pipeline& pipeline, const Corpora& corpora, std::map<std::string, Blob> previous,
-          const Context& context);
+          const Context& context, TrainStage train_with = {});
 
   // Leaves every stage loaded.
   void train();
@@ -39,6 +42,7 @@ class Trainer {
   const Corpora* corpora_;
   std::map<std::string, Blob> previous_;
   const Context* context_;
+  TrainStage train_with_;
   // Each stage labels a dataset once, so it writes all that any later stage will train on.
   std::map<std::size_t, Step> steps_;
   std::map<std::pair<std::string, Split>, Labelled> labelled_;
