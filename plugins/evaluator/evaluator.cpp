@@ -7,17 +7,20 @@
 namespace tagline::evaluator {
 namespace {
 
+// The headline comes first, since an experiment chooses its settings by the first number.
 void report_fractions(const Summary& summary, Report& report) {
+  const Scores micro = summary.micro().scores();
+  if (summary.has_spans()) {
+    report.number({"f1"}, micro.f1);
+    report.number({"precision"}, micro.precision);
+    report.number({"recall"}, micro.recall);
+  }
   if (summary.has(correct_tokens)) report.number({"accuracy"}, summary.accuracy());
   if (summary.has(unknown_tokens)) {
     report.number({"known_accuracy"}, summary.known_accuracy());
     report.number({"unknown_accuracy"}, summary.unknown_accuracy());
   }
   if (!summary.has_spans()) return;
-  const Scores micro = summary.micro().scores();
-  report.number({"precision"}, micro.precision);
-  report.number({"recall"}, micro.recall);
-  report.number({"f1"}, micro.f1);
   const Scores macro = summary.macro();
   report.number({"macro_precision"}, macro.precision);
   report.number({"macro_recall"}, macro.recall);
