@@ -6,15 +6,22 @@ project(
   LANGUAGES C CXX)
 
 option(TAGLINE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TAGLINE_INSTALL "Add the rules that install and package tagline" ${PROJECT_IS_TOP_LEVEL})
 option(TAGLINE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(TAGLINE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/public_targets.cmake)
 
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)
+
+include(cmake/package_config.cmake)
+if(TAGLINE_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(TAGLINE_BUILD_TESTS)
   enable_testing()

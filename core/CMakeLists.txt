@@ -10,4 +10,17 @@ function(tagline_core_library name)
                         PRIVATE ${part_LIBRARIES})
 endfunction()
 
+# Makes the shared library tagline_NAME public, as tagline::NAME with the headers in include/.
+function(tagline_public_library name)
+  set(target tagline_${name})
+  add_library(tagline::${name} ALIAS ${target})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(
+    ${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  tagline_export(${target} ${name} ${CMAKE_CURRENT_SOURCE_DIR}/include)
+endfunction()
+
 tagline_add_subdirectories()

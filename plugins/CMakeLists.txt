@@ -4,6 +4,7 @@ add_custom_target(tagline_plugins)
 function(tagline_builtin_plugin name)
   tagline_add_plugin(${name} DIRECTORY ${TAGLINE_PLUGIN_DIR} ${ARGN})
   add_dependencies(tagline_plugins ${name})
+  set_property(GLOBAL APPEND PROPERTY TAGLINE_BUILTIN_PLUGINS ${name})
 endfunction()
 
 tagline_add_subdirectories()

@@ -13,5 +13,7 @@ add_executable(
   train.cpp)
 target_link_libraries(tagline_cli PRIVATE tagline_model tagline::labels Boost::program_options
                                           nlohmann_json::nlohmann_json)
+add_executable(tagline::cli ALIAS tagline_cli)
+tagline_export(tagline_cli cli)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,54 +1,32 @@
 // The commands that take a pipeline file: train, and check.
-#include <filesystem>
-
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/model/model.hpp"
+#include "core/model/training.hpp"
 
 namespace tagline::cli {
 namespace {
 
-std::unique_ptr<core::Pipeline> open_pipeline(const Arguments& arguments, const Session& session) {
-  return std::make_unique<core::Pipeline>(
-      core::read_pipeline(arguments.operands()[0], session.overrides), session.plugins,
-      session.context);
-}
-
-void refuse_to_overwrite(const std::string& input, const std::string& output) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(input, output, missing)) {
-    throw core::Failure("{}: is an input of this pipeline; give the model another name", output);
-  }
-}
-
 void train(const Arguments& arguments) {
   const Session session(arguments);
   const std::string output = *arguments.find("output");
-  auto pipeline = open_pipeline(arguments, session);
-  core::OutputFile::check(output);
-  refuse_to_overwrite(arguments.operands()[0], output);
-  const core::Corpora corpora = core::load_corpora(*pipeline, session.context);
-  for (const auto& [name, corpus] : corpora) {
-    for (const auto& [split, files] : corpus.spec.files) {
-      for (const auto& file : files) refuse_to_overwrite(file.path, output);
-    }
-  }
-  const auto size = core::Model::train(std::move(pipeline), corpora, session.context).save(output);
+  const auto size = core::train_to_file(arguments.operands()[0], session.overrides, output,
+                                        session.plugins, session.context);
   session.context.note(fmt::format("wrote {} ({})", output, describe_size(size)));
 }
 
 void check(const Arguments& arguments) {
   const Session session(arguments);
-  const auto pipeline = open_pipeline(arguments, session);
-  const core::Corpora corpora = core::load_corpora(*pipeline, session.context);
+  const core::Pipeline pipeline(core::read_pipeline(arguments.operands()[0], session.overrides),
+                                session.plugins, session.context);
+  const core::Corpora corpora = core::load_corpora(pipeline, session.context);
 
   std::string text = "Stages, in the order they run:\n";
   Json json;
-  for (const std::size_t index : pipeline->wiring().order()) {
-    const core::PipelineStage& stage = pipeline->stages()[index];
+  for (const std::size_t index : pipeline.wiring().order()) {
+    const core::PipelineStage& stage = pipeline.stages()[index];
     Names reads;
     for (const core::Read& read : stage.hosted->reads()) {
-      if (read.layer != stage.name() && pipeline->wiring().find(read.layer) != nullptr &&
+      if (read.layer != stage.name() && pipeline.wiring().find(read.layer) != nullptr &&
           !core::contains(reads, read.layer)) {
         reads.push_back(read.layer);
       }

@@ -125,6 +125,7 @@ void Plugin::check_declaration() const {
   }
 }
 
+std::string installation_prefix() { return prefix(); }
 std::string builtin_plugin_folder() { return prefix() / TAGLINE_PLUGIN_SUBDIR; }
 std::string data_folder() { return prefix() / TAGLINE_DATA_SUBDIR; }
 

@@ -44,6 +44,7 @@ class Plugin {
 };
 
 // Where tagline's own files are, worked out from where its code was loaded, so the tree can move.
+std::string installation_prefix();
 std::string builtin_plugin_folder();
 std::string data_folder();
 

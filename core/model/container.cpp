@@ -44,7 +44,7 @@ T read_at(std::string_view bytes, std::size_t offset) {
 
 }  // namespace
 
-std::uint64_t write_container(const std::vector<std::string_view>& sections, OutputFile& file) {
+std::uint64_t write_container(const std::vector<std::string_view>& sections, const Emit& emit) {
   std::vector<Section> table;
   std::uint64_t end = sizeof(Header) + sections.size() * sizeof(Section);
   for (const auto section : sections) {
@@ -61,7 +61,7 @@ std::uint64_t write_container(const std::vector<std::string_view>& sections, Out
   std::uint64_t written = 0;
   const auto write = [&](std::string_view bytes) {
     XXH3_64bits_update(&state, bytes.data(), bytes.size());
-    file.write(bytes);
+    emit(bytes);
     written += bytes.size();
   };
   write(bytes_of(header));
@@ -70,7 +70,7 @@ std::uint64_t write_container(const std::vector<std::string_view>& sections, Out
     write(std::string(-written % alignment, '\0'));
     write(section);
   }
-  file.write(bytes_of(Checksum{XXH3_64bits_digest(&state)}));
+  emit(bytes_of(Checksum{XXH3_64bits_digest(&state)}));
   return header.file_size;
 }
 

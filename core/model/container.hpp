@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,11 @@ namespace tagline::core {
 
 inline constexpr std::uint32_t model_format_version = 1;
 
+// Takes a file piece by piece.
+using Emit = std::function<void(std::string_view)>;
+
 // Returns the number of bytes written.
-std::uint64_t write_container(const std::vector<std::string_view>& sections, OutputFile& file);
+std::uint64_t write_container(const std::vector<std::string_view>& sections, const Emit& emit);
 
 // Whether these bytes begin as a model does, however they go on.
 bool looks_like_container(std::string_view bytes);

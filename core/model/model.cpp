@@ -8,7 +8,6 @@
 
 #include "core/base/hash.hpp"
 #include "core/config/yaml.hpp"
-#include "core/model/container.hpp"
 
 namespace tagline::core {
 namespace {
@@ -158,14 +157,18 @@ Node Model::describe(const Corpus& corpus) {
   return record;
 }
 
-std::uint64_t Model::save(const std::string& path) const {
+std::uint64_t Model::write(const Emit& emit) const {
   const std::string manifest = to_yaml(manifest_);
   std::vector<std::string_view> sections;
   sections.reserve(sections_.size());
   for (const SharedBytes& section : sections_) sections.push_back(section.bytes);
   sections[0] = manifest;
+  return write_container(sections, emit);
+}
+
+std::uint64_t Model::save(const std::string& path) const {
   OutputFile file(path);
-  const std::uint64_t size = write_container(sections, file);
+  const std::uint64_t size = write([&](std::string_view bytes) { file.write(bytes); });
   file.commit();
   return size;
 }

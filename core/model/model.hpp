@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/container.hpp"
 #include "core/pipeline/trainer.hpp"
 
 namespace tagline::core {
@@ -27,7 +28,8 @@ class Model {
   static Model open(const std::string& path, const std::vector<Override>& overrides,
                     const Plugins& plugins, const Context& context);
 
-  // Returns the file's size.
+  // Both return the file's size.
+  std::uint64_t write(const Emit& emit) const;
   std::uint64_t save(const std::string& path) const;
 
   const Pipeline& pipeline() const { return *pipeline_; }

@@ -1,0 +1,171 @@
+// Trains, opens and runs models from C++. Link tagline::runner.
+//
+//   const auto model = tagline::runner::Model::open("starter.tagline");
+//   const auto document = model.label("Maria Okafor flew to Lisbon.");
+//   for (const auto& span : document.spans("ner")) std::cout << span.type << span.text;
+//
+// Text is UTF-8. Models and documents are immutable and cheap to copy, and any number of threads
+// may use one at once.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace tagline::runner {
+
+// Every failure but std::bad_alloc, with the message that the command line would print.
+class Error : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+struct Progress {
+  std::string_view task;
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;   // 0 if unknown
+  std::string_view measure;  // names `value`, as "loss" does, or is empty
+  double value = 0;
+};
+
+struct Options {
+  std::vector<std::string> plugin_paths{};  // as --plugin-path: folders, or single libraries
+  std::vector<std::string> overrides{};     // as --set: "stages.ner.threshold=0.5"
+  std::vector<std::string> layers{};        // to label with; by default, the pipeline's results
+  bool scores = true;                       // without them labelling is faster, and all are 1
+  std::uint32_t threads = 0;                // at most; 0 means one for each core
+
+  // Each may be empty. They are called one at a time, from any thread. What one throws stops the
+  // work, and reaches the caller as it was thrown.
+  std::function<void(const std::string&)> warn{};
+  std::function<void(const Progress&)> progress{};
+};
+
+// From `begin` up to, but not including, `end`.
+struct Range {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  bool operator==(const Range&) const = default;
+};
+
+struct Token {
+  std::string_view text;
+  Range bytes;        // in the document's text
+  Range code_points;  // the same, as Python and JSON output count
+};
+
+struct Label {
+  std::string_view name;
+  float score = 1;
+};
+
+struct Span {
+  std::string_view type;
+  std::string_view text;
+  Range tokens;
+  Range bytes;
+  Range code_points;
+  float score = 1;
+};
+
+struct Layer {
+  enum class Kind : std::uint8_t { labels, attributes, spans, values };
+  std::string name;
+  Kind kind = Kind::labels;
+};
+
+// One labelled text. The string_views that it gives live as long as it, or a copy of it, does.
+class Document {
+ public:
+  // As it was given; for tokenized input, the words with spaces between.
+  std::string_view text() const;
+  std::vector<Token> tokens() const;
+  // The tokens of each sentence.
+  std::vector<Range> sentences() const;
+
+  // One for each token.
+  std::vector<Label> labels(std::string_view layer) const;
+  // From left to right.
+  std::vector<Span> spans(std::string_view layer) const;
+  // For each sentence, the best first.
+  std::vector<std::vector<Label>> values(std::string_view layer) const;
+
+  // With every layer, as `--to` writes it: "jsonl", "html", "inline", "conll" and so on.
+  std::string format(std::string_view name) const;
+
+ private:
+  friend class Model;
+  struct Batch;
+  Document(std::shared_ptr<const Batch> batch, std::uint32_t index);
+
+  std::shared_ptr<const Batch> batch_;
+  std::uint32_t index_;
+};
+
+using Sentences = std::vector<std::vector<std::string>>;
+
+// A document that is already cut. Sentences with no words are left out of the result.
+struct Tokenized {
+  Sentences words;
+  std::map<std::string, Sentences> inputs{};  // the pipeline's other `inputs`, shaped as `words`
+};
+
+// A split of the pipeline's own data, or else a file that is read as that data is.
+struct TestData {
+  std::string split = "test";
+  std::string file{};
+  std::vector<std::string> columns{};  // of the file, if they differ from the data's
+};
+
+struct Score {
+  std::string text;  // the table that `tagline eval` prints
+  // By their paths in `tagline eval --json`, such as {"f1"} and {"types", "PER", "recall"}.
+  std::map<std::vector<std::string>, double> numbers;
+};
+
+class Model {
+ public:
+  // Also takes a pipeline file, if it has nothing to learn.
+  static Model open(const std::string& path, const Options& options = {});
+  // Copies the bytes.
+  static Model from_bytes(std::string_view bytes, const Options& options = {});
+
+  // The model file, which the options do not alter.
+  std::string bytes() const;
+  // Those that its documents have, besides the words.
+  const std::vector<Layer>& layers() const;
+  // The libraries that it needs and that are not built in.
+  std::vector<std::string> plugin_libraries() const;
+
+  // On the calling thread.
+  Document label(std::string_view text) const;
+  Document label(const Tokenized& document) const;
+  // The same results, in order, but in batches and in parallel.
+  std::vector<Document> label_all(const std::vector<std::string>& texts) const;
+  std::vector<Document> label_all(const std::vector<Tokenized>& documents) const;
+
+  // By layer.
+  std::map<std::string, Score> evaluate(const TestData& data = {}) const;
+
+ private:
+  struct State;
+  explicit Model(std::shared_ptr<const State> state);
+
+  std::shared_ptr<const State> state_;
+};
+
+// As `tagline train PIPELINE -o MODEL`. A failure leaves an earlier file of that name as it was.
+void train(const std::string& pipeline, const std::string& model, const Options& options = {});
+
+// Where the ready pipelines are, such as starter.yaml.
+std::string pipeline_folder();
+std::string version();
+
+}  // namespace tagline::runner
+#pragma GCC visibility pop
