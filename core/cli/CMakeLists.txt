@@ -9,10 +9,15 @@ add_executable(
   json.cpp
   main.cpp
   plugin.cpp
+  plugin_check.cpp
+  plugin_new.cpp
+  plugin_schema.cpp
   run.cpp
+  stage_reference.cpp
   train.cpp)
 target_link_libraries(tagline_cli PRIVATE tagline_model tagline::labels Boost::program_options
                                           nlohmann_json::nlohmann_json)
+target_link_libraries(tagline_cli PRIVATE tagline_conformance)
 add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline

@@ -72,5 +72,8 @@ Command convert_command();
 Command inspect_command();
 Command plugin_list_command();
 Command plugin_describe_command();
+Command plugin_new_command();
+Command plugin_check_command();
+Command plugin_schema_command();
 
 }  // namespace tagline::cli

@@ -49,18 +49,21 @@ Flags output_flags() {
            core::split(labels::scheme_names, '|')}};
 }
 
+std::vector<core::Override> overrides_of(const Arguments& arguments) try {
+  std::vector<core::Override> overrides;
+  for (const auto& assignment : arguments.all("set")) {
+    overrides.push_back(core::parse_override(assignment));
+  }
+  return overrides;
+} catch (const core::Failure& failure) {
+  throw UsageError(failure.what());
+}
+
 Session::Session(const Arguments& arguments)
     : console(arguments.has("quiet")),
       context(arguments.number("threads", 1).value_or(0), console.listener()),
-      plugins(arguments.all("plugin-path"), context.warner()) {
-  for (const auto& assignment : arguments.all("set")) {
-    try {
-      overrides.push_back(core::parse_override(assignment));
-    } catch (const core::Failure& failure) {
-      throw UsageError(failure.what());
-    }
-  }
-}
+      plugins(arguments.all("plugin-path"), context.warner()),
+      overrides(overrides_of(arguments)) {}
 
 std::optional<Format> format_flag(const Arguments& arguments, std::string_view flag) {
   return core::parse_format(arguments.find(flag).value_or(""));

@@ -22,6 +22,9 @@ Flag json_flag();
 Flags input_flags();
 Flags output_flags();
 
+// Those of `--set`.
+std::vector<core::Override> overrides_of(const Arguments& arguments);
+
 // What every command works with.
 struct Session {
   explicit Session(const Arguments& arguments);

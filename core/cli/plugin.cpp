@@ -1,6 +1,7 @@
 // The commands that show what plugins declare.
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
+#include "core/cli/stage_reference.hpp"
 #include "core/host/options.hpp"
 
 namespace tagline::cli {
@@ -8,6 +9,11 @@ namespace {
 
 void list_plugins(const Arguments& arguments) {
   const Session session(arguments);
+  if (arguments.has("markdown")) {
+    if (arguments.has("json")) throw UsageError("give --json or --markdown, not both");
+    print(stage_reference(session.plugins));
+    return;
+  }
   Json json;
   std::string text;
   for (const core::Plugin* plugin : session.plugins.all()) {
@@ -57,7 +63,8 @@ Command plugin_list_command() {
   return {"plugin list",
           {},
           "List the plugins that can be used",
-          with_common_flags({{json_flag()}}),
+          with_common_flags(
+              {{json_flag(), {"markdown", "", "Print a reference of their layers and options"}}}),
           {"tagline plugin list --plugin-path build/plugins"},
           list_plugins};
 }

@@ -75,7 +75,7 @@ std::string print_item(Layer layer, std::uint32_t item, std::uint32_t first_unit
 
 }  // namespace
 
-LayerSet parse_layers(const testing::Layers& texts) {
+LayerSet parse_layers(const testing::Layers& texts, std::vector<std::uint32_t> document_starts) {
   struct Named {
     std::string name;
     Kind kind;
@@ -98,6 +98,7 @@ LayerSet parse_layers(const testing::Layers& texts) {
     view.sequence_starts = std::move(starts);
   }
   view.document_starts.push_back(static_cast<std::uint32_t>(view.sequence_starts.size() - 1));
+  if (!document_starts.empty()) view.document_starts = std::move(document_starts);
 
   LayerSet layers{seal(std::move(view))};
   for (const auto& [name, kind, sequences] : all) {

@@ -7,7 +7,9 @@
 
 namespace tagline::core {
 
-LayerSet parse_layers(const testing::Layers& texts);
+// With no `document_starts`, the sequences are one document.
+LayerSet parse_layers(const testing::Layers& texts,
+                      std::vector<std::uint32_t> document_starts = {});
 testing::Sequences print_layer(Layer layer, bool scores);
 
 }  // namespace tagline::core
