@@ -1,0 +1,13 @@
+# Every build compiles these, so that they keep up with the code; only the fuzz preset links them.
+foreach(name model readers templates)
+  if(TAGLINE_SANITIZERS MATCHES fuzzer)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    add_dependencies(fuzz_${name} tagline_cli tagline_plugins)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE tagline_model tagline::learn)
+endforeach()
