@@ -246,8 +246,6 @@ reldesc-nyt:
   licence: none stated
   credit: Li, Jiang, Chieu and Chai 2011
   columns: [_, word, pos, chunk, relation]
-  # Each instance begins with a header of two columns.
-  malformed: skip
   train: all.txt
   files:
     all.txt:

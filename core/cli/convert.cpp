@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "core/cli/flags.hpp"
 #include "core/data/dataset.hpp"
@@ -51,7 +52,7 @@ core::LayerPtr decode_spans(const core::LayerPtr& column, const core::Documents&
   return core::seal(std::move(data), column->view());
 }
 
-core::ReadOptions input_options(const Arguments& arguments, const std::string& path) {
+core::ReadOptions source_options(const Arguments& arguments, const std::string& path) {
   core::ReadOptions input = read_options(arguments, path);
   // What a column's labels mean is judged on the first batch, so that takes in a whole corpus.
   input.batch_tokens = 1 << 22;
@@ -95,7 +96,12 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
 void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
-  const core::ReadOptions input = input_options(arguments, path);
+  const core::ReadOptions input = source_options(arguments, path);
+  if (input.format == Format::jsonl && input.columns.empty() &&
+      !std::filesystem::is_regular_file(path)) {
+    session.context.warn(
+        "labels and spans in a pipe of JSONL are read only if --columns names them");
+  }
   core::WriteOptions output = write_options(arguments, input.format);
   const auto reader = core::open_reader(path, input, session.context.warner());
   core::OutputFile file(arguments.find("output").value_or("-"));

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "core/data/dataset.hpp"
-#include "core/host/plugins.hpp"
 #include "core/formats/writer.hpp"
+#include "core/host/plugins.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 namespace {
