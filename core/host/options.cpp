@@ -133,7 +133,7 @@ void check_option_files(const Plugin& plugin, const Node& resolved) {
 
 std::string describe_type(const tagline_option& option) {
   constexpr std::array names{"", "boolean", "integer", "number", "string", "path", "path"};
-  const std::string one =
+  std::string one =
       option.choices != nullptr ? join(split(option.choices, '|'), " | ") : names[option.type];
   const char* plural = option.choices != nullptr ? "" : "s";
   if (option.shape == TAGLINE_SHAPE_LIST) return fmt::format("list of {}{}", one, plural);

@@ -147,7 +147,7 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
       plugin, StageSetup{entry.key, entry.key_place, options, language_, inputs_}, context);
 }
 
-const std::string& Pipeline::known_data(const Node& node, const std::string& name) const {
+std::string Pipeline::known_data(const Node& node, const std::string& name) const {
   if (contains(data_names(), name)) return name;
   throw node.place.failure("there is no '{}' under 'data'{}", name, suggest(name, data_names()));
 }

@@ -69,7 +69,7 @@ class Pipeline {
  private:
   void add_stage(const Node& entry, const Plugins& plugins, const Context& context);
   GoldColumn parse_gold(const Node& node) const;
-  const std::string& known_data(const Node& node, const std::string& name) const;
+  std::string known_data(const Node& node, const std::string& name) const;
   void check_views() const;
 
   Node resolved_ = Node::map();

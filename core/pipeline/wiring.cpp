@@ -1,6 +1,7 @@
 #include "core/pipeline/wiring.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace tagline::core {
@@ -135,15 +136,15 @@ void Wiring::add_reads(std::size_t stage, Wants& wants, bool wants_scores) const
 
 Plan Wiring::plan(Wants wants) const {
   Plan plan;
-  for (auto stage = order_.rbegin(); stage != order_.rend(); ++stage) {
-    Step step{*stage};
+  for (const std::size_t stage : std::views::reverse(order_)) {
+    Step step{stage};
     std::uint8_t most = TAGLINE_WANT_NOTHING;
-    for (const Port& port : stages_[*stage]->ports()) {
+    for (const Port& port : stages_[stage]->ports()) {
       step.wanted.push_back(wants[port.layer]);
       most = std::max(most, step.wanted.back());
     }
     if (most == TAGLINE_WANT_NOTHING) continue;
-    add_reads(*stage, wants, most == TAGLINE_WANT_SCORES);
+    add_reads(stage, wants, most == TAGLINE_WANT_SCORES);
     plan.push_back(std::move(step));
   }
   std::ranges::reverse(plan);
