@@ -48,6 +48,7 @@ class Counts {
  public:
   Counts(BlobReader& blob, std::size_t columns) : table_(blob, learn::padded(columns)) {}
 
+  bool has(std::uint64_t key) const { return table_.find(key) != learn::WeightTable::no_row; }
   // Fills `out`, a whole row of a Matrix, and returns its sum: 0 for a key that was never counted.
   float read(std::uint64_t key, std::span<float> out) const;
 

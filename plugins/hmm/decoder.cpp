@@ -15,7 +15,7 @@ using learn::Label;
 using learn::Matrix;
 
 // A cache with more scores than this starts afresh.
-constexpr std::size_t most_cached_scores = std::size_t{1} << 22;
+constexpr std::size_t most_cached_scores = std::size_t{1} << 23;
 
 class TransitionCache {
  public:
@@ -30,20 +30,28 @@ class TransitionCache {
   }
 
  private:
+  // With many labels most contexts are unseen, and those share the row of their last state.
   std::uint32_t add(std::uint64_t key, State before, State last) {
-    if (rows_.cells().size() > most_cached_scores) {
+    if (rows_.cells().size() + ++key_count_ > most_cached_scores) {
       numbers_ = {};
       rows_.resize(0);
+      key_count_ = 0;
     }
-    const auto row = static_cast<std::uint32_t>(rows_.rows());
-    rows_.resize(row + 1);
-    std::ranges::copy(transitions_.after(before, last, work_), rows_[row].begin());
-    numbers_.insert(key, row);
+    const std::uint64_t shared = transitions_.backed_off_key(before, last);
+    std::uint32_t row = numbers_.find(shared);
+    if (row == KeyTable::absent) {
+      row = static_cast<std::uint32_t>(rows_.rows());
+      rows_.resize(row + 1);
+      std::ranges::copy(transitions_.after(before, last, work_), rows_[row].begin());
+      numbers_.insert(shared, row);
+    }
+    if (key != shared) numbers_.insert(key, row);
     return row;
   }
 
   const Transitions& transitions_;
   KeyTable numbers_;
+  std::size_t key_count_ = 0;
   Matrix rows_;
   Matrix work_;
 };

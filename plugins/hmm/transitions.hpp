@@ -45,6 +45,10 @@ class Transitions {
   std::span<const float> weights() const { return std::span(weights_).first(order_ + 1); }
   // The same for two contexts just if they are alike to a model of this order.
   std::uint64_t key(State before, State last) const { return context_key(order_, before, last); }
+  // The same for any two that back off to the same counts; slower.
+  std::uint64_t backed_off_key(State before, State last) const {
+    return counts_.has(key(before, last)) ? key(before, last) : context_key(1, before, last);
+  }
 
   // log P(c | before, last) for each state c. The result lies in `work`.
   std::span<const float> after(State before, State last, learn::Matrix& work) const;

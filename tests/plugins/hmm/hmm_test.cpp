@@ -147,7 +147,7 @@ TEST(Hmm, LabelsASentenceOf200000Tokens) {
 
 // So many that both of the decoder's caches overflow.
 TEST(Hmm, StoresThousandsOfLabelsSparsely) {
-  constexpr int label_count = 2100;
+  constexpr int label_count = 3000;
   Layers data;
   for (int i = 0; i < label_count; i += 2) {
     data["word"].push_back("w" + std::to_string(i) + " w" + std::to_string(i + 1));
