@@ -49,6 +49,9 @@ std::uint64_t Learner::run(Matrix& weights, const Mistake& on_mistake) const {
       ++step;
       examples_.read(units, instance);
       instance.score(weights, scores);
+      // A tie counts as a mistake, or the average could break it the other way.
+      for (const auto unit : units)
+        scores.emissions[unit - units.first()][lesson_.gold[unit]] -= rate;
       lattice.set(scores);
       lattice.viterbi(found);
       if (std::ranges::equal(found, lesson_.gold[units])) continue;

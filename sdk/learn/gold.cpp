@@ -51,8 +51,8 @@ std::span<const Tag> ColumnReader::possible_tags(Indices units, std::uint32_t un
     return {&converted_[i], 1};
   }
 
-  const bool may_start =
-      vague_before && marks_ends(source_) ? starts_span(written) : starts_span(bounded_[i]);
+  const bool marks_starts = source_ == Scheme::iob2 || marks_ends(source_);
+  const bool may_start = starts_span(vague_before && marks_starts ? written : bounded_[i]);
   const bool may_continue = !starts_span(vague_before ? written : bounded_[i]);
   const bool may_end = ends_span(vague_after && marks_ends(source_) ? written : bounded_[i]);
   const bool may_go_on = !ends_span(vague_after ? written : bounded_[i]);

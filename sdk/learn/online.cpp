@@ -107,9 +107,12 @@ void drop_out(RowLists& lists, double share, Random& random) {
   if (!lists.values.empty()) lists.values.resize(kept);
 }
 
-// A small corpus gains from more passes, and can afford them.
+// A small corpus gains from more passes, and can afford them. A handful of sentences needs many,
+// as a pass is then just a handful of steps.
 int default_passes(const Examples& examples) {
-  return static_cast<int>(std::clamp(2e6 / (examples.view().unit_count() + 1), 8.0, 30.0));
+  const View view = examples.view();
+  return static_cast<int>(std::max(std::clamp(2e6 / (view.unit_count() + 1), 8.0, 30.0),
+                                   1000.0 / (view.sequences().size() + 1)));
 }
 
 }  // namespace
@@ -146,6 +149,7 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
       total += loss->evaluate(units, scores, gradient);
       gradient.apply(instance, step);
     }
+    optimiser.set_rate(first_rate * static_cast<float>(1 - (pass - 0.5) / pass_count));  // its mean
     host.progress(pass, pass_count, "loss", total + optimiser.regularise());
     if (objective.go_on && !objective.go_on(weights)) return;
   }

@@ -1,0 +1,1 @@
+tagline_add_tests(perceptron SOURCES perceptron_test.cpp LIBRARIES tagline::testing PLUGINS perceptron)

@@ -1,0 +1,2 @@
+tagline_add_tests(learn SOURCES lattice_test.cpp templates_test.cpp training_test.cpp
+                  LIBRARIES tagline::learn hwy::hwy)
