@@ -35,6 +35,7 @@ endif()
 # The build tree is laid out like an installed one, so the program finds its parts in the same way.
 set(TAGLINE_PLUGIN_SUBDIR lib/tagline)
 set(TAGLINE_DATA_SUBDIR share/tagline)
+set(TAGLINE_PROGRAM_SUBDIR libexec)
 set(TAGLINE_PLUGIN_DIR ${PROJECT_BINARY_DIR}/${TAGLINE_PLUGIN_SUBDIR})
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${TAGLINE_DATA_SUBDIR} ${TAGLINE_PLUGIN_DIR})
 set(TAGLINE_DATA_FOLDERS corpora pipelines sdk/examples sdk/template)

@@ -190,10 +190,14 @@ hi-shallow:
       url: https://raw.githubusercontent.com/ltrc/shallow_parsing_in_indian_languages/d0cefb22440b3b7187d43788ec20a120a87cc57c/data/Hindi/hindi-tourism-test.txt
 
 hi-gazetteer:
-  about: About 8,200 Indian first names, in English and in Hindi; a word list
+  about: Indian first names in English and in Hindi; also a word list
   language: hi
   licence: CC BY 3.0
   credit: Alok Parlikar 2011
+  format: table
+  header: true
+  columns: [word, target]
+  train: names.tsv
   files:
     names.LICENSE:
       sha256: db0d167e3df64b4b79258cb023dd932d8c2cc4024ed3614d2a681c8db81e8aa7
@@ -207,6 +211,10 @@ translit-en-zh:
   language: en
   licence: its repository is MIT
   credit: He and Cohen 2020
+  # Both names have a space after each letter.
+  format: table
+  header: true
+  columns: [word, target]
   train: train.tsv
   dev: dev.tsv
   test: test.tsv
@@ -226,6 +234,9 @@ translit-en-hi-dakshina:
   language: hi
   licence: CC BY-SA 4.0
   credit: Roark et al. 2020
+  # From Latin letters to Devanagari. The third column, a count, is not read.
+  format: table
+  columns: [target, word]
   train: train.tsv
   dev: dev.tsv
   test: test.tsv

@@ -1,8 +1,10 @@
 add_executable(
   tagline_cli
   arguments.cpp
+  check.cpp
   console.cpp
   convert.cpp
+  corpus.cpp
   eval.cpp
   flags.cpp
   inspect.cpp
@@ -22,3 +24,12 @@ add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_executable(tagline_corpus_cli console.cpp corpus_main.cpp)
+target_link_libraries(tagline_corpus_cli PRIVATE tagline_corpus)
+set_target_properties(
+  tagline_corpus_cli
+  PROPERTIES OUTPUT_NAME tagline-corpus
+             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TAGLINE_PROGRAM_SUBDIR})
+add_dependencies(tagline_cli tagline_corpus_cli)
+install(TARGETS tagline_corpus_cli RUNTIME DESTINATION ${TAGLINE_PROGRAM_SUBDIR})

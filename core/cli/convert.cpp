@@ -57,7 +57,7 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   // What a column's labels mean is judged on the first batch, so that takes in a whole corpus.
   input.batch_tokens = 1 << 22;
   if (arguments.has("columns")) return input;
-  if (input.format == Format::conll) {
+  if (input.format == Format::conll || input.format == Format::table) {
     throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner", path);
   }
   if (input.format == Format::slash) {

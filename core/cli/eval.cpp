@@ -14,7 +14,8 @@ void eval(const Arguments& arguments) {
                                                                     : core::Split::test,
                       .format = format_flag(arguments, "from"),
                       .columns = arguments.list("columns"),
-                      .encoding = arguments.find("encoding")};
+                      .encoding = arguments.find("encoding"),
+                      .is_raw = arguments.has("raw")};
   if (arguments.has("malformed")) test.skip_malformed = arguments.find("malformed") == "skip";
   if (arguments.operands().size() > 1) test.file = arguments.operands()[1];
   if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");
@@ -73,12 +74,15 @@ void score(const Arguments& arguments) {
 
 Command eval_command() {
   const Flag split{"split", "NAME", "The split to score (default: test)", {"train", "dev", "test"}};
+  const Flag raw{"raw", "",
+                 "Start from the text behind the gold tokens, and score its cutting too"};
   return {"eval",
           {"MODEL", "[FILE]"},
           "Score a model on its pipeline's test data, or on FILE",
-          with_common_flags({{split, json_flag()}, input_flags(), {set_flag()}}),
+          with_common_flags({{split, raw, json_flag()}, input_flags(), {set_flag()}}),
           {"tagline eval starter.tagline",
-           "tagline eval my.tagline other.txt --columns word,ner --json"},
+           "tagline eval my.tagline other.txt --columns word,ner --json",
+           "tagline eval my.tagline test.conllu --raw"},
           eval};
 }
 

@@ -100,6 +100,7 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
 }
 
 core::ShownLayer shown_column(const std::string& name, Format input) {
+  if (input == Format::table && name != "word") return {name, Kind::values};
   const bool is_attributes = input == Format::crfsuite && name == "attributes";
   return {name, is_attributes ? Kind::attributes : Kind::labels};
 }

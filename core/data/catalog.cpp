@@ -4,6 +4,7 @@
 
 #include "core/base/files.hpp"
 #include "core/config/yaml.hpp"
+#include "core/formats/strings.hpp"
 #include "core/host/library.hpp"
 
 namespace tagline::core {
@@ -20,10 +21,34 @@ std::string corpora_root() {
   return (cache.empty() ? environment("HOME") + "/.cache" : cache) + "/tagline/corpora";
 }
 
+// Corpora and their files are stored under their names, which must not lead to another folder.
+void check_file_name(const Node& entry) {
+  if (entry.key.empty() || entry.key.starts_with('.') || entry.key.find('/') != std::string::npos) {
+    throw entry.key_place.failure("'{}' must be a plain name, with no '/' and no leading '.'",
+                                  entry.key);
+  }
+}
+
+Node read_catalogs() {
+  Node entries = read_yaml(data_folder() + "/corpora/catalog.yaml");
+  const std::string further = environment("TAGLINE_CATALOG");
+  if (further.empty()) return entries;
+  if (const auto why = why_unreadable(further); !why.empty()) {
+    throw Failure("{}: {}; TAGLINE_CATALOG must name a catalogue file", further, why);
+  }
+  const Node own = read_yaml(further);
+  if (own.is_null()) return entries;
+  for (const Node& entry : own.as_map()) {
+    check_file_name(entry);
+    entries.set(entry.key, entry);
+  }
+  return entries;
+}
+
 }  // namespace
 
 const Node& catalog() {
-  static const Node entries = read_yaml(data_folder() + "/corpora/catalog.yaml");
+  static const Node entries = read_catalogs();
   return entries;
 }
 
@@ -36,6 +61,29 @@ const Node& find_corpus(const Node& name) {
 std::string corpus_folder(const Node& entry) {
   if (const Node* bundled = entry.find("bundled")) return bundled->as_path();
   return absolute_path(entry.key, corpora_root());
+}
+
+std::string corpus_field(const Node& entry, const std::string& key) {
+  const Node* value = entry.find(key);
+  if (value != nullptr) return value->as_text();
+  return key == "licence" || key == "credit" ? "none stated" : "";
+}
+
+std::vector<CorpusFile> corpus_files(const Node& entry) {
+  if (entry.find("bundled") != nullptr) return {};
+  std::vector<CorpusFile> files;
+  for (const Node& file : entry.at("files").as_map()) {
+    check_file_name(file);
+    file.allow_only({"sha256", "url", "member"}, fmt::format("file '{}'", file.key));
+    const std::string sha256 = ascii_lower(file.at("sha256").as_text());
+    if (sha256.size() != 64 || sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
+      throw file.at("sha256").expected("64 hexadecimal digits, as sha256sum prints");
+    }
+    const Node* member = file.find("member");
+    files.push_back({file.key, absolute_path(file.key, corpus_folder(entry)), sha256,
+                     file.at("url").as_text(), member != nullptr ? member->as_text() : ""});
+  }
+  return files;
 }
 
 }  // namespace tagline::core

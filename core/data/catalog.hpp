@@ -1,7 +1,9 @@
-// The corpora that a pipeline may name: corpora/catalog.yaml.
+// The corpora that a pipeline may name: corpora/catalog.yaml, and any file that TAGLINE_CATALOG
+// names.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/config/node.hpp"
 
@@ -16,5 +18,18 @@ const Node& find_corpus(const Node& name);
 // Where an entry's files are, or will be once fetched: beside the catalogue if it is bundled, else
 // below TAGLINE_CORPORA or the user's cache.
 std::string corpus_folder(const Node& entry);
+
+// The text of `about`, `language`, `licence` or `credit`.
+std::string corpus_field(const Node& entry, const std::string& key);
+
+// One of an entry's `files`.
+struct CorpusFile {
+  std::string name;
+  std::string path;
+  std::string sha256;  // in lower case
+  std::string url;
+  std::string member;  // its path in the archive at `url`; empty if that is the file itself
+};
+std::vector<CorpusFile> corpus_files(const Node& entry);
 
 }  // namespace tagline::core

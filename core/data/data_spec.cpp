@@ -10,9 +10,9 @@ namespace {
 
 void check_keys(const Node& entry) {
   if (!entry.is_map()) throw entry.expected("a mapping, such as {corpus: NAME} or {train: FILE}");
-  entry.allow_only(
-      {"corpus", "train", "dev", "test", "columns", "format", "encoding", "relabel", "malformed"},
-      fmt::format("data '{}'", entry.key));
+  entry.allow_only({"corpus", "train", "dev", "test", "columns", "format", "header", "encoding",
+                    "relabel", "malformed"},
+                   fmt::format("data '{}'", entry.key));
 }
 
 Names parse_columns(const Node& node) {
@@ -35,6 +35,7 @@ void read_settings(const Node& entry, DataSpec& spec) {
     spec.format = parse_format(node->as_choice(readable_formats()));
   }
   if (const Node* node = entry.find("columns")) spec.columns = parse_columns(*node);
+  if (const Node* node = entry.find("header")) spec.has_header = node->as_bool();
   if (const Node* node = entry.find("encoding")) spec.encoding = node->as_text();
   if (const Node* node = entry.find("malformed")) {
     spec.skip_malformed = node->as_choice({"error", "skip"}) == "skip";
@@ -104,7 +105,8 @@ Node resolve_data_entry(const Node& entry) {
 ReadOptions DataSpec::read_options(const std::string& path, const Names& needed) const {
   ReadOptions options{.format = format.value_or(format_of_path(path).value_or(Format::conll)),
                       .encoding = encoding,
-                      .skip_malformed = skip_malformed};
+                      .skip_malformed = skip_malformed,
+                      .has_header = has_header};
   if (!has_positional_columns(options.format)) {
     options.columns = needed;
     std::erase(options.columns, "word");

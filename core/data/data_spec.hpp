@@ -31,6 +31,7 @@ struct DataSpec {
   Names columns;
   std::string encoding = "UTF-8";
   bool skip_malformed = false;
+  bool has_header = false;
   std::map<std::string, std::string, std::less<>> relabel;
 
   bool has(Split split) const { return files.contains(split); }

@@ -51,7 +51,9 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
     options.batch_tokens = 1 << 24;
     const auto reader = open_reader(file.path, options, context.warner());
     while (auto documents = reader->next()) {
+      auto offsets = documents->offset_columns;  // scoring from raw text needs them again
       LayerSet& set = sets.emplace_back(take_columns(*documents, tokenizer, scratch, context));
+      documents->offset_columns = std::move(offsets);
       for (const auto& name : names) {
         if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);
       }
@@ -62,6 +64,8 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
       if (tokens >> 31 != 0)
         throw Failure("{}: a split may hold at most 2 billion tokens", file.path);
     }
+    if (skipped_.count == 0) skipped_.first_place = reader->skipped().first_place;
+    skipped_.count += reader->skipped().count;
   }
   columns_ = concatenate(sets, names);
   relabel(spec);

@@ -46,6 +46,9 @@ class Dataset {
   // "train.txt:12"
   std::string place_of(std::uint32_t token) const;
   const std::vector<Relabelled>& relabelled() const { return relabelled_; }
+  const SkippedLines& skipped() const { return skipped_; }
+  // The files as they were read, less their columns.
+  const std::vector<Documents>& parts() const { return *parts_; }
 
  private:
   void relabel(const DataSpec& spec);
@@ -56,6 +59,7 @@ class Dataset {
   LayerSet columns_;
   LayerPtr words_;
   std::vector<Relabelled> relabelled_;
+  SkippedLines skipped_;
 };
 
 }  // namespace tagline::core

@@ -8,6 +8,32 @@
 #include "core/formats/strings.hpp"
 
 namespace tagline::core {
+namespace {
+
+// Makes one sentence of each record that has tokens, and gives it the record's values.
+void set_records(Documents& documents) {
+  for (const Column& column : documents.record_columns) {
+    documents.columns.push_back({column.name, {.kind = Kind::values}});
+  }
+  const auto values = std::span(documents.columns).last(documents.record_columns.size());
+  ViewData records;
+  for (const auto document : Indices(0, documents.document_count())) {
+    if (const Indices tokens = document_tokens(documents, document); !tokens.empty()) {
+      records.sequence_starts.push_back(tokens.past());
+      for (std::size_t column = 0; column < values.size(); ++column) {
+        const LayerData& cells = documents.record_columns[column].data;
+        LayerData& data = values[column].data;
+        data.symbols.push_back(data.dictionary.intern(cells.dictionary[cells.symbols[document]]));
+        data.end_row();
+      }
+    }
+    records.document_starts.push_back(records.sequence_starts.size() - 1);
+  }
+  documents.sentences = std::move(records);
+  documents.record_columns.clear();
+}
+
+}  // namespace
 
 std::vector<std::string_view> Documents::texts() const {
   std::vector<std::string_view> all(document_count());
@@ -47,6 +73,7 @@ void set_tokens(Documents& documents, Cuts cuts, const Warn& warn) {
     }
   }
   documents.columns.push_back({"word", std::move(words)});
+  if (documents.format == Format::table) set_records(documents);
   for (OffsetColumn& column : std::exchange(documents.offset_columns, {})) {
     add_span_tags(documents, column.spans,
                   documents.columns.emplace_back(Column{column.name, {}}).data, warn);

@@ -12,7 +12,7 @@
 
 namespace tagline::core {
 
-// A column of the input: labels, or attributes from a feature file.
+// A column of the input: labels, attributes from a feature file, or values from a table.
 struct Column {
   std::string name;
   LayerData data;
@@ -92,6 +92,7 @@ struct Documents {
   StringList comments;
   std::string conllu;                        // every line of CoNLL-U input
   std::vector<OffsetColumn> offset_columns;  // until there are tokens
+  std::vector<Column> record_columns;        // likewise: a symbol for each document of a table
 };
 
 inline Indices sentences_of_batch(const Documents& documents) {
@@ -117,7 +118,7 @@ inline Indices document_tokens(const Documents& documents, std::uint32_t documen
 }
 
 // Gives raw documents their tokens and `word` column. Spans that came as character offsets become
-// IOB2 columns; those that cut a token or overlap are reported.
+// IOB2 columns; those that cut a token or overlap are reported. A table's record is one sentence.
 void set_tokens(Documents& documents, Cuts cuts, const Warn& warn);
 
 // For callers with no file: a document for each text, or one document of tokenized sentences.

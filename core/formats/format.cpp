@@ -10,8 +10,8 @@ namespace tagline::core {
 namespace {
 
 // In the order of Format.
-constexpr std::array<std::string_view, 9> format_names{
-    "text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite", "inline", "html"};
+constexpr std::array<std::string_view, 10> format_names{
+    "text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite", "table", "inline", "html"};
 
 constexpr std::array<std::pair<std::string_view, Format>, 11> endings{{
     {".conll", Format::conll},
@@ -38,7 +38,7 @@ std::optional<Format> parse_format(std::string_view name) {
 }
 
 Names readable_formats() {
-  return {"text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite"};
+  return {"text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite", "table"};
 }
 
 Names writable_formats() {

@@ -16,6 +16,7 @@ enum class Format : std::uint8_t {
   jsonl,
   slash,
   crfsuite,
+  table,
   inline_spans,  // written "inline"
   html,
 };
@@ -27,7 +28,7 @@ Names writable_formats();
 
 // Whether its columns are known by their order alone, so that the user has to name them.
 inline bool has_positional_columns(Format format) {
-  return format == Format::conll || format == Format::slash;
+  return format == Format::conll || format == Format::slash || format == Format::table;
 }
 
 // By the file's ending, seen through ".gz". Nothing for ".txt", which may be text or columns.

@@ -36,14 +36,17 @@ void Parser::malformed(std::uint64_t line, const std::string& fault) {
   if (!skips_malformed_) {
     throw Failure("{}:{}: {}; mend the line or set 'malformed: skip'", out_.source(), line, fault);
   }
-  if (skipped_++ == 0) first_skipped_ = fmt::format("{}:{}: {}", out_.source(), line, fault);
+  if (skipped_.count++ > 0) return;
+  skipped_.first_place = fmt::format("{}:{}", out_.source(), line);
+  first_fault_ = fault;
 }
 
 void Parser::finish() {
   end_input();
-  if (skipped_ == 0) return;
-  warn_(fmt::format("{}; skipped {} malformed {}", first_skipped_, skipped_,
-                    skipped_ == 1 ? "line" : "lines, of which this is the first"));
+  if (skipped_.count == 0) return;
+  warn_(fmt::format("{}: {}; skipped {} malformed {}", skipped_.first_place, first_fault_,
+                    skipped_.count,
+                    skipped_.count == 1 ? "line" : "lines, of which this is the first"));
 }
 
 void SentenceParser::take(const Line& line) {

@@ -30,6 +30,7 @@ class Parser {
   // Called once, after the last line.
   void finish();
   DocumentsBuilder& out() { return out_; }
+  const SkippedLines& skipped() const { return skipped_; }
 
  protected:
   virtual void end_input() {}
@@ -41,8 +42,8 @@ class Parser {
   DocumentsBuilder out_;
   Warn warn_;
   bool skips_malformed_;
-  std::uint64_t skipped_ = 0;
-  std::string first_skipped_;
+  SkippedLines skipped_;
+  std::string first_fault_;
 };
 
 // For formats of tokenized sentences. It holds lines back until their document is whole, so that a
@@ -100,5 +101,6 @@ std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup);
 std::unique_ptr<Parser> make_jsonl_parser(const ParserSetup& setup);
 std::unique_ptr<Parser> make_slash_parser(const ParserSetup& setup);
 std::unique_ptr<Parser> make_crfsuite_parser(const ParserSetup& setup);
+std::unique_ptr<Parser> make_table_parser(const ParserSetup& setup);
 
 }  // namespace tagline::core

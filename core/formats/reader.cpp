@@ -33,6 +33,8 @@ std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
       return make_slash_parser(setup);
     case Format::crfsuite:
       return make_crfsuite_parser(setup);
+    case Format::table:
+      return make_table_parser(setup);
     default:
       throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
                     name_of(setup.options.format), join(readable_formats()));
@@ -43,6 +45,7 @@ class ParsingReader final : public Reader {
  public:
   ParsingReader(const std::string& path, const ReadOptions& options, Warn warn)
       : batch_tokens_(options.batch_tokens),
+        has_header_(options.has_header),
         lines_(path, line_options(options)),
         parser_(make_parser({lines_.bytes().name(), options, std::move(warn)})) {}
 
@@ -70,11 +73,12 @@ class ParsingReader final : public Reader {
   }
 
   std::optional<double> share_read() const override { return lines_.bytes().share_read(); }
+  const SkippedLines& skipped() const override { return parser_->skipped(); }
 
  private:
   void parse_line() const {
     if (Line line; lines_.next(line)) {
-      parser_->take(line);
+      if (!has_header_ || line.number > 1) parser_->take(line);
     } else {
       has_ended_ = true;
       parser_->finish();
@@ -82,6 +86,7 @@ class ParsingReader final : public Reader {
   }
 
   std::size_t batch_tokens_;
+  bool has_header_;
   mutable LineSource lines_;
   std::unique_ptr<Parser> parser_;
   mutable bool has_ended_ = false;

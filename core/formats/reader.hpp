@@ -13,7 +13,7 @@ namespace tagline::core {
 
 struct ReadOptions {
   Format format = Format::text;
-  // conll and slash: the name of each column in turn, `_` to skip one. Other formats name their own
+  // conll, slash and table: the name of each column in turn, `_` to skip one. Others name their own
   // columns; there this lists those to load besides `word`, and one that is absent is an error.
   Names columns;
   bool columns_are_last = false;  // conll: the names are of the last columns, and none is `word`
@@ -22,6 +22,12 @@ struct ReadOptions {
   // A batch ends with the first document that takes it past this many tokens, or past what raw
   // text of that many tokens would fill.
   std::size_t batch_tokens = 16'384;
+  bool has_header = false;  // the first line is not data
+};
+
+struct SkippedLines {
+  std::uint64_t count = 0;
+  std::string first_place;
 };
 
 class Reader {
@@ -37,6 +43,8 @@ class Reader {
   virtual bool would_wait() const = 0;
   // The share of a regular file that has been read, from 0 to 1; else nothing.
   virtual std::optional<double> share_read() const = 0;
+  // The malformed lines passed over so far.
+  virtual const SkippedLines& skipped() const = 0;
 };
 
 // "-" is standard input.

@@ -5,4 +5,5 @@ tagline_core_library(
   LIBRARIES Boost::headers ${CMAKE_DL_LIBS})
 target_compile_definitions(
   tagline_host PRIVATE BOOST_DLL_USE_STD_FS TAGLINE_PLUGIN_SUBDIR="${TAGLINE_PLUGIN_SUBDIR}"
-                       TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}")
+                       TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}"
+                       TAGLINE_PROGRAM_SUBDIR="${TAGLINE_PROGRAM_SUBDIR}")

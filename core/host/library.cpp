@@ -128,5 +128,6 @@ void Plugin::check_declaration() const {
 std::string installation_prefix() { return prefix(); }
 std::string builtin_plugin_folder() { return prefix() / TAGLINE_PLUGIN_SUBDIR; }
 std::string data_folder() { return prefix() / TAGLINE_DATA_SUBDIR; }
+std::string program_folder() { return prefix() / TAGLINE_PROGRAM_SUBDIR; }
 
 }  // namespace tagline::core

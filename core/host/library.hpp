@@ -47,5 +47,6 @@ class Plugin {
 std::string installation_prefix();
 std::string builtin_plugin_folder();
 std::string data_folder();
+std::string program_folder();
 
 }  // namespace tagline::core

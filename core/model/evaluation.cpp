@@ -2,19 +2,25 @@
 
 #include <algorithm>
 
+#include "core/model/raw_evaluation.hpp"
 #include "core/pipeline/labeller.hpp"
 
 namespace tagline::core {
 namespace {
 
+// `data` is empty for a file that no entry of the pipeline describes.
 DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestData& test) {
-  DataSpec spec = pipeline.data(data);
+  DataSpec spec = data.empty() ? DataSpec{.columns = {"word"}} : pipeline.data(data);
   if (test.file) {
     spec.files = {{test.split, {{*test.file}}}};
-    if (const auto format = format_of_path(*test.file)) spec.format = format;
+    const auto format = format_of_path(*test.file);
+    // Tables share their endings with column files.
+    if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
   }
   std::erase_if(spec.files, [&](const auto& split) { return split.first != test.split; });
   if (test.format) spec.format = test.format;
+  if (spec.format && !has_positional_columns(*spec.format) && test.file) spec.has_header = false;
+  if (test.file && spec.format == Format::jsonl) spec.columns.clear();  // it names its own
   if (test.columns) spec.columns = *test.columns;
   if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
   if (test.encoding) spec.encoding = *test.encoding;
@@ -48,8 +54,12 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   if (dataset->view().unit_count() == 0) {
     throw Failure("{}: holds no sentences to score", spec.files.at(test.split)[0].path);
   }
-  const LayerSet predicted = Labeller(pipeline, wants, context).label(dataset->columns());
   const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
+  if (test.is_raw) {
+    score_from_text(pipeline, *dataset, wants, known, chosen, context);
+    return;
+  }
+  const LayerSet predicted = Labeller(pipeline, wants, context).label(dataset->columns());
   for (Score* score : chosen) {
     score->dataset = dataset;
     score->gold = dataset->columns().find(score->target.gold.column);
@@ -58,10 +68,18 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   }
 }
 
+// Words and sentences are scored once, on the first data that can be.
+std::string data_for_cutting(const Pipeline& pipeline, const TestData& test) {
+  const Names names = pipeline.data_names();
+  const auto found = std::ranges::find_if(
+      names, [&](const auto& name) { return test.file || pipeline.data(name).has(test.split); });
+  return found != names.end() ? *found : "";
+}
+
 // A file has one layout, so where the targets' data differ in theirs, the user must give it.
 void check_one_layout(const Pipeline& pipeline, const Names& data, const TestData& test) {
-  if (!test.file) return;
-  if (data.size() > 1 && test.file == "-") {
+  if (!test.file || data.size() == 1) return;
+  if (test.file == "-") {
     throw Failure(
         "this model learnt from several corpora, so it scores a file, not standard input");
   }
@@ -126,8 +144,18 @@ void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& c
 std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
                             const Context& context) {
   std::vector<Score> scores = assign_evaluators(model.pipeline(), plugins, context);
+  if (test.is_raw) {
+    const std::shared_ptr<const HostedStage> evaluator =
+        default_evaluator(Node::map(), plugins, context);
+    auto place = scores.begin();
+    for (const Target& target : cutting_targets(data_for_cutting(model.pipeline(), test))) {
+      place = scores.insert(place, {target, evaluator}) + 1;
+    }
+  }
   if (scores.empty()) {
-    throw Failure("no stage learns, so there is nothing to score; give an evaluator 'compare'");
+    throw Failure(
+        "no stage learns, so there is nothing to score; give an evaluator 'compare', or score the "
+        "tokenizer with --raw");
   }
   Names data;
   Names columns;
@@ -148,7 +176,8 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     throw Failure("the pipeline's data has no {} split; give a file to score", name_of(test.split));
   }
   for (const Score& score : scores) {
-    if (is_unscored(score) && !score.target.is_intermediate && !test.file) {
+    if (is_unscored(score) && !score.target.is_intermediate && !is_cutting(score.target) &&
+        !test.file) {
       context.warn(fmt::format("'{}' is not scored, as data '{}' has no {} split",
                                score.target.layer, score.target.gold.data, name_of(test.split)));
     }

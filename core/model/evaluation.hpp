@@ -17,7 +17,7 @@ std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugin
 struct Score {
   Target target;
   std::shared_ptr<const HostedStage> evaluator;
-  std::shared_ptr<const Dataset> dataset;
+  std::shared_ptr<const Dataset> dataset;  // null when scoring from raw text, which is by paragraph
   LayerPtr gold;
   LayerPtr predicted;
   LayerPtr counts;  // for each sentence
@@ -32,6 +32,7 @@ struct TestData {
   std::optional<Names> columns;
   std::optional<std::string> encoding;
   std::optional<bool> skip_malformed;
+  bool is_raw = false;  // label the text behind the tokens, and score its cutting too
 };
 
 // Scores every target for which there is gold; fails if there is none at all.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/data/doctor.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -34,6 +36,14 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
           corpus.spec.name, input, stage.name());
     }
     add_once(columns, input);
+  }
+}
+
+void warn_of_faults(const Corpus& corpus, const Context& context) {
+  if (corpus.gold_columns.empty()) return;
+  const Survey survey = survey_splits(corpus.splits, corpus.gold_columns);
+  for (const Symptom& symptom : diagnose(survey, corpus.spec.name)) {
+    if (!symptom.is_slight) context.warn(symptom.message);
   }
 }
 
@@ -105,6 +115,7 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
                                      files[0].path);
       }
     }
+    warn_of_faults(corpus, context);
   }
   return corpora;
 }

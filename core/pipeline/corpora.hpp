@@ -18,7 +18,7 @@ struct Corpus {
 using Corpora = std::map<std::string, Corpus>;
 
 // Checks all that training will need, then reads every split, so that a fault in any file shows
-// before time is spent on training.
+// before time is spent on training. It warns of faults in the labels, and of leaked sentences.
 Corpora load_corpora(const Pipeline& pipeline, const Context& context);
 
 // Whether any stage needs a corpus to learn from.

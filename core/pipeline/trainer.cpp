@@ -53,14 +53,19 @@ Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora,
 
 void Trainer::train() {
   // Stages that only read files go first: they are quick, and a bad file should not wait its turn.
-  for (const bool from_files : {true, false}) {
-    for (const std::size_t index : pipeline_->wiring().order()) {
-      const Plugin& plugin = pipeline_->stages()[index].hosted->plugin();
-      if (plugin.trainer() != nullptr &&
-          plugin.learns_from(TAGLINE_LEARNS_FROM_FILES) == from_files) {
-        train_stage(index);
-      }
+  compile_files();
+  for (const std::size_t index : pipeline_->wiring().order()) {
+    const Plugin& plugin = pipeline_->stages()[index].hosted->plugin();
+    if (plugin.trainer() != nullptr && !plugin.learns_from(TAGLINE_LEARNS_FROM_FILES)) {
+      train_stage(index);
     }
+  }
+}
+
+void Trainer::compile_files() {
+  for (const std::size_t index : pipeline_->wiring().order()) {
+    const Plugin& plugin = pipeline_->stages()[index].hosted->plugin();
+    if (plugin.learns_from(TAGLINE_LEARNS_FROM_FILES)) train_stage(index);
   }
 }
 

@@ -23,6 +23,8 @@ class Trainer {
 
   // Leaves every stage loaded.
   void train();
+  // Trains just the stages that learn from files of their own, such as word lists.
+  void compile_files();
 
  private:
   // A dataset, and the stages that have labelled it so far.

@@ -1,0 +1,85 @@
+#include "core/corpus/download.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <memory>
+#include <new>
+
+#include "core/base/failure.hpp"
+
+namespace tagline::core {
+namespace {
+
+constexpr const char* protocols = "http,https";
+constexpr long most_redirects = 10;
+
+struct Transfer {
+  std::size_t most_bytes;
+  const DownloadProgress* progress;
+  std::string body;
+};
+
+// Taking fewer bytes than were given stops the transfer.
+std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
+  auto& transfer = *static_cast<Transfer*>(state);
+  if (transfer.body.size() + count > transfer.most_bytes) return 0;
+  try {
+    transfer.body.append(bytes, count);
+  } catch (const std::bad_alloc&) {
+    return 0;
+  }
+  return count;
+}
+
+int report(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/,
+           curl_off_t /*sent*/) {
+  (*static_cast<Transfer*>(state)->progress)(done, total);
+  return 0;
+}
+
+}  // namespace
+
+std::string download(const std::string& url, const DownloadLimits& limits,
+                     const DownloadProgress& progress) {
+  Transfer transfer{limits.bytes, &progress};
+  std::array<char, CURL_ERROR_SIZE> reason{};
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  const auto set = [&](CURLoption option, auto value) {
+    const CURLcode code = curl_easy_setopt(curl.get(), option, value);
+    if (code != CURLE_OK) throw Failure("{}: cannot be fetched: {}", url, curl_easy_strerror(code));
+  };
+  set(CURLOPT_ERRORBUFFER, reason.data());
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_USERAGENT, "tagline");
+  set(CURLOPT_PROTOCOLS_STR, protocols);
+  set(CURLOPT_REDIR_PROTOCOLS_STR, protocols);
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, most_redirects);
+  set(CURLOPT_FAILONERROR, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(limits.silence.count()));
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(limits.silence.count()));
+  set(CURLOPT_TIMEOUT, static_cast<long>(limits.time.count()));
+  set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(limits.bytes));
+  set(CURLOPT_WRITEFUNCTION, receive);
+  set(CURLOPT_WRITEDATA, &transfer);
+  set(CURLOPT_XFERINFOFUNCTION, report);
+  set(CURLOPT_XFERINFODATA, &transfer);
+  set(CURLOPT_NOPROGRESS, progress ? 0L : 1L);
+
+  switch (const CURLcode code = curl_easy_perform(curl.get())) {
+    case CURLE_OK:
+      return std::move(transfer.body);
+    case CURLE_FILESIZE_EXCEEDED:
+    case CURLE_WRITE_ERROR:
+      throw Failure("{}: is too large to fetch (the limit is {} bytes)", url, limits.bytes);
+    case CURLE_UNSUPPORTED_PROTOCOL:
+      throw Failure("{}: cannot be fetched, as only http and https are allowed", url);
+    default:
+      throw Failure("{}: cannot be fetched: {}", url,
+                    reason[0] != '\0' ? reason.data() : curl_easy_strerror(code));
+  }
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/data/dataset.hpp"
+
+namespace tagline::core {
+
+// The text that a dataset's tokens were cut from, as nearly as its files tell. Ranges are bytes.
+struct RawText {
+  std::string text;
+  std::vector<Range> paragraphs;  // in order, with a gap after each
+  std::vector<Range> tokens;      // one for each of the dataset's
+  // False if a file gave only text, so that its tokens are the tokenizer's rather than gold.
+  bool has_gold_tokens = true;
+  // By column, the spans that such a file gave as offsets, before they were widened to tokens.
+  std::map<std::string, std::vector<Range>> offset_spans;
+};
+
+RawText rebuild_text(const Dataset& dataset, const Warn& warn);
+
+}  // namespace tagline::core
