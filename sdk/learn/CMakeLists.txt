@@ -6,6 +6,7 @@ add_library(
   feature_tagger.cpp
   features.cpp
   findings.cpp
+  gis.cpp
   gold.cpp
   gradient.cpp
   inspect.cpp
@@ -14,15 +15,19 @@ add_library(
   lattice.cpp
   lbfgs.cpp
   linear_model.cpp
+  local_classifier.cpp
+  local_tagger.cpp
   matrix.cpp
   online.cpp
   pins.cpp
   scorer.cpp
   second_order_search.cpp
   second_order_sums.cpp
+  tag_dictionary.cpp
   tagger.cpp
   templates.cpp
-  weight_table.cpp)
+  weight_table.cpp
+  window_scores.cpp)
 add_library(tagline::learn ALIAS tagline_learn)
 target_include_directories(
   tagline_learn

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(cyclic SOURCES cyclic.cpp LIBRARIES tagline::learn)

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(memm SOURCES memm.cpp LIBRARIES tagline::learn)
