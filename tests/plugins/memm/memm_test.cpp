@@ -56,20 +56,20 @@ TEST(Memm, SuffersFromLabelBiasWhereTheCrfDoesNot) {
 }
 
 TEST(Memm, SeesTwoLabelsBackAtOrderTwo) {
-  const Layers data{{"word", {"a x x", "b x x"}}, {"gold", {"A M P", "B M Q"}}};
+  const Layers data{{"word", {"a x x", "b x x"}}, {"gold", {"X N P", "Y N Q"}}};
   const StageTester second = tagger_of("memm", "", data);
-  EXPECT_EQ(tags_of(second, "a x x"), "A M P");
-  EXPECT_EQ(tags_of(second, "b x x"), "B M Q");
+  EXPECT_EQ(tags_of(second, "a x x"), "X N P");
+  EXPECT_EQ(tags_of(second, "b x x"), "Y N Q");
   const StageTester first = tagger_of("memm", "order: 1", data);
   EXPECT_EQ(tags_of(first, "a x x").back(), tags_of(first, "b x x").back());
 }
 
 TEST(Cyclic, SeesTheNextLabel) {
   const StageTester cyclic =
-      tagger_of("cyclic", "", {{"word", {"x a", "x b"}}, {"gold", {"P A", "Q B"}}});
-  EXPECT_EQ(tags_of(cyclic, "x a"), "P A");
-  EXPECT_EQ(tags_of(cyclic, "x b"), "Q B");
-  EXPECT_THAT(cyclic.explain({{"word", {"x a"}}}).text, HasSubstr("between the start and A"));
+      tagger_of("cyclic", "", {{"word", {"x a", "x b"}}, {"gold", {"P X", "Q Y"}}});
+  EXPECT_EQ(tags_of(cyclic, "x a"), "P X");
+  EXPECT_EQ(tags_of(cyclic, "x b"), "Q Y");
+  EXPECT_THAT(cyclic.explain({{"word", {"x a"}}}).text, HasSubstr("between the start and X"));
 }
 
 TEST(Cyclic, FindsNoSpanThatOnlyItsOwnLabelsSupport) {
@@ -105,7 +105,7 @@ TEST(Gis, EndsWithModelAndEmpiricalExpectationsEqual) {
     for (const char feature : {words[0], '^'}) surplus[feature] += first;
     for (const char feature : {words[2], gold[0]}) surplus[feature] += second;
   }
-  for (const auto [feature, amount] : surplus) EXPECT_NEAR(amount, 0, 0.02) << feature;
+  for (const auto& [feature, amount] : surplus) EXPECT_NEAR(amount, 0, 0.02) << feature;
 }
 
 class EitherBackend : public testing::TestWithParam<const char*> {};
