@@ -26,6 +26,18 @@ std::vector<Position> positions_in(Scheme scheme) {
   return {Position::begin, Position::inside, Position::last, Position::unit};
 }
 
+// How a column writes each tag, by the tag's number.
+using Spellings = std::map<std::size_t, std::string_view>;
+
+Spellings spellings_in(Dictionary written, const labels::TagSet& tag_set) {
+  Spellings spellings;
+  for (const Symbol symbol : written.symbols()) {
+    if (tag_set.is_stray(symbol) || written[symbol] == labels::unknown_label) continue;
+    spellings.try_emplace(number_of(tag_set[symbol]), written[symbol]);
+  }
+  return spellings;
+}
+
 }  // namespace
 
 LabelSet::LabelSet(Layer column, std::optional<Scheme> scheme, const LabelSet* earlier) {
@@ -40,14 +52,9 @@ LabelSet::LabelSet(Layer column, std::optional<Scheme> scheme, const LabelSet* e
   scheme_ = reader.scheme();
   has_spans_ = has_spans_ || scheme || tag_set.has_spans();
 
-  std::map<std::size_t, std::string_view> spellings;
-  if (!scheme && (!is_continued || scheme_ == labels::recognise(tag_set, column))) {
-    for (const Symbol symbol : column.dictionary().symbols()) {
-      const std::string_view written = column.dictionary()[symbol];
-      if (tag_set.is_stray(symbol) || written == labels::unknown_label) continue;
-      spellings.try_emplace(number_of(tag_set[symbol]), written);
-    }
-  }
+  const bool keeps_scheme = !scheme && scheme_ == labels::recognise(tag_set, column);
+  const Spellings spellings =
+      keeps_scheme ? spellings_in(column.dictionary(), tag_set) : Spellings();
   std::vector<bool> added((tag_set.types().size() + 1) * position_count);
   const auto add_tag = [&](Tag tag) {
     if (added[number_of(tag)]) return;
