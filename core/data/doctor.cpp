@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/formats/strings.hpp"
 
@@ -160,8 +161,9 @@ std::vector<Symptom> diagnose(const Survey& survey, const std::string& data) {
 
 std::string describe_counts(const OccurrencesByName& counts, std::size_t most) {
   std::vector<std::pair<std::string_view, Occurrences>> sorted(counts.begin(), counts.end());
-  std::ranges::stable_sort(sorted, std::greater(),
-                           [](const auto& entry) { return entry.second.count; });
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) {
+    return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
+  });
   Names parts;
   for (const auto& [name, occurrences] : std::span(sorted).first(std::min(most, sorted.size()))) {
     parts.push_back(fmt::format("{} {}", excerpt(name), occurrences.count));

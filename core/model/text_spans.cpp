@@ -39,7 +39,7 @@ class Units {
 };
 
 LayerPtr as_layer(TextSpans spans, const RawText& raw, const Units& units, const ViewPtr& view) {
-  std::ranges::stable_sort(spans, {}, [](const TextSpan& span) { return span.bytes.begin; });
+  std::ranges::sort(spans, {}, [](const TextSpan& span) { return span.bytes.begin; });
   LayerData data{.kind = Kind::spans};
   auto span = spans.begin();
   for (const Range paragraph : raw.paragraphs) {
