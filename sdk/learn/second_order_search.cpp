@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <tagline/learn/second_order.hpp>
+#include <tuple>
 #include <utility>
 
 namespace tagline::learn {
@@ -112,7 +113,9 @@ bool SecondOrderLattice::advance(std::size_t t, std::span<const Label> candidate
 void SecondOrderLattice::keep_reached(double floor, bool is_capped) {
   std::erase_if(reached_, [&](const State& state) { return state.best < floor; });
   if (is_capped && reached_.size() > most_states) {
-    std::ranges::stable_sort(reached_, std::greater(), &State::best);
+    std::ranges::nth_element(reached_, reached_.begin() + most_states, {}, [](const State& s) {
+      return std::tuple{-s.best, s.label, s.previous};
+    });
     reached_.resize(most_states);
   }
   std::ranges::sort(reached_, {}, [](const State& s) { return std::pair{s.label, s.previous}; });
