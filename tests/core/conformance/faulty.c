@@ -4,7 +4,7 @@
 #include <tagline/abi.h>
 #include <threads.h>
 
-enum fault {
+enum Fault {
   sound,
   twin,
   upgraded,
@@ -30,7 +30,8 @@ enum fault {
   missing_symbol,
   no_entry
 };
-static const enum fault fault = FAULT;
+static const enum Fault fault = FAULT;
+/* NOLINTBEGIN(misc-redundant-expression): each build compares FAULT with itself somewhere. */
 
 static uint32_t calls;
 static uint32_t learnt;
@@ -137,3 +138,4 @@ const tagline_plugin* tagline_plugin_entry(void) {
 #endif
   return &plugin;
 }
+/* NOLINTEND(misc-redundant-expression) */
