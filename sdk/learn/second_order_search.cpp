@@ -95,7 +95,8 @@ bool SecondOrderLattice::advance(std::size_t t, std::span<const Label> candidate
       const double so_far = states_[from].best;
       for (std::size_t i = 0; i < count; ++i) {
         const double score = so_far + step_scores_[i];
-        if (!(score >= floor && score > bests_[i])) continue;
+        const bool is_better = score >= floor && score > bests_[i];  // false for a NaN
+        if (!is_better) continue;
         bests_[i] = score;
         others_[i] = from;
         floor = std::max(floor, score - margin);
