@@ -13,6 +13,8 @@ namespace tagline::core {
 // Appends text with each control character, which could command a terminal or turn the direction
 // of a page, replaced by U+FFFD, and white space by a space.
 bool escape_controls(std::string_view text, std::string& out);
+// The same, with markup as entities.
+bool escape_html(std::string_view text, std::string& out);
 
 // One of `count` colours, the same for a type in every run.
 std::size_t colour_of(std::string_view type, std::size_t count);

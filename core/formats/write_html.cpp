@@ -43,18 +43,6 @@ mark > b > i { font-style: normal; font-weight: 400; }
 <body>
 )";
 
-bool escape_html(std::string_view text, std::string& out) {
-  std::string shown;
-  const bool is_exact = escape_controls(text, shown);
-  constexpr std::string_view special = "<>&\"'";
-  constexpr std::array<std::string_view, 5> entities{"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
-  for (const char& byte : shown) {
-    const std::size_t which = special.find(byte);
-    out.append(which == std::string_view::npos ? std::string_view(&byte, 1) : entities[which]);
-  }
-  return is_exact;
-}
-
 class HtmlDisplay final : public Display {
  public:
   HtmlDisplay(const FormatWriter& writer, const Documents& documents, std::span<const Layer> layers,
@@ -130,6 +118,18 @@ class HtmlWriter final : public FormatWriter {
 };
 
 }  // namespace
+
+bool escape_html(std::string_view text, std::string& out) {
+  std::string shown;
+  const bool is_exact = escape_controls(text, shown);
+  constexpr std::string_view special = "<>&\"'";
+  constexpr std::array<std::string_view, 5> entities{"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+  for (const char& byte : shown) {
+    const std::size_t which = special.find(byte);
+    out.append(which == std::string_view::npos ? std::string_view(&byte, 1) : entities[which]);
+  }
+  return is_exact;
+}
 
 std::unique_ptr<Writer> make_html_writer(const WriteOptions& options, Warn warn) {
   require_words(options);
