@@ -1,0 +1,192 @@
+#include "core/experiment/breakdown.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <tagline/labels/tags.hpp>
+#include <tuple>
+#include <unordered_set>
+
+#include "core/base/hash.hpp"
+
+namespace tagline::core::experiment {
+namespace {
+
+constexpr std::size_t most_mistakes = 50;
+constexpr std::uint32_t most_words = 60;
+
+// Reads a layer of any kind as marks: spans, tags as the spans that they stand for, a plain label
+// on each token, or a sentence's values on all of it.
+class MarkReader {
+ public:
+  explicit MarkReader(Layer layer) : layer_(layer) {
+    if (layer.kind() == Kind::labels) tags_.emplace(layer);
+  }
+
+  bool has_spans() const { return tags_ ? tags_->has_spans() : layer_.kind() == Kind::spans; }
+
+  std::vector<Mark> read(std::uint32_t sentence, bool as_spans) const {
+    const Indices units = layer_.view().sequence(sentence);
+    std::vector<Mark> marks;
+    if (tags_ && as_spans) {
+      std::vector<labels::Tag> tags;
+      std::vector<labels::Span> spans;
+      tags_->read(layer_, units, tags);
+      labels::decode(tags, spans);
+      for (const auto span : spans)
+        marks.push_back({span.begin, span.end, tags_->types()[span.type]});
+    } else if (tags_) {
+      for (const auto unit : Indices(0, units.size())) {
+        marks.push_back({unit, unit + 1, std::string(layer_.text(units.first() + unit))});
+      }
+    } else if (!has_unit_rows(layer_.kind())) {
+      for (const auto item : layer_.items(sentence)) {
+        const Range range = has_spans() ? layer_.range(item) : Range{units.first(), units.past()};
+        marks.push_back({range.begin - units.first(), range.end - units.first(),
+                         std::string(layer_.name(item))});
+      }
+    }
+    return marks;
+  }
+
+ private:
+  Layer layer_;
+  std::optional<labels::TagSet> tags_;
+};
+
+auto identity_of(const Mark& mark) { return std::tie(mark.begin, mark.end, mark.label); }
+
+// Both are sorted. Returns whether any is unmatched.
+bool flag_unmatched(std::vector<Mark>& marks, const std::vector<Mark>& others) {
+  for (Mark& mark : marks) {
+    mark.is_wrong = !std::ranges::binary_search(others, identity_of(mark), {}, identity_of);
+  }
+  return std::ranges::any_of(marks, &Mark::is_wrong);
+}
+
+// Without its words; nothing if the sentence is right.
+std::optional<Mistake> compare(std::vector<Mark> gold, std::vector<Mark> predicted, Kind kind,
+                               bool as_spans) {
+  // Of ranked values the best one counts, and it may match any in the gold.
+  const bool is_ranked = kind == Kind::values;
+  if (is_ranked && predicted.size() > 1) predicted.resize(1);
+  std::ranges::sort(gold, {}, identity_of);
+  std::ranges::sort(predicted, {}, identity_of);
+  const bool has_missed = flag_unmatched(gold, predicted);
+  const bool has_spurious = flag_unmatched(predicted, gold);
+  if (!has_spurious && (!has_missed || (is_ranked && !predicted.empty()))) return std::nullopt;
+  if (!as_spans) {
+    std::erase_if(gold, std::not_fn(&Mark::is_wrong));
+    std::erase_if(predicted, std::not_fn(&Mark::is_wrong));
+  }
+  return Mistake{.gold = std::move(gold), .predicted = std::move(predicted)};
+}
+
+// Of a long sentence, only those around the first error.
+void add_words(Layer words, Indices units, Mistake& mistake) {
+  std::uint32_t first_error = units.size();
+  for (const auto* marks : {&mistake.gold, &mistake.predicted}) {
+    const auto wrong = std::ranges::find_if(*marks, &Mark::is_wrong);
+    if (wrong != marks->end()) first_error = std::min(first_error, wrong->begin);
+  }
+  const std::uint32_t end =
+      std::min(units.size(), std::max(most_words, first_error + most_words / 2));
+  const std::uint32_t begin = end - std::min(end, most_words);
+  for (const auto at : Indices(begin, end))
+    mistake.words.emplace_back(words.text(units.first() + at));
+  for (auto* marks : {&mistake.gold, &mistake.predicted}) {
+    std::erase_if(*marks, [&](const Mark& mark) { return mark.end <= begin || mark.begin >= end; });
+    for (Mark& mark : *marks) {
+      mark.begin = std::max(mark.begin, begin) - begin;
+      mark.end = std::min(mark.end, end) - begin;
+    }
+  }
+}
+
+std::uint64_t hash_words(const Dataset& dataset, std::uint32_t sentence, const Mark& mark) {
+  const std::uint32_t first = dataset.view().sequence(sentence).first();
+  std::string text;
+  for (const auto unit : Indices(first + mark.begin, first + mark.end)) {
+    text.append(dataset.words()->get().text(unit)).push_back('\n');
+  }
+  return hash_of(text);
+}
+
+std::unordered_set<std::uint64_t> spans_in(const Dataset& dataset, const std::string& column) {
+  const MarkReader gold(dataset.columns().find(column)->get());
+  std::unordered_set<std::uint64_t> hashes;
+  for (const auto sentence : dataset.view().sequences()) {
+    for (const Mark& mark : gold.read(sentence, true)) {
+      hashes.insert(hash_words(dataset, sentence, mark));
+    }
+  }
+  return hashes;
+}
+
+// Has the evaluator score only the spans whose words are, or are not, among `seen`.
+SpanGroup score_group(const Score& score, const std::unordered_set<std::uint64_t>& seen,
+                      bool wants_seen, const Context& context) {
+  const Dataset& test = *score.dataset;
+  const auto filtered = [&](const LayerPtr& layer) {
+    const MarkReader reader(layer->get());
+    LayerData spans{.kind = Kind::spans};
+    for (const auto sentence : test.view().sequences()) {
+      const std::uint32_t first = test.view().sequence(sentence).first();
+      for (const Mark& mark : reader.read(sentence, true)) {
+        if (seen.contains(hash_words(test, sentence, mark)) != wants_seen) continue;
+        spans.symbols.push_back(spans.dictionary.intern(mark.label));
+        spans.ranges.push_back({first + mark.begin, first + mark.end});
+      }
+      spans.end_row();
+    }
+    return seal(std::move(spans), test.columns().root);
+  };
+  const LayerPtr gold = filtered(score.gold);
+  const LayerPtr counts = score.evaluator->count(gold, filtered(score.predicted), {}, context);
+  SpanGroup group{static_cast<double>(gold->data().symbols.size())};
+  const std::vector<double> sums = sum_counts(counts->get());
+  for (const Symbol name : counts->get().dictionary().symbols()) {
+    group.sums[std::string(counts->get().dictionary()[name])] += sums[name];
+  }
+  return group;
+}
+
+}  // namespace
+
+void break_down(const Score& score, const Dataset* train, LayerOutcome& outcome,
+                const Context& context) {
+  const MarkReader gold(score.gold->get());
+  const MarkReader predicted(score.predicted->get());
+  const bool as_spans = gold.has_spans() || predicted.has_spans();
+  const Layer words = score.dataset->columns().find("word")->get();
+  for (const auto sentence : words.view().sequences()) {
+    auto mistake = compare(gold.read(sentence, as_spans), predicted.read(sentence, as_spans),
+                           score.predicted->get().kind(), as_spans);
+    if (!mistake) continue;
+    add_words(words, words.view().sequence(sentence), *mistake);
+    outcome.mistakes.push_back(std::move(*mistake));
+  }
+  outcome.wrong_sentences = static_cast<std::uint32_t>(outcome.mistakes.size());
+  outcome.mistakes = sample_of(std::move(outcome.mistakes));
+
+  if (!as_spans || train == nullptr) return;
+  const auto seen = spans_in(*train, score.target.gold.column);
+  try {
+    for (const bool is_seen : {true, false}) {
+      outcome.groups[is_seen ? "seen" : "unseen"] = score_group(score, seen, is_seen, context);
+    }
+  } catch (const Failure&) {
+    outcome.groups.clear();  // an evaluator need not accept spans
+  }
+}
+
+std::vector<Mistake> sample_of(std::vector<Mistake> mistakes) {
+  if (mistakes.size() <= most_mistakes) return mistakes;
+  std::vector<Mistake> sample;
+  sample.reserve(most_mistakes);
+  for (std::size_t i = 0; i < most_mistakes; ++i) {
+    sample.push_back(std::move(mistakes[i * mistakes.size() / most_mistakes]));
+  }
+  return sample;
+}
+
+}  // namespace tagline::core::experiment

@@ -1,0 +1,70 @@
+#include "core/experiment/cache.hpp"
+
+#include <filesystem>
+#include <utility>
+
+#include "core/base/failure.hpp"
+#include "core/model/container.hpp"
+
+namespace tagline::core::experiment {
+
+class Cache::Claim {
+ public:
+  Claim(Cache& cache, const std::string& key) : cache_(&cache), key_(&key) {
+    std::unique_lock lock(cache.mutex_);
+    cache.released_.wait(lock, [&] { return cache.claimed_.insert(key).second; });
+  }
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim() {
+    const std::scoped_lock lock(cache_->mutex_);
+    cache_->claimed_.erase(*key_);
+    cache_->released_.notify_all();
+  }
+
+ private:
+  Cache* cache_;
+  const std::string* key_;
+};
+
+Cache::Cache(std::string folder) : folder_(std::move(folder)) { create_folder(folder_); }
+
+Cache::Sections Cache::get(const std::string& key, const std::function<Sections()>& make) {
+  const Claim claim(*this, key);
+  if (auto sections = read(key)) return std::move(*sections);
+
+  Sections sections = make();
+  std::vector<std::string_view> contents{key};  // so that a renamed entry is a miss
+  for (const SharedBytes& section : sections) contents.push_back(section.bytes);
+  OutputFile file(path_of(key));
+  write_container(contents, [&](std::string_view bytes) { file.write(bytes); });
+  file.commit();
+  const std::scoped_lock lock(mutex_);
+  made_.insert(key);
+  return sections;
+}
+
+std::optional<Cache::Sections> Cache::read(const std::string& key) const {
+  try {
+    const Sections sections = read_container(map_file(path_of(key)), key);
+    if (sections[0].bytes != key) return std::nullopt;
+    return Sections(sections.begin() + 1, sections.end());
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+bool Cache::has(const std::string& key) const { return why_unreadable(path_of(key)).empty(); }
+
+bool Cache::is_new(const std::string& key) const {
+  const std::scoped_lock lock(mutex_);
+  return made_.contains(key);
+}
+
+void create_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw Failure("{}: cannot be made a folder: {}", path, error.message());
+}
+
+}  // namespace tagline::core::experiment

@@ -1,0 +1,185 @@
+#include "core/experiment/cell.hpp"
+
+#include <algorithm>
+
+#include "core/base/stopwatch.hpp"
+#include "core/experiment/breakdown.hpp"
+#include "core/experiment/stage_cache.hpp"
+#include "core/pipeline/labeller.hpp"
+
+namespace tagline::core::experiment {
+namespace {
+
+Wants wants_of(const std::vector<Score>& scores, const std::string& data) {
+  Wants wants;
+  for (const Score& score : scores) {
+    if (score.target.gold.data == data) wants[score.target.layer] = TAGLINE_WANT_SYMBOLS;
+  }
+  return wants;
+}
+
+Counts to_counts(Layer layer) {
+  Counts counts;
+  for (const Symbol name : layer.dictionary().symbols()) {
+    counts.names.emplace_back(layer.dictionary()[name]);
+  }
+  for (const auto sentence : layer.view().sequences()) {
+    for (const auto item : layer.items(sentence)) {
+      counts.columns.push_back(layer.symbol(item));
+      counts.values.push_back(layer.value(item));
+    }
+    counts.row_starts.push_back(static_cast<std::uint32_t>(counts.columns.size()));
+  }
+  return counts;
+}
+
+std::vector<Findings::Number> headlines(const Score& score, const Context& context) {
+  const Layer counts = score.counts->get();
+  auto numbers = score.evaluator->summarise(counts, sum_counts(counts), true, context).numbers;
+  std::erase_if(numbers, [](const Findings::Number& number) { return number.path.size() != 1; });
+  return numbers;
+}
+
+class Cell {
+ public:
+  // Reads the data, and divides that of the reported layers.
+  Cell(const Setting& setting, const Division& division, const Bench& bench)
+      : setting_(&setting), bench_(&bench) {
+    Node file = setting.pipeline;
+    file.set("seed", Node::number(division.seed));
+    pipeline_ = std::make_unique<Pipeline>(file, bench.plugins, bench.context);
+    scores_ = reported_layers(*pipeline_, bench);
+    if (division.is_trial) scores_.erase(scores_.begin(), scores_.end() - 1);
+    corpora_ = load_corpora(*pipeline_, bench.context);
+    for (Score& score : scores_) {
+      const GoldColumn& gold = score.target.gold;
+      if (!tests_.contains(gold.data)) tests_[gold.data] = divide(corpora_.at(gold.data), division);
+      score.dataset = tests_.at(gold.data).dataset;
+      score.gold = score.dataset->columns().find(gold.column);
+      for (const auto& input : inputs_for(*pipeline_, wants_of(scores_, gold.data))) {
+        if (score.dataset->columns().find(input)) continue;
+        throw gold.place.failure("data '{}' lacks the input column '{}'", gold.data, input);
+      }
+    }
+  }
+
+  // An evaluator shows its metrics when it scores the gold against itself.
+  Outline outline() {
+    Outline outline;
+    for (const Score& score : assign_evaluators(*pipeline_, bench_->plugins, bench_->context)) {
+      outline.layers.push_back(score.target.layer);
+    }
+    if (bench_->design.metrics.empty()) return outline;
+    for (Score& score : scores_) {
+      const std::vector<std::uint8_t> known(score.dataset->view().unit_count());
+      score.counts = score.evaluator->count(score.gold, score.gold, known, bench_->context);
+      for (const auto& number : headlines(score, bench_->context)) {
+        outline.metrics.push_back(number.path[0]);
+      }
+    }
+    return outline;
+  }
+
+  // Leaves each score with its counts, and the outcome with no layers.
+  Outcome train_and_count() {
+    const Context& context = bench_->context;
+    StageCache stages(bench_->cache, bench_->provenance, pipeline_->tokenizer(), context);
+    model_ = Model::train(
+        std::move(pipeline_), corpora_, context,
+        [&](const HostedStage& stage, const TrainingJob& job) { return stages.train(stage, job); });
+    bench_->provenance.check_unchanged(*setting_);
+
+    Outcome outcome{.curves = stages.curves(), .cost = stages.cost()};
+    for (const auto& [data, test] : tests_) {
+      const Labeller labeller(model_->pipeline(), wants_of(scores_, data), context);
+      const Stopwatch stopwatch;
+      const LayerSet predicted = labeller.label(test.dataset->columns());
+      outcome.cost.labelling_seconds += stopwatch.seconds();
+      outcome.cost.labelled_tokens += test.dataset->view().unit_count();
+      const auto known = known_words(test.dataset->words()->get(), model_->vocabulary(data));
+      for (Score& score : scores_) {
+        if (score.target.gold.data != data) continue;
+        score.predicted = predicted.find(score.target.layer);
+        score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
+      }
+    }
+    return outcome;
+  }
+
+  const std::vector<Score>& scores() const { return scores_; }
+
+  LayerOutcome describe(const Score& score, bool in_detail) const {
+    const TestSet& test = tests_.at(score.target.gold.data);
+    const Corpus& corpus = corpora_.at(score.target.gold.data);
+    const Dataset* train =
+        corpus.spec.has(Split::train) ? &corpus.splits.at(Split::train) : nullptr;
+    LayerOutcome outcome{score.target.layer, test.source, test.sentences,
+                         to_counts(score.counts->get())};
+    if (train != nullptr) outcome.training_sentences = train->view().sequences().size();
+    if (in_detail) break_down(score, train, outcome, bench_->context);
+    return outcome;
+  }
+
+ private:
+  const Setting* setting_;
+  const Bench* bench_;
+  std::unique_ptr<Pipeline> pipeline_;  // until the model takes it
+  std::optional<Model> model_;
+  Corpora corpora_;
+  std::map<std::string, TestSet> tests_;
+  std::vector<Score> scores_;
+};
+
+}  // namespace
+
+std::vector<Score> reported_layers(const Pipeline& pipeline, const Bench& bench) {
+  std::vector<Score> all = assign_evaluators(pipeline, bench.plugins, bench.context);
+  if (all.empty()) {
+    throw pipeline.resolved().place.failure("no stage learns, so there is nothing to score");
+  }
+  if (bench.design.layers.empty()) {
+    std::erase_if(all, [](const Score& score) { return score.target.is_intermediate; });
+    return all;
+  }
+  Names offered;
+  for (const Score& score : all) offered.push_back(score.target.layer);
+  std::vector<Score> chosen;
+  for (const auto& layer : bench.design.layers) {
+    const auto found = std::ranges::find(offered, layer);
+    if (found != offered.end()) chosen.push_back(all[found - offered.begin()]);
+  }
+  if (chosen.empty()) {
+    const std::string& first = bench.design.layers[0];
+    throw bench.design.file.at("layers").place.failure("there is no layer '{}' to score{}", first,
+                                                       suggest(first, offered));
+  }
+  return chosen;
+}
+
+Outline check_setting(const Setting& setting, const Division& division, const Bench& bench) {
+  return Cell(setting, division, bench).outline();
+}
+
+Outcome run_cell(const Setting& setting, const Division& division, const Bench& bench) {
+  Cell cell(setting, division, bench);
+  Outcome outcome = cell.train_and_count();
+  for (const Score& score : cell.scores()) {
+    outcome.layers.push_back(cell.describe(score, division.share == 1));
+  }
+  return outcome;
+}
+
+Verdict run_trial(const Setting& setting, const Division& division, const Bench& bench) {
+  Cell cell(setting, division, bench);
+  cell.train_and_count();
+  const Score& score = cell.scores().back();
+  const auto numbers = headlines(score, bench.context);
+  if (numbers.empty()) throw Failure("{} gives no metric to choose by", score.evaluator->title());
+  const Names& wanted = bench.design.metrics;
+  const auto& chosen = *std::ranges::min_element(numbers, {}, [&](const Findings::Number& number) {
+    return std::ranges::find(wanted, number.path[0]);
+  });
+  return {score.target.layer, chosen.path[0], chosen.value};
+}
+
+}  // namespace tagline::core::experiment

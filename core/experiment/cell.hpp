@@ -1,0 +1,32 @@
+// A cell is one pipeline trained once and scored: a setting under one seed, fold and share.
+#pragma once
+
+#include "core/experiment/cache.hpp"
+#include "core/experiment/division.hpp"
+#include "core/experiment/provenance.hpp"
+#include "core/experiment/records.hpp"
+#include "core/model/evaluation.hpp"
+
+namespace tagline::core::experiment {
+
+// What all cells of an experiment work with.
+struct Bench {
+  const Design& design;
+  const Provenance& provenance;
+  const Plugins& plugins;
+  Cache& cache;
+  const Context& context;
+};
+
+// The layers that the design asks of a pipeline, each with its evaluator.
+std::vector<Score> reported_layers(const Pipeline& pipeline, const Bench& bench);
+
+// Reads and divides the setting's data as its cells will, and trains nothing.
+Outline check_setting(const Setting& setting, const Division& division, const Bench& bench);
+
+Outcome run_cell(const Setting& setting, const Division& division, const Bench& bench);
+
+// Scores the last reported layer, by the first of the design's metrics that it has.
+Verdict run_trial(const Setting& setting, const Division& division, const Bench& bench);
+
+}  // namespace tagline::core::experiment
