@@ -6,6 +6,7 @@ add_executable(
   convert.cpp
   corpus.cpp
   eval.cpp
+  experiment.cpp
   flags.cpp
   inspect.cpp
   json.cpp
@@ -22,6 +23,7 @@ target_link_libraries(tagline_cli PRIVATE tagline_model tagline::labels Boost::p
 target_link_libraries(tagline_cli PRIVATE tagline_conformance)
 add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)
+target_link_libraries(tagline_cli PRIVATE tagline_report)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

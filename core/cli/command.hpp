@@ -73,6 +73,7 @@ Command inspect_command();
 Command corpus_list_command();
 Command corpus_fetch_command();
 Command corpus_verify_command();
+Command experiment_command();
 Command plugin_list_command();
 Command plugin_describe_command();
 Command plugin_new_command();

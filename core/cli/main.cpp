@@ -12,11 +12,12 @@ namespace tagline::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {train_command(),       run_command(),          eval_command(),
-          score_command(),       check_command(),        convert_command(),
-          inspect_command(),     plugin_list_command(),  plugin_describe_command(),
-          plugin_new_command(),  plugin_check_command(), plugin_schema_command(),
-          corpus_list_command(), corpus_fetch_command(), corpus_verify_command()};
+  return {train_command(),           run_command(),         eval_command(),
+          score_command(),           check_command(),       convert_command(),
+          inspect_command(),         experiment_command(),  plugin_list_command(),
+          plugin_describe_command(), plugin_new_command(),  plugin_check_command(),
+          plugin_schema_command(),   corpus_list_command(), corpus_fetch_command(),
+          corpus_verify_command()};
 }
 
 // Lists the commands whose names begin with `group`.
