@@ -170,7 +170,7 @@ Node expand_data(const DataSpec& spec, Node entry) {
   }
   if (const Node* name = entry.find("corpus")) {
     const Node& corpus = find_corpus(*name);
-    for (const char* key : {"columns", "format", "encoding", "relabel", "malformed"}) {
+    for (const char* key : {"columns", "format", "header", "encoding", "relabel", "malformed"}) {
       if (const Node* value = first_with(key, {&entry, &corpus})) entry.set(key, *value);
     }
   }

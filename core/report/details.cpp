@@ -99,8 +99,8 @@ std::string matrix(const Grid& grid) {
   }
   Names labels;
   for (const auto& [label, count] : errors) labels.push_back(label);
-  std::ranges::stable_sort(labels, std::greater(),
-                           [&](const auto& label) { return errors[label]; });
+  std::ranges::sort(labels, {},
+                    [&](const auto& label) { return std::pair(-errors[label], label); });
   labels.resize(std::min(labels.size(), most_columns));
   std::ranges::sort(labels);
 
