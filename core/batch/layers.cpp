@@ -80,21 +80,4 @@ std::string_view name_of(Kind kind) {
   return "an unknown kind";
 }
 
-std::uint32_t root_sequence(View view, std::uint32_t sequence) {
-  for (; !view.is_root(); view = view.parent()) sequence = view.parent_of(sequence);
-  return sequence;
-}
-
-Range root_range(View view, Range units) {
-  for (; !view.is_root(); view = view.parent()) {
-    Range covered = view.extent(units.begin);
-    for (const auto unit : Indices(units.begin, units.end)) {
-      covered.begin = std::min(covered.begin, view.extent(unit).begin);
-      covered.end = std::max(covered.end, view.extent(unit).end);
-    }
-    units = covered;
-  }
-  return units;
-}
-
 }  // namespace tagline::core

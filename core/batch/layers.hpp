@@ -92,9 +92,10 @@ std::string_view name_of(Kind kind);
 // Whether a layer of this kind has a row for each unit, rather than for each sequence.
 inline bool has_unit_rows(Kind kind) { return kind == Kind::labels || kind == Kind::attributes; }
 
-// The root sentence that a sequence of any view comes from.
-std::uint32_t root_sequence(View view, std::uint32_t sequence);
-// The root units that some units of any view cover. `units` is not empty.
-Range root_range(View view, Range units);
+// Adds a number, greater than any before it, to runs of consecutive numbers.
+inline void extend_runs(std::vector<Range>& runs, std::uint32_t number) {
+  if (runs.empty() || runs.back().end != number) runs.push_back({number, number});
+  ++runs.back().end;
+}
 
 }  // namespace tagline::core

@@ -13,7 +13,8 @@ namespace {
 using core::Format;
 using core::Pipeline;
 
-// `--nbest N` sets the option of that name wherever a stage has it.
+// `--nbest N` sets the option of that name wherever a stage has it, unless the list is for another
+// stage, whose answers would then change.
 core::Model open_model(const Arguments& arguments, const Session& session) {
   const auto open = [&](const std::vector<core::Override>& overrides) {
     return core::Model::open(arguments.operands()[0], overrides, session.plugins, session.context);
@@ -24,6 +25,7 @@ core::Model open_model(const Arguments& arguments, const Session& session) {
   auto overrides = session.overrides;
   for (const core::PipelineStage& stage : model.pipeline().stages()) {
     if (stage.hosted->setup().options.find("nbest") == nullptr) continue;
+    if (model.pipeline().wiring().is_read(stage.name() + ".nbest")) continue;
     overrides.push_back(
         core::parse_override(fmt::format("stages.{}.nbest={}", stage.name(), *count)));
   }
@@ -62,7 +64,9 @@ Names default_layers(const Arguments& arguments, const Pipeline& pipeline,
   for (const auto& result : results) add(result);
   if (!arguments.has("nbest")) return names;
   for (const core::Target& target : pipeline.targets()) {
-    if (pipeline.wiring().find(target.layer + ".nbest") != nullptr) add(target.layer + ".nbest");
+    // A layer of values is itself a ranked list.
+    const auto* ranked = pipeline.wiring().find(target.layer + ".nbest");
+    if (ranked != nullptr && ranked->kinds != TAGLINE_VALUES) add(target.layer + ".nbest");
   }
   return names;
 }

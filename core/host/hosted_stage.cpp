@@ -71,13 +71,13 @@ void** StageScratch::slot(const Plugin& plugin) {
   return &memory_;
 }
 
-// A stage's inputs, as the ABI shows them.
+// A stage's inputs, as the ABI shows them, but for those with a TAGLINE_READ_ flag in `left_out`.
 class HostedStage::BatchOf {
  public:
-  BatchOf(const HostedStage& stage, const LayerSet& layers, bool wants_scores)
+  BatchOf(const HostedStage& stage, const LayerSet& layers, std::uint32_t left_out)
       : view_(stage.view_in(layers)) {
     for (const Read& read : stage.reads_) {
-      const bool is_needed = wants_scores || !read.has(TAGLINE_READ_FOR_SCORES);
+      const bool is_needed = !read.has(left_out);
       const LayerPtr layer = is_needed ? layers.find(read.layer) : nullptr;
       if (!layer && is_needed && !read.has(TAGLINE_READ_OPTIONAL)) {
         throw Failure("{} reads '{}', which the input does not have", stage.title(), read.layer);
@@ -149,7 +149,13 @@ void HostedStage::create(const Context& context) {
 }
 
 void HostedStage::check_ports(const Call& call) const {
-  if (!ports_.empty() && plugin_.raw().run == nullptr) throw call.fault("it lacks `run`");
+  if (plugin_.teacher() != nullptr) {
+    if (std::ranges::any_of(ports_, &Port::rows)) {
+      throw call.fault("it teaches, so its layers' rows must follow its view");
+    }
+  } else if (!ports_.empty() && plugin_.raw().run == nullptr) {
+    throw call.fault("it lacks `run`");
+  }
   const bool has_key = !reads_.empty() && reads_[0].kinds == TAGLINE_LABELS && reads_[0].flags == 0;
   for (const Port& port : ports_) {
     const bool is_known =
@@ -203,16 +209,17 @@ Blob HostedStage::train(const TrainingJob& job, const Context& context) const {
   tagline_training raw{
       .size = sizeof raw, .seed = job.seed, .context = &save, .save = decltype(save)::invoke};
 
-  const auto show = [&](const std::optional<TrainingSet>& set, std::optional<BatchOf>& batch,
-                        const tagline_batch*& raw_batch, const tagline_layer*& raw_gold) {
+  const auto show = [&](const std::optional<TrainingSet>& set, std::uint32_t left_out,
+                        std::optional<BatchOf>& batch, const tagline_batch*& raw_batch,
+                        const tagline_layer*& raw_gold) {
     if (!set) return;
-    raw_batch = batch.emplace(*this, set->layers, false).raw();
+    raw_batch = batch.emplace(*this, set->layers, left_out | TAGLINE_READ_FOR_SCORES).raw();
     if (set->gold) raw_gold = &set->gold->get().raw();
   };
   std::optional<BatchOf> batch;
   std::optional<BatchOf> dev_batch;
-  show(job.train, batch, raw.batch, raw.gold);
-  show(job.dev, dev_batch, raw.dev_batch, raw.dev_gold);
+  show(job.train, TAGLINE_READ_HELD_OUT, batch, raw.batch, raw.gold);
+  show(job.dev, 0, dev_batch, raw.dev_batch, raw.dev_gold);
   const tagline_blob previous = abi_blob(job.previous.value_or(Blob{}));
   if (job.previous) raw.previous = &previous;
 
@@ -228,11 +235,32 @@ void HostedStage::load(Blob blob, const Context& context) {
   call.finish(plugin_.trainer()->load(instance_.get(), call.host(), &raw));
 }
 
+Taught HostedStage::teach(const TrainingSet& set, const Tokenize& tokenize,
+                          const Context& context) const {
+  Call call(*this, context, name(), tokenize);
+  const BatchOf batch(*this, set.layers, TAGLINE_READ_FOR_SCORES | TAGLINE_READ_HELD_OUT);
+  const std::vector<std::uint8_t> wanted(ports_.size(), TAGLINE_WANT_SYMBOLS);
+  Receiver receiver(call, ports_, wanted, batch.view(), nullptr);
+  std::vector<std::uint8_t> kept(batch.view()->get().sequences().size(), 1);
+  call.finish(plugin_.teacher()->teach(instance_.get(), call.host(), batch.raw(),
+                                       &set.gold->get().raw(), receiver.raw(), kept.data()));
+  Taught taught{{set.layers.root}};
+  const auto written = receiver.take();
+  for (std::size_t i = 0; i < ports_.size(); ++i)
+    taught.layers.layers[ports_[i].layer] = written[i];
+  for (std::uint32_t sentence = 0; sentence < kept.size(); ++sentence) {
+    if (kept[sentence] != 0) extend_runs(taught.kept, sentence);
+  }
+  return taught;
+}
+
 void HostedStage::run(LayerSet& layers, std::span<const std::uint8_t> wanted, StageScratch& scratch,
                       const Context& context) const {
   if (plugin_.trainer() != nullptr && !blob_) throw Failure("{} has not been trained", title());
+  if (plugin_.teacher() != nullptr) throw Failure("{} writes its layers only in training", title());
   Call call(*this, context);
-  const BatchOf batch(*this, layers, std::ranges::count(wanted, TAGLINE_WANT_SCORES) > 0);
+  const bool wants_scores = std::ranges::count(wanted, TAGLINE_WANT_SCORES) > 0;
+  const BatchOf batch(*this, layers, wants_scores ? 0 : TAGLINE_READ_FOR_SCORES);
   Receiver receiver(call, ports_, wanted, batch.view(),
                     reads_.empty() ? nullptr : layers.find(reads_[0].layer));
   call.finish(plugin_.raw().run(instance_.get(), call.host(), batch.raw(), receiver.raw(),
@@ -315,7 +343,7 @@ Findings HostedStage::explain(const LayerSet& layers, Layer words, std::uint32_t
                               const Context& context) const {
   if (plugin_.inspector() == nullptr || plugin_.inspector()->explain == nullptr) return {};
   Call call(*this, context);
-  const BatchOf batch(*this, layers, false);
+  const BatchOf batch(*this, layers, TAGLINE_READ_FOR_SCORES);
   return collect(call, [&](const tagline_report* report) {
     return plugin_.inspector()->explain(instance_.get(), call.host(), batch.raw(), &words.raw(),
                                         top, report);

@@ -52,6 +52,12 @@ struct TrainingJob {
   Tokenize tokenize;
 };
 
+// What a teacher derives from the gold of a set.
+struct Taught {
+  LayerSet layers;
+  std::vector<Range> kept;  // the runs of sentences that may be learnt from
+};
+
 // What an evaluator or an inspection reports.
 struct Findings {
   struct Number {
@@ -97,6 +103,7 @@ class HostedStage {
   Blob train(const TrainingJob& job, const Context& context) const;
   void load(Blob blob, const Context& context);
   const std::optional<Blob>& blob() const { return blob_; }
+  Taught teach(const TrainingSet& set, const Tokenize& tokenize, const Context& context) const;
 
   // Adds the wanted outputs to `layers`. `wanted` has a TAGLINE_WANT_ value for each port.
   void run(LayerSet& layers, std::span<const std::uint8_t> wanted, StageScratch& scratch,

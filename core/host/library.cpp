@@ -84,6 +84,7 @@ Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_
     throw Failure("{}: its tagline_plugin is too small; set `size` to its sizeof", path_);
   }
   trainer_ = find_ability<tagline_train_ability>(*raw_, TAGLINE_ABILITY_TRAIN);
+  teacher_ = find_ability<tagline_teach_ability>(*raw_, TAGLINE_ABILITY_TEACH);
   tokenizer_ = find_ability<tagline_tokenize_ability>(*raw_, TAGLINE_ABILITY_TOKENIZE);
   evaluator_ = find_ability<tagline_evaluate_ability>(*raw_, TAGLINE_ABILITY_EVALUATE);
   inspector_ = find_ability<tagline_inspect_ability>(*raw_, TAGLINE_ABILITY_INSPECT);
@@ -102,6 +103,7 @@ void Plugin::check_declaration() const {
   require(raw_->version != nullptr && raw_->summary != nullptr, "it lacks a version or a summary");
   require(raw_->create != nullptr && raw_->destroy != nullptr, "it lacks `create` or `destroy`");
   require(is_whole(trainer_, &tagline_train_ability::train, &tagline_train_ability::load) &&
+              is_whole(teacher_, &tagline_teach_ability::teach) &&
               is_whole(tokenizer_, &tagline_tokenize_ability::cut) &&
               is_whole(evaluator_, &tagline_evaluate_ability::count,
                        &tagline_evaluate_ability::summarise) &&
@@ -109,9 +111,11 @@ void Plugin::check_declaration() const {
           "one of its abilities lacks a function or its size");
   require(trainer_ == nullptr || trainer_->learns_from <= TAGLINE_LEARNS_FROM_GOLD,
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value");
+  require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
+          "it teaches, so it must learn from gold");
 
   require(raw_->option_count == 0 || raw_->options != nullptr, "its options are NULL");
-  std::vector<std::string_view> taken{"use", "learn", "fit", "continue", "compare"};
+  std::vector<std::string_view> taken{"use", "learn", "train_on", "fit", "continue", "compare"};
   for (const tagline_option* option : options()) {
     require(option != nullptr && option->size >= sizeof *option && is_name(option->name, "-_"),
             "an option lacks its size, or a name of lower-case letters, digits and underscores");

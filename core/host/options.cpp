@@ -68,8 +68,12 @@ constexpr tagline_option runner_key(const char* name, std::uint32_t type, std::u
   return {sizeof(tagline_option), type, shape, flags, name, help};
 }
 
-constexpr auto learn_key = runner_key("learn", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_ONE,
-                                      TAGLINE_OPTION_REQUIRED, "The gold to learn, as DATA.COLUMN");
+constexpr auto learn_key =
+    runner_key("learn", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_ONE, TAGLINE_OPTION_REQUIRED,
+               "The gold to learn: DATA.COLUMN, or a training-only layer");
+constexpr auto train_on_key = runner_key(
+    "train_on", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_MAP, 0,
+    "Predicted layers, each with the training-only layer that replaces it while this stage trains");
 constexpr auto fit_key = runner_key("fit", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_LIST, 0,
                                     "The data whose training text to fit on (default: all)");
 constexpr auto continue_key = runner_key("continue", TAGLINE_TYPE_PATH, TAGLINE_SHAPE_ONE, 0,
@@ -82,7 +86,7 @@ constexpr auto compare_key =
 
 std::vector<const tagline_option*> stage_keys(const Plugin& plugin) {
   std::vector<const tagline_option*> keys;
-  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) keys.push_back(&learn_key);
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) keys = {&learn_key, &train_on_key};
   if (plugin.learns_from(TAGLINE_LEARNS_FROM_TEXT)) keys.push_back(&fit_key);
   if (plugin.trainer() != nullptr && plugin.trainer()->can_continue != 0) {
     keys.push_back(&continue_key);

@@ -1,6 +1,8 @@
 #include "core/model/evaluation.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "core/model/raw_evaluation.hpp"
 #include "core/pipeline/labeller.hpp"
@@ -28,6 +30,34 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   return spec;
 }
 
+// A layer of values may show only its best; the whole ranking is then in LAYER.nbest.
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
+  const auto* ranked = pipeline.wiring().find(layer + ".nbest");
+  const bool has_ranking =
+      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
+  return has_ranking ? layer + ".nbest" : layer;
+}
+
+// Records with the same words are one case with several right values. The first gets them all, and
+// the others none, so that the case is scored once.
+LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
+  LayerPtr gold = dataset.columns().find(column);
+  if (gold->get().kind() != Kind::values) return gold;
+  const auto hashes = dataset.sentence_hashes();
+  std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
+  for (const auto record : dataset.view().sequences()) {
+    for (const auto item : gold->get().items(record)) cases[hashes[record]].push_back(item);
+  }
+  LayerData pooled{.kind = Kind::values};
+  for (const std::uint64_t hash : hashes) {
+    for (const auto item : std::exchange(cases[hash], {})) {
+      pooled.symbols.push_back(pooled.dictionary.intern(gold->get().name(item)));
+    }
+    pooled.end_row();
+  }
+  return seal(std::move(pooled), gold->view());
+}
+
 // Fills in those of `scores` whose gold is in `data` and can be had.
 void score_data(const Model& model, const std::string& data, const TestData& test,
                 std::vector<Score>& scores, const Context& context) {
@@ -43,7 +73,7 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     const GoldColumn& gold = score.target.gold;
     if (gold.data != data || (!offered.empty() && !contains(offered, gold.column))) continue;
     chosen.push_back(&score);
-    wants[score.target.layer] = TAGLINE_WANT_SYMBOLS;
+    wants[layer_to_score(pipeline, score.target.layer)] = TAGLINE_WANT_SYMBOLS;
     if (!contains(columns, gold.column)) columns.push_back(gold.column);
   }
   if (chosen.empty()) return;
@@ -62,8 +92,8 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   const LayerSet predicted = Labeller(pipeline, wants, context).label(dataset->columns());
   for (Score* score : chosen) {
     score->dataset = dataset;
-    score->gold = dataset->columns().find(score->target.gold.column);
-    score->predicted = predicted.find(score->target.layer);
+    score->gold = gold_to_score(*dataset, score->target.gold.column);
+    score->predicted = predicted.find(layer_to_score(pipeline, score->target.layer));
     fill_in(*score, known, context);
   }
 }

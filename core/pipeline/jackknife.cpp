@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/batch/layers.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -44,10 +46,8 @@ std::vector<Fold> plan_folds(View data, std::span<const std::uint64_t> data_hash
     for (std::uint32_t sentence = 0; sentence < teacher_hashes.size(); ++sentence) {
       if (held_out.contains(teacher_hashes[sentence])) {
         fold.overlaps = true;
-      } else if (!fold.teachers.empty() && fold.teachers.back().end == sentence) {
-        ++fold.teachers.back().end;
       } else {
-        fold.teachers.push_back({sentence, sentence + 1});
+        extend_runs(fold.teachers, sentence);
       }
     }
   }

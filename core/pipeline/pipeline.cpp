@@ -100,6 +100,7 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   hosted.reserve(stages_.size());
   for (const PipelineStage& stage : stages_) hosted.push_back(stage.hosted.get());
   wiring_.emplace(std::move(hosted), inputs_);
+  for (const std::size_t index : wiring_->order()) find_gold(index);
   check_views();
 }
 
@@ -120,7 +121,8 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
       throw entry.key_place.failure("stage '{}' needs 'learn: DATA.COLUMN', the labels to learn",
                                     entry.key);
     }
-    stage.learn = parse_gold(resolved.set("learn", entry.at("learn")));
+    resolved.set("learn", entry.at("learn"));
+    if (const Node* train_on = entry.find("train_on")) resolved.set("train_on", *train_on);
   }
   if (plugin.learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
     stage.fit = data_names();
@@ -147,6 +149,39 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
       plugin, StageSetup{entry.key, entry.key_place, options, language_, inputs_}, context);
 }
 
+void Pipeline::find_gold(std::size_t index) {
+  PipelineStage& stage = stages_[index];
+  const Node& entry = resolved_.at("stages").at(stage.name());
+  const Node* learn = entry.find("learn");
+  const Node* train_on = entry.find("train_on");
+  if (learn == nullptr) return;
+  if (!wiring_->is_taught(learn->as_text()) || stage.hosted->plugin().teacher() != nullptr) {
+    stage.learn = parse_gold(*learn);
+    if (train_on == nullptr) return;
+    throw train_on->key_place.failure(
+        "'train_on' is for a stage that learns a training-only layer, such as an aligner's");
+  }
+  const std::size_t teacher = *wiring_->find(learn->text)->stage;
+  if (!stages_[teacher].learn) {
+    throw learn->place.failure("stage '{}' learns from stage '{}', so it must come after it",
+                               stage.name(), stages_[teacher].name());
+  }
+  stage.learn = stages_[teacher].learn;
+  stage.taught = {teacher, learn->text, train_on != nullptr ? *train_on : Node::map()};
+  for (const Node& item : stage.taught->train_on.as_map()) check_replacement(item, teacher);
+}
+
+void Pipeline::check_replacement(const Node& item, std::size_t teacher) const {
+  if (!wiring_->is_read(item.key)) {
+    throw item.key_place.failure("no stage reads a layer '{}'{}", item.key,
+                                 suggest(item.key, wiring_->layers()));
+  }
+  const auto* replacement = wiring_->find(item.as_text());
+  if (replacement == nullptr || replacement->stage != teacher) {
+    throw item.expected(fmt::format("a layer of the stage '{}'", stages_[teacher].name()));
+  }
+}
+
 std::string Pipeline::known_data(const Node& node, const std::string& name) const {
   if (contains(data_names(), name)) return name;
   throw node.place.failure("there is no '{}' under 'data'{}", name, suggest(name, data_names()));
@@ -161,10 +196,13 @@ GoldColumn Pipeline::parse_gold(const Node& node) const {
 void Pipeline::check_views() const {
   for (std::size_t i = 0; i < stages_.size(); ++i) {
     const PipelineStage& stage = stages_[i];
-    if (stage.learn && !wiring_->view_of(i).empty()) {
+    const bool learns_spans =
+        stage.taught && wiring_->find(stage.taught->layer)->kinds == TAGLINE_SPANS;
+    if (stage.learn && !learns_spans && !wiring_->view_of(i).empty()) {
       throw stage.learn->place.failure(
           "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences",
-          stage.name(), wiring_->view_of(i), stage.learn->column);
+          stage.name(), wiring_->view_of(i),
+          stage.taught ? stage.taught->layer : stage.learn->column);
     }
     for (const Target& target : stage.compare) {
       const auto* layer = wiring_->find(target.layer);
@@ -190,6 +228,9 @@ std::vector<Target> Pipeline::targets() const {
     const PipelineStage& stage = stages_[index];
     const auto* layer = wiring_->find(stage.name());
     if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || !layer->view.empty()) continue;
+    // Of what is learnt through a teacher, only whole values are like the teacher's own gold.
+    if (wiring_->is_taught(stage.name()) || (stage.taught && layer->kinds != TAGLINE_VALUES))
+      continue;
     if (stage.learn) {
       targets.push_back({stage.name(), *stage.learn});
     } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
@@ -211,7 +252,10 @@ Names Pipeline::results() const {
     const auto* layer = wiring_->find(name);
     if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
     const auto target = std::ranges::find(all_targets, name, &Target::layer);
-    if (target != all_targets.end() ? !target->is_intermediate : !wiring_->is_read(name)) {
+    const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
+      return wiring_->is_read(port.layer) || wiring_->is_taught(port.layer);
+    });
+    if (target != all_targets.end() ? !target->is_intermediate : !is_used) {
       names.push_back(name);
     }
   }

@@ -31,10 +31,18 @@ struct Target {
   bool is_intermediate = false;  // another layer restates it, as spans do tags
 };
 
+// As in `learn: aligned.tags`: gold that a teacher derives from its own.
+struct TaughtGold {
+  std::size_t teacher;
+  std::string layer;
+  Node train_on;  // a mapping from predicted layers to the teacher's that replace them
+};
+
 // A stage, with the keys of its entry that are the runner's rather than the plugin's.
 struct PipelineStage {
   std::unique_ptr<HostedStage> hosted;
-  std::optional<GoldColumn> learn;
+  std::optional<GoldColumn> learn;  // the teacher's, if there is one
+  std::optional<TaughtGold> taught;
   Names fit;
   std::optional<Node> continue_from;
   std::vector<Target> compare;
@@ -68,6 +76,8 @@ class Pipeline {
 
  private:
   void add_stage(const Node& entry, const Plugins& plugins, const Context& context);
+  void find_gold(std::size_t index);
+  void check_replacement(const Node& item, std::size_t teacher) const;
   GoldColumn parse_gold(const Node& node) const;
   std::string known_data(const Node& node, const std::string& name) const;
   void check_views() const;

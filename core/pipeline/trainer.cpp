@@ -1,6 +1,7 @@
 #include "core/pipeline/trainer.hpp"
 
 #include <algorithm>
+#include <tagline/labels/tags.hpp>
 
 #include "core/base/stopwatch.hpp"
 #include "core/batch/gather.hpp"
@@ -25,6 +26,23 @@ TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names
   for (const Range run : runs) slices.push_back({&all, run});
   LayerSet selected = Gatherer(slices).gather(names);
   return {selected, selected.find(gold)};
+}
+
+// Gives each unit of a derived view the type of the span that covers the same words, if one does.
+LayerPtr labels_from_spans(Layer spans, const ViewPtr& view) {
+  LayerData data;
+  for (const auto sequence : view->get().sequences()) {
+    for (const auto unit : view->get().sequence(sequence)) {
+      const Range words = root_range(view->get(), {unit, unit + 1});
+      std::string_view label = labels::unknown_label;
+      for (const auto item : spans.items(root_sequence(view->get(), sequence))) {
+        const Range range = spans.range(item);
+        if (range.begin == words.begin && range.end == words.end) label = spans.name(item);
+      }
+      data.symbols.push_back(data.dictionary.intern(label));
+    }
+  }
+  return seal(std::move(data), view);
 }
 
 }  // namespace
@@ -83,10 +101,7 @@ void Trainer::train_stage(std::size_t index) {
 
 TrainingJob Trainer::job_for(std::size_t index) {
   const PipelineStage& stage = pipeline_->stages()[index];
-  TrainingJob job{.task = stage.name(), .seed = pipeline_->seed()};
-  job.tokenize = [this](std::span<const std::string_view> texts) {
-    return words_of(texts, pipeline_->tokenizer(), *context_);
-  };
+  TrainingJob job{.task = stage.name(), .seed = pipeline_->seed(), .tokenize = tokenize()};
   if (previous_.contains(stage.name())) job.previous = previous_.at(stage.name());
 
   const Names data = training_data(stage, *corpora_);
@@ -104,16 +119,78 @@ TrainingJob Trainer::job_for(std::size_t index) {
   return job;
 }
 
-TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split split) {
+Tokenize Trainer::tokenize() const {
+  return [this](std::span<const std::string_view> texts) {
+    return words_of(texts, pipeline_->tokenizer(), *context_);
+  };
+}
+
+Trainer::Labelled& Trainer::labelled(const std::string& data, Split split) {
   const Dataset& dataset = corpora_->at(data).splits.at(split);
-  Labelled& labelled =
-      labelled_.try_emplace({data, split}, Labelled{&dataset, dataset.inputs(pipeline_->inputs())})
-          .first->second;
+  return labelled_
+      .try_emplace({data, split}, Labelled{&dataset, dataset.inputs(pipeline_->inputs())})
+      .first->second;
+}
+
+TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split split) {
+  const PipelineStage& stage = pipeline_->stages()[index];
   Wants wants;
   pipeline_->wiring().add_reads(index, wants);
-  for (const Step& step : pipeline_->wiring().plan(wants)) label(steps_.at(step.stage), labelled);
-  const auto& learn = pipeline_->stages()[index].learn;
-  return {labelled.layers, learn ? dataset.columns().find(learn->column) : nullptr};
+  for (const Read& read : stage.hosted->reads()) {
+    if (split == Split::train && read.has(TAGLINE_READ_HELD_OUT)) wants.erase(read.layer);
+  }
+  if (stage.taught) return taught_set(index, wants, split);
+  Labelled& set = labelled(data, split);
+  for (const Step& step : pipeline_->wiring().plan(wants)) label(steps_.at(step.stage), set);
+  return {set.layers, stage.learn ? set.dataset->columns().find(stage.learn->column) : nullptr};
+}
+
+const Taught& Trainer::taught(std::size_t teacher, Split split) {
+  if (const auto done = taught_.find({teacher, split}); done != taught_.end()) return done->second;
+  const PipelineStage& stage = pipeline_->stages()[teacher];
+  Taught result =
+      stage.hosted->teach(set_for(teacher, stage.learn->data, split), tokenize(), *context_);
+  if (result.kept.empty()) {
+    throw stage.learn->place.failure("{} could use none of the {} split of data '{}'",
+                                     stage.hosted->title(), name_of(split), stage.learn->data);
+  }
+  return taught_[{teacher, split}] = std::move(result);
+}
+
+TrainingSet Trainer::taught_set(std::size_t index, const Wants& wants, Split split) {
+  const PipelineStage& stage = pipeline_->stages()[index];
+  const Taught& lesson = taught(stage.taught->teacher, split);
+  Labelled* set = &labelled(stage.learn->data, split);
+  // What follows from replaced layers is for this stage alone.
+  const Names replaced = stage.taught->train_on.keys();
+  Labelled own{set->dataset, set->dataset->inputs(pipeline_->inputs())};
+  for (const Node& item : stage.taught->train_on.items) {
+    own.layers.layers[item.key] = lesson.layers.find(item.text);
+    set = &own;
+  }
+  for (const Step& step : pipeline_->wiring().plan(wants, replaced)) {
+    label(replaced.empty() ? steps_.at(step.stage) : step, *set);
+  }
+
+  Names reads;
+  for (const Read& read : stage.hosted->reads()) {
+    if (split != Split::train || !read.has(TAGLINE_READ_HELD_OUT)) reads.push_back(read.layer);
+  }
+  TrainingSet kept =
+      select({set->layers, lesson.layers.find(stage.taught->layer)}, lesson.kept, reads);
+  const ViewPtr view = stage.hosted->view_in(kept.layers);
+  if (view->parent()) kept.gold = labels_from_spans(kept.gold->get(), view);
+  return kept;
+}
+
+std::vector<std::uint64_t> Trainer::learnt_hashes(const PipelineStage& stage) {
+  auto all = corpora_->at(stage.learn->data).splits.at(Split::train).sentence_hashes();
+  if (!stage.taught) return all;
+  std::vector<std::uint64_t> kept;
+  for (const Range run : taught(stage.taught->teacher, Split::train).kept) {
+    kept.insert(kept.end(), all.begin() + run.begin, all.begin() + run.end);
+  }
+  return kept;
 }
 
 void Trainer::label(const Step& step, Labelled& target) {
@@ -123,9 +200,8 @@ void Trainer::label(const Step& step, Labelled& target) {
     return;
 
   if (stage.learn && pipeline_->jackknife() > 0) {
-    const Dataset& teacher = corpora_->at(stage.learn->data).splits.at(Split::train);
     const auto folds = plan_folds(target.dataset->view(), target.dataset->sentence_hashes(),
-                                  teacher.sentence_hashes(), pipeline_->jackknife());
+                                  learnt_hashes(stage), pipeline_->jackknife());
     if (!folds.empty()) {
       label_by_folds(step, folds, target);
       return;

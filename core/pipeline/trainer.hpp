@@ -37,6 +37,12 @@ class Trainer {
   void train_stage(std::size_t index);
   TrainingJob job_for(std::size_t index);
   TrainingSet set_for(std::size_t index, const std::string& data, Split split);
+  Labelled& labelled(const std::string& data, Split split);
+  Tokenize tokenize() const;
+  const Taught& taught(std::size_t teacher, Split split);
+  TrainingSet taught_set(std::size_t index, const Wants& wants, Split split);
+  // Those of the sentences that a stage learns from.
+  std::vector<std::uint64_t> learnt_hashes(const PipelineStage& stage);
   void label(const Step& step, Labelled& target);
   void label_by_folds(const Step& step, const std::vector<Fold>& folds, Labelled& target);
 
@@ -48,6 +54,7 @@ class Trainer {
   // Each stage labels a dataset once, so it writes all that any later stage will train on.
   std::map<std::size_t, Step> steps_;
   std::map<std::pair<std::string, Split>, Labelled> labelled_;
+  std::map<std::pair<std::size_t, Split>, Taught> taught_;
 };
 
 }  // namespace tagline::core

@@ -60,6 +60,11 @@ bool Wiring::is_read(std::string_view layer) const {
   });
 }
 
+bool Wiring::is_taught(std::string_view layer) const {
+  const LayerInfo* info = find(layer);
+  return info != nullptr && info->stage && stages_[*info->stage]->plugin().teacher() != nullptr;
+}
+
 std::optional<std::size_t> Wiring::writer_of(const Read& read, std::size_t reader) const {
   const LayerInfo* layer = find(read.layer);
   // A tokenizer reads the words as written, which the input brings.
@@ -76,6 +81,11 @@ void Wiring::check_reads(std::size_t stage) const {
       throw read.place.failure(
           "stage '{}' reads layer '{}', which nothing writes{}", name, read.layer,
           hint.ends_with('?') ? hint : hint + "; if the input brings it, list it under 'inputs'");
+    }
+    if (is_taught(read.layer)) {
+      throw read.place.failure(
+          "stage '{}' reads '{}', which exists only in training; name it in 'learn' or 'train_on'",
+          name, read.layer);
     }
     if (layer != nullptr && (layer->kinds & read.kinds) == 0) {
       throw read.place.failure("stage '{}' needs {}, but layer '{}' holds {}", name,
@@ -134,13 +144,13 @@ void Wiring::add_reads(std::size_t stage, Wants& wants, bool wants_scores) const
   }
 }
 
-Plan Wiring::plan(Wants wants) const {
+Plan Wiring::plan(Wants wants, const Names& given) const {
   Plan plan;
   for (const std::size_t stage : std::views::reverse(order_)) {
     Step step{stage};
     std::uint8_t most = TAGLINE_WANT_NOTHING;
     for (const Port& port : stages_[stage]->ports()) {
-      step.wanted.push_back(wants[port.layer]);
+      step.wanted.push_back(contains(given, port.layer) ? 0 : wants[port.layer]);
       most = std::max(most, step.wanted.back());
     }
     if (most == TAGLINE_WANT_NOTHING) continue;

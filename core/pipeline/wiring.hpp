@@ -39,13 +39,15 @@ class Wiring {
   const LayerInfo* find(std::string_view layer) const;
   Names layers() const;
   bool is_read(std::string_view layer) const;
+  // Whether a teacher writes it, so that it exists only in training.
+  bool is_taught(std::string_view layer) const;
   // The view of a stage's inputs, named as in LayerInfo.
   const std::string& view_of(std::size_t stage) const { return views_[stage]; }
 
   // Adds what a stage reads when only its symbols are wanted, as in training.
   void add_reads(std::size_t stage, Wants& wants, bool wants_scores = false) const;
-  // Just the stages and ports that it takes to write these layers, in order.
-  Plan plan(Wants wants) const;
+  // Just the stages and ports that it takes to write these layers, in order, when some are `given`.
+  Plan plan(Wants wants, const Names& given = {}) const;
 
  private:
   // The stage that must run before `reader` can have this input.

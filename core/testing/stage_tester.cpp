@@ -51,6 +51,12 @@ struct StageTester::State {
     return *stage;
   }
 
+  core::Tokenize tokenize() const {
+    return [this](std::span<const std::string_view> texts) {
+      return core::words_of(texts, tokenizer.get(), context);
+    };
+  }
+
   // A stage is loaded only once, so each blob gets a new one.
   void load(core::Blob blob) {
     scratch = std::make_unique<core::StageScratch>();
@@ -88,9 +94,7 @@ void StageTester::train(const Layers& data, const Layers& dev) {
                         .train = training_set(data),
                         .dev = stage.uses_dev() ? training_set(dev) : std::nullopt,
                         .previous = state_->previous};
-  job.tokenize = [&](std::span<const std::string_view> texts) {
-    return core::words_of(texts, state_->tokenizer.get(), state_->context);
-  };
+  job.tokenize = state_->tokenize();
   if (!job.train && !plugin.learns_from(TAGLINE_LEARNS_FROM_FILES)) {
     throw core::Failure("{} needs data to train on", stage.title());
   }
@@ -131,6 +135,22 @@ Layers StageTester::run(const Layers& data, bool scores) const {
       view.push_back(fmt::format("{} {} {}", layer.view().parent_of(sequence),
                                  layer.view().rank(sequence), layer.view().score(sequence)));
     }
+  }
+  return written;
+}
+
+Layers StageTester::teach(const Layers& data) const {
+  const auto& stage = state_->able(state_->stage->plugin().teacher(), "teach");
+  if (!stage.blob()) throw core::Failure("{} has not been trained", stage.title());
+  const core::LayerSet layers = core::parse_layers(data);
+  const core::Taught taught =
+      stage.teach({layers, required(layers, "gold")}, state_->tokenize(), state_->context);
+  Layers written{{"kept", Sequences(layers.root->get().sequences().size(), "0")}};
+  for (const Range run : taught.kept) {
+    for (const auto sequence : Indices(run.begin, run.end)) written["kept"][sequence] = "1";
+  }
+  for (const auto& [name, layer] : taught.layers.layers) {
+    written[name] = core::print_layer(layer->get(), false);
   }
   return written;
 }

@@ -196,7 +196,8 @@ enum {
   TAGLINE_READ_OPTIONAL = 1,   /* absent, not an error, if nothing writes it */
   TAGLINE_READ_SCORES = 2,     /* the stage needs its scores */
   TAGLINE_READ_FOR_SCORES = 4, /* present, with scores, only when the stage's scores are wanted */
-  TAGLINE_READ_ANY_VIEW = 8    /* need not be on the view that the other inputs share */
+  TAGLINE_READ_ANY_VIEW = 8,   /* need not be on the view that the other inputs share */
+  TAGLINE_READ_HELD_OUT = 16   /* absent from the training set, though not from the dev set */
 };
 enum {
   TAGLINE_ROWS_OF_VIEW = 0,     /* rows follow the stage's view */
@@ -287,6 +288,21 @@ typedef struct tagline_train_ability {
   /* Called once, before any `run`. The blob outlives the stage, and may be damaged. */
   tagline_status (*load)(void* stage, const tagline_host* host, const tagline_blob* blob);
 } tagline_train_ability;
+
+/* ---- Ability: teaching --------------------------------------------------------------------- */
+
+#define TAGLINE_ABILITY_TEACH "tagline.teach/1"
+
+/* A teacher learns from gold and derives other gold from it, as an aligner does. Its outputs are on
+ * the root view and exist only in training, where `learn` and `train_on` may name them. Its `run`
+ * is never called. */
+typedef struct tagline_teach_ability {
+  uint32_t size;
+  /* Called after `load`, on a whole training or dev set. Writes every output, and sets
+   * kept[s], which is 1, to 0 for each sequence that nobody should learn from. */
+  tagline_status (*teach)(const void* stage, const tagline_host* host, const tagline_batch* batch,
+                          const tagline_layer* gold, const tagline_output* output, uint8_t* kept);
+} tagline_teach_ability;
 
 /* ---- Ability: tokenizing ------------------------------------------------------------------- */
 

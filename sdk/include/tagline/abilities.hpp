@@ -60,6 +60,20 @@ using LearnsFromFiles = Trainable<TAGLINE_LEARNS_FROM_FILES>;  // its own, such 
 using LearnsFromText = Trainable<TAGLINE_LEARNS_FROM_TEXT>;    // takes `fit: DATA`
 using LearnsFromGold = Trainable<TAGLINE_LEARNS_FROM_GOLD>;    // takes `learn: DATA.COLUMN`
 
+// A whole training or dev set, and its column that `learn` names.
+struct GoldSet {
+  Batch batch;
+  Layer gold;
+  Host host;
+};
+
+// Derives, from gold, layers that exist only in training: other stages `learn` or `train_on` them.
+class Teacher : public LearnsFromGold {
+ public:
+  // Writes every output, and sets kept[s] to 0 for each sequence that nobody should learn from.
+  virtual void teach(const GoldSet& set, Output& out, std::span<std::uint8_t> kept) const = 0;
+};
+
 // Takes the sentences of one text.
 class Sentences {
  public:

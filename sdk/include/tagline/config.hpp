@@ -27,6 +27,7 @@ enum class Need : std::uint8_t {
   scores = TAGLINE_READ_SCORES,
   for_scores = TAGLINE_READ_FOR_SCORES,
   any_view = TAGLINE_READ_ANY_VIEW,
+  held_out = TAGLINE_READ_HELD_OUT,
 };
 constexpr Need operator|(Need a, Need b) {
   return static_cast<Need>(static_cast<unsigned>(a) | static_cast<unsigned>(b));

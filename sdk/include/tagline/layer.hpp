@@ -3,6 +3,7 @@
 
 #include <tagline/abi.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -105,6 +106,25 @@ class View {
  private:
   const tagline_view* raw_;
 };
+
+// The root sentence that a sequence of any view comes from.
+inline std::uint32_t root_sequence(View view, std::uint32_t sequence) {
+  for (; !view.is_root(); view = view.parent()) sequence = view.parent_of(sequence);
+  return sequence;
+}
+
+// The root units that some units of any view cover. `units` is not empty.
+inline Range root_range(View view, Range units) {
+  for (; !view.is_root(); view = view.parent()) {
+    Range covered = view.extent(units.begin);
+    for (const auto unit : Indices(units.begin, units.end)) {
+      covered.begin = std::min(covered.begin, view.extent(unit).begin);
+      covered.end = std::max(covered.end, view.extent(unit).end);
+    }
+    units = covered;
+  }
+  return units;
+}
 
 // One column. `at` is a unit in labels and attributes, and a sequence in spans and values.
 class Layer {

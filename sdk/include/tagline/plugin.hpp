@@ -1,8 +1,9 @@
 // The one header that a C++ plugin includes. It puts a class behind the C ABI.
 //
-// The class derives from Stage, WordFeature, Tokenizer or Evaluator, and from any abilities. It has
-// a static `about`, a static tuple `options` if it has any, and a constructor from Config if it
-// needs one. Any of its functions may throw: the exception's text becomes the user's message.
+// The class derives from Stage, WordFeature, Tokenizer, Teacher or Evaluator, and from any
+// abilities. It has a static `about`, a static tuple `options` if it has any, and a constructor
+// from Config if it needs one. Any of its functions may throw: the exception's text becomes the
+// user's message.
 #pragma once
 
 #include <array>
@@ -127,6 +128,16 @@ class Adapter {
 
   static std::uint32_t uses_dev(const void* stage) { return self(stage).uses_dev() ? 1 : 0; }
 
+  static tagline_status teach(const void* stage, const tagline_host* host,
+                              const tagline_batch* batch, const tagline_layer* gold,
+                              const tagline_output* output, std::uint8_t* kept) {
+    return guarded(host, [&] {
+      Output out(*output, Scratch(nullptr));
+      self(stage).teach({Batch(*batch), Layer(*gold), Host(*host)}, out,
+                        {kept, batch->view->sequence_count});
+    });
+  }
+
   static tagline_status cut(const void* stage, const tagline_host* host, std::uint32_t count,
                             const tagline_string* texts, const tagline_cuts* cuts, void** scratch) {
     return guarded(host, [&] {
@@ -181,6 +192,10 @@ class Adapter {
       static constexpr tagline_train_ability functions{
           sizeof functions, T::learns_from, T::layout, T::can_continue, uses_dev, train, load};
       if (id == TAGLINE_ABILITY_TRAIN) return &functions;
+    }
+    if constexpr (std::derived_from<T, Teacher>) {
+      static constexpr tagline_teach_ability functions{sizeof functions, teach};
+      if (id == TAGLINE_ABILITY_TEACH) return &functions;
     }
     if constexpr (std::derived_from<T, Tokenizer>) {
       static constexpr tagline_tokenize_ability functions{sizeof functions, cut};

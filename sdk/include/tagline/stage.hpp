@@ -59,7 +59,7 @@ class Batch {
   explicit Batch(const tagline_batch& raw) : raw_(&raw) {}
 
   View view() const { return View(*raw_->view); }
-  // False only for an input that is optional, or read for scores alone.
+  // False only for an input that is optional, held out, or read for scores alone.
   bool has(Reads input) const { return raw_->inputs[input.index] != nullptr; }
   Layer operator[](Reads input) const { return Layer(*raw_->inputs[input.index]); }
 

@@ -59,6 +59,9 @@ class __attribute__((visibility("default"))) StageTester {
   // Every layer that the stage writes. The sequences are one document. If the stage derives a view,
   // "view" gives each of its sequences' parent, rank and score, as in "0 1 -2.3".
   Layers run(const Layers& data, bool scores = false) const;
+  // For a teacher: the layers that it derives from "gold", and "kept", with 1 or 0 for each
+  // sequence.
+  Layers teach(const Layers& data) const;
   // For a tokenizer: the tokens of each sentence, as written.
   std::vector<std::vector<std::string>> cut(const std::string& text) const;
   // For an evaluator: compares the layers "gold" and "predicted". An optional layer "known" has 1
