@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <tagline/learn/examples.hpp>
+#include <tagline/learn/extractor.hpp>
 
-#include "extractor.hpp"
 #include "kernels.hpp"
 
 namespace tagline::learn {

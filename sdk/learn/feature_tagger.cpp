@@ -1,7 +1,6 @@
 #include <tagline/learn/chain.hpp>
+#include <tagline/learn/extractor.hpp>
 #include <tagline/learn/feature_tagger.hpp>
-
-#include "extractor.hpp"
 
 namespace tagline::learn {
 namespace {

@@ -1,7 +1,6 @@
 #include <algorithm>
+#include <tagline/learn/extractor.hpp>
 #include <tagline/learn/features.hpp>
-
-#include "extractor.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

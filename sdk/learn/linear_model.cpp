@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <tagline/learn/extractor.hpp>
 #include <tagline/learn/linear_model.hpp>
-
-#include "extractor.hpp"
 
 namespace tagline::learn {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <tagline/learn/extractor.hpp>
 #include <tagline/learn/linear_model.hpp>
 
-#include "extractor.hpp"
 #include "kernels.hpp"
 
 namespace tagline::learn {
