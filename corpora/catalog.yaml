@@ -13,6 +13,18 @@ starter:
   dev: dev.txt
   test: test.txt
 
+starter-names:
+  about: A few hundred model-labelled English names in Chinese, not a benchmark
+  language: en
+  licence: MIT
+  credit: The tagline authors
+  bundled: starter
+  format: table
+  columns: [word, target]
+  train: names-train.tsv
+  dev: names-dev.tsv
+  test: names-test.tsv
+
 conll2000:
   about: Wall Street Journal text with automatic POS tags and chunks
   language: en

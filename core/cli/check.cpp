@@ -46,7 +46,9 @@ class CheckReport {
         }
       }
       text_ += fmt::format("  {} ({})", stage.name(), stage.hosted->plugin().name());
-      if (const auto& gold = stage.learn) {
+      if (stage.taught) {
+        text_ += fmt::format(", learns {}", stage.taught->layer);
+      } else if (const auto& gold = stage.learn) {
         text_ += fmt::format(", learns {}.{}", gold->data, gold->column);
       }
       text_ += reads.empty() ? "\n" : fmt::format(", reads {}\n", core::join(reads, " "));

@@ -39,6 +39,9 @@ Wiring::Wiring(std::vector<const HostedStage*> stages, const Names& inputs)
   }
   for (std::size_t stage = 0; stage < stages_.size(); ++stage) check_reads(stage);
   std::vector<std::size_t> path;
+  for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
+    if (stages_[stage]->plugin().teacher() != nullptr) visit(stage, path);
+  }
   for (std::size_t stage = 0; stage < stages_.size(); ++stage) visit(stage, path);
   for (const std::size_t stage : order_) assign_views(stage);
 }

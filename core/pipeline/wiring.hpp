@@ -34,7 +34,7 @@ class Wiring {
   // Fails on a layer that nothing writes, one of the wrong kind or view, and a cycle.
   Wiring(std::vector<const HostedStage*> stages, const Names& inputs);
 
-  // Every stage after those whose layers it reads, and otherwise as written.
+  // Every stage after those whose layers it reads; otherwise teachers first, and then as written.
   const std::vector<std::size_t>& order() const { return order_; }
   const LayerInfo* find(std::string_view layer) const;
   Names layers() const;

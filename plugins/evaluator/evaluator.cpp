@@ -1,6 +1,7 @@
 #include <tagline/plugin.hpp>
 
 #include "count.hpp"
+#include "strings.hpp"
 #include "summary.hpp"
 #include "table.hpp"
 
@@ -56,8 +57,8 @@ void report_types(const Summary& summary, Report& report) {
 
 class LabelEvaluator final : public Evaluator {
  public:
-  static constexpr About about{"evaluator", "1.0",
-                               "Scores labels by accuracy, and spans as conlleval does"};
+  static constexpr About about{
+      "evaluator", "1.0", "Scores labels by accuracy, spans as conlleval does, and ranked strings"};
   static constexpr auto strict =
       Option<bool>{"strict", "Drop, rather than repair, ill-formed spans", false}.at_run_time();
   static constexpr auto options = std::tuple{strict};
@@ -65,9 +66,14 @@ class LabelEvaluator final : public Evaluator {
   explicit LabelEvaluator(const Config& config) : strict_(config[strict]) {}
 
   void count(const Comparison& comparison, Values& counts) const override {
+    if (comparison.gold.kind() == Kind::values && comparison.predicted.kind() == Kind::values) {
+      return count_strings(comparison, counts);
+    }
     for (const Layer layer : {comparison.gold, comparison.predicted}) {
       if (layer.kind() != Kind::labels && layer.kind() != Kind::spans) {
-        throw Error("can score only labels and spans; choose another layer or another evaluator");
+        throw Error(
+            "can score only labels and spans, or values against values; choose another layer or "
+            "another evaluator");
       }
     }
     count_sentences(comparison, strict_, counts);
@@ -75,6 +81,7 @@ class LabelEvaluator final : public Evaluator {
 
   void summarise(Dictionary names, std::span<const double> sums, bool brief,
                  Report& report) const override {
+    if (summarise_strings(names, sums, brief, report)) return;
     const Summary summary(names, sums, brief);
     report_fractions(summary, report);
     if (brief) return;

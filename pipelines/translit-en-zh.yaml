@@ -1,0 +1,57 @@
+# English names into Chinese characters, by two CRFs (Qin and Chen 2011) and a reranker.
+tagline: 1
+language: en
+# The one stage that reads another's predictions as it learns, the reranker, reads them on dev data.
+jackknife: 0
+data:
+  names: {corpus: translit-en-zh}
+stages:
+  word: {use: character-tokenizer}
+  aligned: {use: aligner, learn: names.target, max_source: 7, max_target: 2}
+  cuts:
+    use: crf
+    learn: aligned.cuts
+    nbest: 5
+    features:
+      - word[-3..3]
+      - word[-3]|word[-2]
+      - word[-2]|word[-1]
+      - word[-1]|word[0]
+      - word[0]|word[1]
+      - word[1]|word[2]
+      - word[2]|word[3]
+      - word[-3]|word[-2]|word[-1]
+      - word[-2]|word[-1]|word[0]
+      - word[-1]|word[0]|word[1]
+      - word[0]|word[1]|word[2]
+      - word[1]|word[2]|word[3]
+      - word[-3]|word[-2]|word[-1]|word[0]
+      - word[-2]|word[-1]|word[0]|word[1]
+      - word[-1]|word[0]|word[1]|word[2]
+      - word[0]|word[1]|word[2]|word[3]
+      - word[-3]|word[-2]|word[-1]|word[0]|word[1]
+      - word[-2]|word[-1]|word[0]|word[1]|word[2]
+      - word[-1]|word[0]|word[1]|word[2]|word[3]
+      - label[-1]|word[-1]|word[0]
+  chunk: {use: chunks, from: cuts.nbest, context: 4, threshold: 0.001}
+  sounds:
+    use: sparse-crf
+    learn: aligned
+    train_on: {cuts.nbest: aligned.cuts}
+    candidates: [chunk, chunk.first]
+    nbest: 6
+    features:
+      - chunk[-1..1]
+      - chunk.first[0]
+      - chunk.last[0]
+      - chunk.after[0]
+      - chunk.before[0]
+      - chunk[0]|chunk.before[0]
+      - chunk[0]|chunk.after[0]
+      - chunk[0]|chunk.ends[0]
+      - chunk.last[0]|chunk.after[0]
+      - chunk[-1]|chunk[0]
+      - chunk[0]|chunk[1]
+      - chunk.last[-1]|chunk[0]|chunk.first[1]
+      - label[-1]|chunk[0]
+  target: {use: reranker, learn: aligned, from: sounds.nbest}

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(character-tokenizer SOURCES character_tokenizer.cpp LIBRARIES tagline::text)

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(chunks SOURCES chunks.cpp LIBRARIES tagline::learn)

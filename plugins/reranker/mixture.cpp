@@ -1,0 +1,63 @@
+#include "mixture.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tagline/learn/random.hpp>
+
+namespace tagline::reranker {
+
+void weigh(std::span<const Clues> hypotheses, const Clues& weights, std::vector<double>& out) {
+  out.clear();
+  if (hypotheses.empty()) return;
+  for (const Clues& clues : hypotheses) {
+    out.push_back(std::inner_product(clues.begin(), clues.end(), weights.begin(), 0.0));
+  }
+  const double top = std::ranges::max(out);
+  double total = 0;
+  // The floor leaves every hypothesis possible.
+  for (double& each : out) total += each = std::exp(std::max(each - top, -80.0));
+  for (double& each : out) each /= total;
+}
+
+// The gradient is the clues' expectation among the right hypotheses, less that among all.
+double log_likelihood(const Case& each, const Clues& weights, Clues& gradient) {
+  std::vector<double> probabilities;
+  weigh(each.hypotheses, weights, probabilities);
+  double right = 0;
+  for (std::size_t h = 0; h < probabilities.size(); ++h) {
+    if (each.is_right[h]) right += probabilities[h];
+  }
+  gradient = {};
+  for (std::size_t h = 0; h < probabilities.size(); ++h) {
+    const double excess = probabilities[h] * (each.is_right[h] ? 1 / right - 1 : -1);
+    for (std::size_t i = 0; i < clue_count; ++i) gradient[i] += excess * each.hypotheses[h][i];
+  }
+  return std::log(right);
+}
+
+// AdaGrad, whose steps are so small that a few cases cannot lead it far from the usual weights.
+Clues tune(std::span<const Case> cases, std::uint64_t seed) {
+  constexpr int passes = 20;
+  constexpr double rate = 0.05;
+  Clues weights = usual_weights;
+  Clues squares;
+  squares.fill(100);
+  std::vector<std::size_t> order(cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  learn::Random random(seed);
+  for (int pass = 0; pass < passes; ++pass) {
+    random.shuffle(order);
+    for (const std::size_t index : order) {
+      Clues gradient;
+      log_likelihood(cases[index], weights, gradient);
+      for (std::size_t i = 0; i < clue_count; ++i) {
+        squares[i] += gradient[i] * gradient[i];
+        weights[i] += rate * gradient[i] / std::sqrt(squares[i]);
+      }
+    }
+  }
+  return weights;
+}
+
+}  // namespace tagline::reranker

@@ -1,0 +1,228 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tagline/labels/tags.hpp>
+#include <tagline/learn/extractor.hpp>
+#include <tagline/plugin.hpp>
+
+#include "mixture.hpp"
+#include "ngram_model.hpp"
+
+namespace tagline::reranker {
+namespace {
+
+// A sequence of labelled chunks, as each of the n-gram models reads it.
+struct Readings {
+  static constexpr std::array models{Clue::joint, Clue::joint_backward, Clue::target};
+
+  void clear() {
+    for (Tokens& each : tokens) each.clear();
+  }
+  void add(Layer words, Range chunk, std::uint64_t label) {
+    std::uint64_t pair = label;
+    for (const auto unit : Indices(chunk.begin, chunk.end))
+      pair = learn::mix(pair * 3, words.hash(unit));
+    tokens[0].push_back(pair);
+    tokens[2].push_back(label);
+  }
+  void finish() { tokens[1].assign(tokens[0].rbegin(), tokens[0].rend()); }
+
+  std::array<Tokens, models.size()> tokens;
+};
+using NgramModels = std::array<NgramModel, Readings::models.size()>;
+
+// Gathers the hypotheses of one sentence after another, from a layer of labels on any view.
+class Hypotheses {
+ public:
+  Hypotheses(Layer labels, Layer words, const NgramModels& models)
+      : labels_(labels), view_(labels.view()), words_(words), models_(models) {}
+
+  // Sentences are read in order.
+  void read(std::uint32_t sentence) {
+    clues_.clear();
+    bytes_.clear();
+    starts_.assign(1, 0);
+    for (; next_ < view_.sequences().size() && root_sequence(view_, next_) == sentence; ++next_) {
+      add(next_);
+    }
+  }
+
+  const std::vector<Clues>& clues() const { return clues_; }
+  std::string_view text(std::size_t h) const {
+    return std::string_view(bytes_).substr(starts_[h], starts_[h + 1] - starts_[h]);
+  }
+
+ private:
+  void add(std::uint32_t sequence) {
+    Clues& clues = clues_.emplace_back();
+    readings_.clear();
+    for (const auto unit : view_.sequence(sequence)) {
+      const Range chunk = root_range(view_, {unit, unit + 1});
+      readings_.add(words_, chunk, labels_.hash(unit));
+      if (labels_.text(unit) != tagline::labels::unknown_label) {
+        bytes_ += labels_.text(unit);
+        continue;
+      }
+      clues[Clue::unknown] += chunk.end - chunk.begin;
+      for (const auto word : Indices(chunk.begin, chunk.end)) bytes_ += words_.text(word);
+    }
+    starts_.push_back(bytes_.size());
+    readings_.finish();
+    for (std::size_t i = 0; i < models_.size(); ++i) {
+      clues[Readings::models[i]] = models_[i].log_probability(readings_.tokens[i]);
+    }
+    clues[Clue::chunks] = view_.sequence(sequence).size();
+    clues[Clue::labels] = view_.score(sequence);
+    if (!view_.is_root()) clues[Clue::cuts] = view_.parent().score(view_.parent_of(sequence));
+  }
+
+  Layer labels_;
+  View view_;
+  Layer words_;
+  const NgramModels& models_;
+  std::uint32_t next_ = 0;
+  Readings readings_;
+  std::vector<Clues> clues_;
+  std::string bytes_;
+  std::vector<std::size_t> starts_;
+};
+
+struct Answer {
+  std::string_view text;
+  double probability;
+};
+
+// Hypotheses that spell the same string are one answer. The likeliest comes first.
+void rank(const Hypotheses& hypotheses, std::span<const double> probabilities,
+          std::vector<Answer>& answers) {
+  answers.clear();
+  for (std::size_t h = 0; h < probabilities.size(); ++h) {
+    if (!(probabilities[h] > 0)) throw Error("its data in the model file is damaged");
+    auto same = std::ranges::find(answers, hypotheses.text(h), &Answer::text);
+    if (same == answers.end()) same = answers.insert(same, {hypotheses.text(h), 0});
+    same->probability += probabilities[h];
+  }
+  std::ranges::sort(answers, {}, [](const Answer& a) { return std::pair(-a.probability, a.text); });
+}
+
+// Writes STAGE, with `nbest` strings for each sentence, and STAGE.nbest, with at least ten. A chunk
+// labelled `?` is copied.
+class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
+ public:
+  static constexpr About about{"reranker", "1.0",
+                               "Spells out labelled chunks, ranked with joint n-gram models"};
+  static constexpr Option<std::string> from{"from", "The labels of the chunks, usually n-best"};
+  static constexpr auto order = Option<int>{"order", "The longest n-gram, in chunks", 4}.between(
+      1, NgramModel::highest_order);
+  static constexpr auto nbest =
+      Option<int>{"nbest", "How many strings to give", 1}.between(1, 10000).at_run_time();
+  static constexpr auto options = std::tuple{from, order, nbest};
+
+  explicit Reranker(const Config& config)
+      : order_(config[order]),
+        nbest_(config[nbest]),
+        words_(config.reads("word")),
+        labels_(config.reads(from, Kind::labels, Need::any_view | Need::held_out)),
+        best_(config.writes(Kind::values)),
+        ranking_(config.writes("nbest", Kind::values)) {}
+
+  bool uses_dev() const override { return true; }
+
+  void train(const Training& training, BlobWriter& blob) const override {
+    if (training.gold().kind() != Kind::spans) {
+      throw Error("'learn' must name spans whose types spell the result, as an aligner's do");
+    }
+    const auto sequences = readings_of(training.gold(), training.batch()[words_]);
+    std::array<std::vector<NgramModel::Gram>, Readings::models.size()> tables;
+    NgramModels models;
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      tables[i] = NgramModel::estimate(sequences[i], order_);
+      models[i] = NgramModel(tables[i], order_);
+      blob.array(tables[i]);
+    }
+    blob.value(training.has_dev() ? tune(dev_cases(training, models), training.seed())
+                                  : usual_weights);
+  }
+
+  void load(BlobReader& blob) override {
+    for (NgramModel& model : models_) model = NgramModel(blob.array<NgramModel::Gram>(), order_);
+    weights_ = blob.value<Clues>();
+  }
+
+  void run(const Batch& batch, Output& out) const override {
+    Hypotheses hypotheses(batch[labels_], batch[words_], models_);
+    std::vector<double> probabilities;
+    std::vector<Answer> answers;
+    Values best;
+    Values ranking;
+    const auto add_first = [&](std::size_t count, Values& values) {
+      for (const Answer& answer : std::span(answers).first(std::min(count, answers.size()))) {
+        values.add(answer.text, static_cast<float>(answer.probability));
+      }
+      values.end_sequence();
+    };
+    for (const auto sentence : batch.view().sequences()) {
+      hypotheses.read(sentence);
+      weigh(hypotheses.clues(), weights_, probabilities);
+      rank(hypotheses, probabilities, answers);
+      add_first(nbest_, best);
+      if (out.wants(ranking_)) add_first(std::max<std::size_t>(nbest_, 10), ranking);
+    }
+    out.write(best_, best);
+    if (out.wants(ranking_)) out.write(ranking_, ranking);
+  }
+
+  void inspect(std::uint32_t /*top*/, Report& report) const override {
+    report.text("Weights:\n");
+    for (std::size_t i = 0; i < clue_count; ++i) {
+      report.text(fmt::format("{:>10.3f}  {}\n", weights_[i], clue_names[i]));
+      report.number({"weights", clue_names[i]}, weights_[i]);
+    }
+  }
+
+ private:
+  static std::array<std::vector<Tokens>, Readings::models.size()> readings_of(Layer gold,
+                                                                              Layer words) {
+    std::array<std::vector<Tokens>, Readings::models.size()> all;
+    for (const auto sentence : gold.view().sequences()) {
+      Readings readings;
+      for (const auto item : gold.items(sentence)) {
+        readings.add(words, gold.range(item), gold.dictionary().hash(gold.symbol(item)));
+      }
+      readings.finish();
+      for (std::size_t i = 0; i < all.size(); ++i) all[i].push_back(std::move(readings.tokens[i]));
+    }
+    return all;
+  }
+
+  std::vector<Case> dev_cases(const Training& training, const NgramModels& models) const {
+    const Layer gold = training.dev_gold();
+    Hypotheses hypotheses(training.dev_batch()[labels_], training.dev_batch()[words_], models);
+    std::vector<Case> cases;
+    for (const auto sentence : gold.view().sequences()) {
+      std::string right;
+      for (const auto item : gold.items(sentence)) right += gold.name(item);
+      hypotheses.read(sentence);
+      Case each{hypotheses.clues(), {}};
+      for (std::size_t h = 0; h < each.hypotheses.size(); ++h) {
+        each.is_right.push_back(hypotheses.text(h) == right);
+      }
+      if (std::ranges::count(each.is_right, true) > 0) cases.push_back(std::move(each));
+    }
+    return cases;
+  }
+
+  std::size_t order_;
+  std::size_t nbest_;
+  Reads words_;
+  Reads labels_;
+  Writes best_;
+  Writes ranking_;
+  NgramModels models_;
+  Clues weights_{};
+};
+
+}  // namespace
+}  // namespace tagline::reranker
+
+TAGLINE_PLUGIN(tagline::reranker::Reranker)
