@@ -1,8 +1,7 @@
 # English names into Chinese characters, by two CRFs (Qin and Chen 2011) and a reranker.
 tagline: 1
 language: en
-# The one stage that reads another's predictions as it learns, the reranker, reads them on dev data.
-jackknife: 0
+jackknife: 0  # else any name that dev shares with train would cost five more trainings
 data:
   names: {corpus: translit-en-zh}
 stages:
@@ -11,6 +10,7 @@ stages:
   cuts:
     use: crf
     learn: aligned.cuts
+    passes: 6
     nbest: 5
     features:
       - word[-3..3]

@@ -80,8 +80,11 @@ Sample huge_sample() {
 }
 
 LayerSet layers_of(const Sample& sample, const std::vector<Read>& reads) {
-  std::map<std::string, Kind> kinds{
-      {"word", Kind::labels}, {"gold", Kind::labels}, {"predicted", Kind::labels}};
+  std::map<std::string, Kind> kinds{{"word", Kind::labels},
+                                    {"gold", Kind::labels},
+                                    {"gold.spans", Kind::spans},
+                                    {"gold.values", Kind::values},
+                                    {"predicted", Kind::labels}};
   for (const Read& read : reads) {
     const std::uint32_t first_kind = read.kinds & -read.kinds;
     kinds.emplace(read.layer, static_cast<Kind>(first_kind));

@@ -29,6 +29,25 @@ Names print_findings(const Findings& findings) {
   return lines;
 }
 
+// A plugin does not declare the kind of gold that it learns, so each is offered in turn.
+template <class Use>
+auto with_some_gold(const Use& use) try {
+  return use("gold");
+} catch (const Failure&) {
+  for (const char* gold : {"gold.spans", "gold.values"}) {
+    try {
+      return use(gold);
+    } catch (const Failure&) {
+      continue;
+    }
+  }
+  throw;
+}
+
+Tokenize at_spaces(const Context& context) {
+  return [&context](auto texts) { return words_of(texts, nullptr, context); };
+}
+
 }  // namespace
 
 void expect_same(const Results& first, const Results& second, std::string_view when) {
@@ -52,18 +71,20 @@ Subject::Subject(const Plugin& plugin, const StageSetup& setup)
 
 std::string Subject::train(std::uint32_t threads) const {
   const Context context(threads);
-  const auto set_of = [&](const Sample& sample) {
-    const LayerSet all = layers(sample);
-    const bool has_gold = stage_->plugin().learns_from(TAGLINE_LEARNS_FROM_GOLD);
-    return TrainingSet{all, has_gold ? all.find("gold") : nullptr};
+  const bool has_gold = stage_->plugin().learns_from(TAGLINE_LEARNS_FROM_GOLD);
+  const auto train_on = [&](const char* gold) {
+    const auto set_of = [&](const Sample& sample) {
+      const LayerSet all = layers(sample);
+      return TrainingSet{all, has_gold ? all.find(gold) : nullptr};
+    };
+    TrainingJob job{.task = stage_->name(), .seed = 1, .tokenize = at_spaces(context)};
+    if (!stage_->plugin().learns_from(TAGLINE_LEARNS_FROM_FILES)) {
+      job.train = set_of(small_sample(40, 100));
+      if (stage_->uses_dev()) job.dev = set_of(small_sample(10, 101));
+    }
+    return std::string(stage_->train(job, context).data.bytes);
   };
-  TrainingJob job{.task = stage_->name(), .seed = 1};
-  job.tokenize = [&](auto texts) { return words_of(texts, nullptr, context); };
-  if (!stage_->plugin().learns_from(TAGLINE_LEARNS_FROM_FILES)) {
-    job.train = set_of(small_sample(40, 100));
-    if (stage_->uses_dev()) job.dev = set_of(small_sample(10, 101));
-  }
-  return std::string(stage_->train(job, context).data.bytes);
+  return has_gold ? with_some_gold(train_on) : train_on("");
 }
 
 void Subject::load(std::string_view blob) {
@@ -72,7 +93,13 @@ void Subject::load(std::string_view blob) {
 
 Results Subject::run(LayerSet layers, std::span<const std::uint8_t> wanted, bool shows_scores,
                      StageScratch& scratch) const {
-  if (!wanted.empty()) stage_->run(layers, wanted, scratch, *context_);
+  if (stage_->plugin().teacher() != nullptr) {
+    layers = with_some_gold([&](const char* gold) {
+      return stage_->teach({layers, layers.find(gold)}, at_spaces(*context_), *context_).layers;
+    });
+  } else if (!wanted.empty()) {
+    stage_->run(layers, wanted, scratch, *context_);
+  }
   Results written;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (wanted[i] == TAGLINE_WANT_NOTHING) continue;

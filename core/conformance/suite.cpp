@@ -181,7 +181,7 @@ std::string check_partial_use(const Trial& trial) {
   }
   const auto& reads = subject.stage().reads();
   std::erase_if(layers.layers, [&](const auto& layer) {
-    return std::ranges::all_of(reads, [&](const Read& read) {
+    return !layer.first.starts_with("gold") && std::ranges::all_of(reads, [&](const Read& read) {
       return read.layer != layer.first || read.has(TAGLINE_READ_OPTIONAL);
     });
   });

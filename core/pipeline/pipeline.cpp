@@ -163,8 +163,9 @@ void Pipeline::find_gold(std::size_t index) {
   }
   const std::size_t teacher = *wiring_->find(learn->text)->stage;
   if (!stages_[teacher].learn) {
-    throw learn->place.failure("stage '{}' learns from stage '{}', so it cannot be needed before that one",
-                               stage.name(), stages_[teacher].name());
+    throw learn->place.failure(
+        "stage '{}' learns from stage '{}', so it cannot be needed before that one", stage.name(),
+        stages_[teacher].name());
   }
   stage.learn = stages_[teacher].learn;
   stage.taught = {teacher, learn->text, train_on != nullptr ? *train_on : Node::map()};

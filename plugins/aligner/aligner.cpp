@@ -51,9 +51,9 @@ class Aligner final : public Teacher {
       Option<int>{"max_target", "The most tokens in a chunk of the target", 2}.between(1, 16);
   static constexpr auto penalty =
       Option<double>{"penalty", "The cost of each extra token in a chunk: more gives shorter ones",
-                     2}
+                     6}
           .between(0, 10);
-  static constexpr auto passes = Option<int>{"passes", "Rounds of EM", 15}.between(1, 1000);
+  static constexpr auto passes = Option<int>{"passes", "Rounds of EM", 8}.between(1, 1000);
   static constexpr auto options = std::tuple{max_source, max_target, penalty, passes};
 
   explicit Aligner(const Config& config)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace tagline::sparse_crf {
 namespace {
@@ -10,11 +9,10 @@ namespace {
 using learn::KeyTable;
 using learn::WeightTable;
 
-float env(const char* n, float d) { return getenv(n) ? atof(getenv(n)) : d; }
-const float rate = env("RATE", 0.2F);
+constexpr float rate = 0.2F;
 // As if each weight had met this much gradient before, so that a small first one moves it little.
-const float first_squares = env("SQ", 1);
-const float least_gradient = env("LG", 0.01F);
+constexpr float first_squares = 1;
+constexpr float least_gradient = 0.01F;
 
 }  // namespace
 

@@ -20,7 +20,8 @@ class Transliteration : public Program {
 
 TEST_F(Transliteration, GivesOneNameALineWhateverTheLine) {
   run(command("train") + "-o m.tagline");
-  EXPECT_EQ(transliterate("Carlton\n\nc a r l t o n\n \nЖ\ncarlton"), "卡尔顿\n\n卡尔顿\n\nж\n卡尔顿\n");
+  EXPECT_EQ(transliterate("Carlton\n\nc a r l t o n\n \nЖ\ncarlton"),
+            "卡尔顿\n\n卡尔顿\n\nж\n卡尔顿\n");
   const std::string out = transliterate(std::string(5000, 'b') + "\nCarlton\n");
   EXPECT_EQ(std::ranges::count(out, '\n'), 2);
   EXPECT_THAT(out, ::testing::EndsWith("\n卡尔顿\n"));
@@ -53,7 +54,8 @@ TEST_F(Transliteration, ScoresRepeatedSourcesAsOneCase) {
 }
 
 TEST_F(Transliteration, AnUnalignablePairIsSkippedEvenInFolds) {
-  folder.write("train.tsv", "x\t卡尔顿森\n" + contents(source_path("corpora/starter/names-train.tsv")));
+  folder.write("train.tsv",
+               "x\t卡尔顿森\n" + contents(source_path("corpora/starter/names-train.tsv")));
   const std::string train = command("train") + "--set data.names.train=train.tsv ";
   const Outcome plain = attempt(train + "--set jackknife=5 -o m.tagline");
   EXPECT_THAT(plain.err, HasSubstr("skipped 1 of 258 pairs"));

@@ -101,8 +101,9 @@ TEST(BestAlignment, MatchesExhaustiveSearch) {
     for (const auto& each : all_alignments(pair)) {
       best = std::max(best, weight_of(pair, each, probabilities));
     }
-    const Alignment found = best_alignment(
-        pair, rules, [&](Piece piece) { return std::log(probabilities.at(link_key(pair, piece))); });
+    const Alignment found = best_alignment(pair, rules, [&](Piece piece) {
+      return std::log(probabilities.at(link_key(pair, piece)));
+    });
     EXPECT_NEAR(found.empty() ? 0 : weight_of(pair, found, probabilities), best, best * 1e-9);
   }
 }

@@ -22,7 +22,8 @@ TEST(Chunks, DescribeEachChunkAndItsSurroundings) {
 
 TEST(Chunks, CoverTheSentenceWhateverTheSpans) {
   const testing::StageTester stage(tests::plugin_path("chunks"), "{from: np, separator: _}");
-  auto layers = stage.run({{"word", {"the old man saw it"}}, {"np:spans", {"A[1,4) B[0,2) C[0,3)"}}});
+  auto layers =
+      stage.run({{"word", {"the old man saw it"}}, {"np:spans", {"A[1,4) B[0,2) C[0,3)"}}});
   EXPECT_THAT(layers["stage"], ElementsAre("the_old_man saw it"));
 }
 

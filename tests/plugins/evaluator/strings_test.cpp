@@ -7,7 +7,8 @@
 namespace tagline {
 namespace {
 
-testing::Findings score_strings(const testing::Sequences& gold, const testing::Sequences& predicted) {
+testing::Findings score_strings(const testing::Sequences& gold,
+                                const testing::Sequences& predicted) {
   return testing::StageTester(tests::plugin_path("evaluator"))
       .evaluate({{"word", testing::Sequences(gold.size(), "w")},
                  {"gold:values", gold},
