@@ -30,34 +30,6 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   return spec;
 }
 
-// A layer of values may show only its best; the whole ranking is then in LAYER.nbest.
-std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
-  const auto* ranked = pipeline.wiring().find(layer + ".nbest");
-  const bool has_ranking =
-      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
-  return has_ranking ? layer + ".nbest" : layer;
-}
-
-// Records with the same words are one case with several right values. The first gets them all, and
-// the others none, so that the case is scored once.
-LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
-  LayerPtr gold = dataset.columns().find(column);
-  if (gold->get().kind() != Kind::values) return gold;
-  const auto hashes = dataset.sentence_hashes();
-  std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
-  for (const auto record : dataset.view().sequences()) {
-    for (const auto item : gold->get().items(record)) cases[hashes[record]].push_back(item);
-  }
-  LayerData pooled{.kind = Kind::values};
-  for (const std::uint64_t hash : hashes) {
-    for (const auto item : std::exchange(cases[hash], {})) {
-      pooled.symbols.push_back(pooled.dictionary.intern(gold->get().name(item)));
-    }
-    pooled.end_row();
-  }
-  return seal(std::move(pooled), gold->view());
-}
-
 // Fills in those of `scores` whose gold is in `data` and can be had.
 void score_data(const Model& model, const std::string& data, const TestData& test,
                 std::vector<Score>& scores, const Context& context) {
@@ -163,6 +135,31 @@ std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t
     known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
   }
   return known;
+}
+
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
+  const auto* ranked = pipeline.wiring().find(layer + ".nbest");
+  const bool has_ranking =
+      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
+  return has_ranking ? layer + ".nbest" : layer;
+}
+
+LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
+  LayerPtr gold = dataset.columns().find(column);
+  if (gold->get().kind() != Kind::values) return gold;
+  const auto hashes = dataset.sentence_hashes();
+  std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
+  for (const auto record : dataset.view().sequences()) {
+    for (const auto item : gold->get().items(record)) cases[hashes[record]].push_back(item);
+  }
+  LayerData pooled{.kind = Kind::values};
+  for (const std::uint64_t hash : hashes) {
+    for (const auto item : std::exchange(cases[hash], {})) {
+      pooled.symbols.push_back(pooled.dictionary.intern(gold->get().name(item)));
+    }
+    pooled.end_row();
+  }
+  return seal(std::move(pooled), gold->view());
 }
 
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {

@@ -47,6 +47,13 @@ std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& pl
 // For each token, whether its word is in a Model::vocabulary; empty if that is.
 std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary);
 
+// A layer of values may show only its best; the whole ranking is then in LAYER.nbest.
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer);
+
+// A column of gold. Records with the same words are one case with several right values: the first
+// gets them all, and the others none, so that the case is scored once.
+LayerPtr gold_to_score(const Dataset& dataset, const std::string& column);
+
 // Counts and summarises. `known` may be empty.
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context);
 
