@@ -10,10 +10,12 @@
 namespace tagline::core::experiment {
 namespace {
 
-Wants wants_of(const std::vector<Score>& scores, const std::string& data) {
+Wants wants_of(const Pipeline& pipeline, const std::vector<Score>& scores,
+               const std::string& data) {
   Wants wants;
   for (const Score& score : scores) {
-    if (score.target.gold.data == data) wants[score.target.layer] = TAGLINE_WANT_SYMBOLS;
+    if (score.target.gold.data != data) continue;
+    wants[layer_to_score(pipeline, score.target.layer)] = TAGLINE_WANT_SYMBOLS;
   }
   return wants;
 }
@@ -55,8 +57,8 @@ class Cell {
       const GoldColumn& gold = score.target.gold;
       if (!tests_.contains(gold.data)) tests_[gold.data] = divide(corpora_.at(gold.data), division);
       score.dataset = tests_.at(gold.data).dataset;
-      score.gold = score.dataset->columns().find(gold.column);
-      for (const auto& input : inputs_for(*pipeline_, wants_of(scores_, gold.data))) {
+      score.gold = gold_to_score(*score.dataset, gold.column);
+      for (const auto& input : inputs_for(*pipeline_, wants_of(*pipeline_, scores_, gold.data))) {
         if (score.dataset->columns().find(input)) continue;
         throw gold.place.failure("data '{}' lacks the input column '{}'", gold.data, input);
       }
@@ -91,7 +93,8 @@ class Cell {
 
     Outcome outcome{.curves = stages.curves(), .cost = stages.cost()};
     for (const auto& [data, test] : tests_) {
-      const Labeller labeller(model_->pipeline(), wants_of(scores_, data), context);
+      const Labeller labeller(model_->pipeline(), wants_of(model_->pipeline(), scores_, data),
+                              context);
       const Stopwatch stopwatch;
       const LayerSet predicted = labeller.label(test.dataset->columns());
       outcome.cost.labelling_seconds += stopwatch.seconds();
@@ -99,7 +102,7 @@ class Cell {
       const auto known = known_words(test.dataset->words()->get(), model_->vocabulary(data));
       for (Score& score : scores_) {
         if (score.target.gold.data != data) continue;
-        score.predicted = predicted.find(score.target.layer);
+        score.predicted = predicted.find(layer_to_score(model_->pipeline(), score.target.layer));
         score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
       }
     }

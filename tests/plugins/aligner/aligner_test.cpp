@@ -35,7 +35,7 @@ std::vector<Alignment> all_alignments(const Pair& pair, std::uint32_t i = 0, std
   for (auto k = i + 1; k <= i + rules.max_source && k <= pair.source.size(); ++k) {
     for (auto l = j + 1; l <= j + rules.max_target && l <= pair.target.size(); ++l) {
       for (Alignment& rest : all_alignments(pair, k, l)) {
-        rest.insert(rest.begin(), {{i, k}, {j, l}});
+        rest.insert(rest.begin(), Piece{{i, k}, {j, l}});
         all.push_back(rest);
       }
     }
