@@ -57,17 +57,29 @@ bool is_broken(std::string_view label) {
 TagSet::Style style_of(std::span<const std::string_view> labels,
                        std::span<const std::uint64_t> counts) {
   std::uint64_t prefixed = 0;
+  std::uint64_t broken = 0;
   std::uint64_t others = 0;
   bool has_outside = false;
+  bool has_type = false;
+  bool has_begin = false;
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const std::uint64_t count = counts.empty() ? 1 : counts[i];
+    if (count == 0 || labels[i] == unknown_label) continue;
     if (is_outside(labels[i])) {
-      has_outside = has_outside || count > 0;
-    } else if (labels[i] != unknown_label) {
-      (split_prefix(labels[i]) ? prefixed : others) += count;
+      has_outside = true;
+    } else if (const auto parts = split_prefix(labels[i])) {
+      prefixed += count;
+      has_type = has_type || !parts->type.empty();
+      has_begin = has_begin || parts->position == Position::begin;
+    } else {
+      (is_broken(labels[i]) ? broken : others) += count;
     }
   }
-  if (prefixed > 0 && prefixed >= others) return TagSet::Style::prefixed;
+  // Beside an O, the remains of tags are no sign of another style.
+  if (!has_outside) others += broken;
+  // B M E S cut text into words, but A B and S M L only name classes.
+  const bool are_classes = !has_outside && !has_type && (others > 0 || !has_begin);
+  if (prefixed > 0 && prefixed >= others && !are_classes) return TagSet::Style::prefixed;
   return has_outside ? TagSet::Style::bare : TagSet::Style::plain;
 }
 

@@ -29,6 +29,18 @@ TEST(TagSet, TakesPartsOfSpeechForPlain) {
   EXPECT_FALSE(TagSet(Names{"N_NN", "V_VM", "S", "E", "A"}).has_spans());
 }
 
+TEST(TagSet, TakesLettersThatNameClassesForPlain) {
+  for (const Names& names : {Names{"A", "B"}, Names{"L", "M", "H"}, Names{"S", "M", "L"}}) {
+    EXPECT_FALSE(TagSet(names).has_spans()) << names[0];
+  }
+  EXPECT_TRUE(TagSet(Names{"B", "I"}).has_spans());
+  EXPECT_TRUE(TagSet(Names{"I", "O"}).has_spans());
+}
+
+TEST(TagSet, IsNotOutvotedByBrokenLabels) {
+  EXPECT_EQ(TagSet(Names{"B-PER", "-NEL", "B-O", "O"}).types(), Types{"PER"});
+}
+
 TEST(TagSet, MarksBrokenLabelsAsStrays) {
   const Names names{"B-NEL", "O", "-NEL", "B-O", "-", "?"};
   const std::vector<std::uint64_t> counts{100, 900, 3, 2, 1, 500};
