@@ -60,6 +60,9 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   if (input.format == Format::conll || input.format == Format::table) {
     throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner", path);
   }
+  if (input.format == Format::text && arguments.has("scheme")) {
+    throw UsageError("--scheme needs tags, but {} is read as raw text; name its --columns", path);
+  }
   if (input.format == Format::slash) {
     input.columns = {"word", "pos"};
   } else {

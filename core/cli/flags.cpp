@@ -88,6 +88,9 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
 }
 
 core::WriteOptions write_options(const Arguments& arguments, Format input) {
+  if (arguments.find("output").value_or("").ends_with(".gz")) {
+    throw UsageError("--output is never packed; drop the '.gz', or pipe the output through gzip");
+  }
   const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;

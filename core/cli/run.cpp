@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/cli/flags.hpp"
 #include "core/model/model.hpp"
@@ -108,6 +109,10 @@ void run(const Arguments& arguments) {
   for (const auto& path : paths) {
     const std::string why = path == "-" ? "" : core::why_unreadable(path);
     if (!why.empty()) throw core::Failure("{}: {}", path, why);
+  }
+  if (std::error_code missing; std::filesystem::equivalent(
+          arguments.operands()[0], arguments.find("output").value_or(""), missing)) {
+    throw UsageError("--output would replace the model; give it another name");
   }
   const core::Model model = open_model(arguments, session);
   const Pipeline& pipeline = model.pipeline();

@@ -17,6 +17,7 @@ constexpr std::uint64_t rare_ratio = 50;
 // Short sentences, such as "Thanks.", recur by chance, but seldom make up this share of the tokens.
 constexpr double chance_leak_share = 0.02;
 constexpr double slight_loss = 0.01;
+constexpr std::uint32_t most_tokens_of_a_lone_sentence = 1000;
 
 double total(const OccurrencesByName& counts) {
   double sum = 0;
@@ -56,7 +57,10 @@ class Doctor {
       if (survey_->contains(Split::train)) check_rare_types(name, survey_->at(Split::train));
       check_missing_labels(name);
     }
-    for (const auto& [split, part] : *survey_) check_leaks(split, part);
+    for (const auto& [split, part] : *survey_) {
+      check_sentence_ends(split, *part.dataset);
+      check_leaks(split, part);
+    }
     return std::move(symptoms_);
   }
 
@@ -131,6 +135,17 @@ class Doctor {
            fmt::format("{} missing from train ({}); add examples, or use 'relabel'",
                        counted(labels.names.size(), "label"), labels.listed()),
            is_slight);
+  }
+
+  // Spreadsheets drop empty rows readily.
+  void check_sentence_ends(Split split, const Dataset& dataset) {
+    const View view = dataset.view();
+    if (view.sequences().size() != 1 || view.unit_count() <= most_tokens_of_a_lone_sentence) return;
+    symptoms_.push_back(
+        {fmt::format("{}: the {} split of {} is one sentence of {} tokens; in a column file, put a "
+                     "blank line after each sentence",
+                     dataset.place_of(0), name_of(split), data_, view.unit_count()),
+         false});
   }
 
   void check_leaks(Split split, const SplitSurvey& part) {

@@ -10,6 +10,19 @@
 #include "core/formats/limits.hpp"
 
 namespace tagline::core {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+// Joining files leaves each one's mark at the start of a line. A mark that stands alone before a
+// blank is a token, as some corpora have it.
+std::string_view without_joined_mark(std::string_view line) {
+  if (!line.starts_with(byte_order_mark)) return line;
+  const std::string_view rest = line.substr(byte_order_mark.size());
+  return rest.empty() || rest.front() == ' ' || rest.front() == '\t' ? line : rest;
+}
+
+}  // namespace
 
 // Turns a stream in one named encoding into UTF-8.
 class LineSource::Decoder {
@@ -105,7 +118,7 @@ bool LineSource::next(Line& line) {
     }
     if (start_ == end_) return false;
   }
-  line = {{text_.data() + start_, end_ - start_}, number_++, false};
+  line = {without_joined_mark({text_.data() + start_, end_ - start_}), number_++, false};
   start_ = end_ = std::min(end_ + 1, text_.size());
   return true;
 }
@@ -117,7 +130,6 @@ void LineSource::read_more() {
   const auto bytes = bytes_.read();
   auto [text, is_valid] = decoder_->decode(bytes.value_or(""), !bytes);
   if (!text.empty() && std::exchange(is_at_start_, false)) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   }
   append_with_plain_line_ends(text);
