@@ -15,10 +15,12 @@ void eval(const Arguments& arguments) {
                       .format = format_flag(arguments, "from"),
                       .columns = arguments.list("columns"),
                       .encoding = arguments.find("encoding"),
-                      .is_raw = arguments.has("raw")};
+                      .is_raw = arguments.has("raw"),
+                      .drops_leaked = arguments.find("leaked") == "drop"};
   if (arguments.has("malformed")) test.skip_malformed = arguments.find("malformed") == "skip";
   if (arguments.operands().size() > 1) test.file = arguments.operands()[1];
   if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");
+  if (test.is_raw && test.drops_leaked) throw UsageError("give --raw or --leaked drop, not both");
 
   const auto model = core::Model::open(arguments.operands()[0], session.overrides, session.plugins,
                                        session.context);
@@ -74,12 +76,16 @@ void score(const Arguments& arguments) {
 
 Command eval_command() {
   const Flag split{"split", "NAME", "The split to score (default: test)", {"train", "dev", "test"}};
+  const Flag leaked{"leaked",
+                    "WHAT",
+                    "What to do with sentences that are also in the training split (default: keep)",
+                    {"keep", "drop"}};
   const Flag raw{"raw", "",
                  "Start from the text behind the gold tokens, and score its cutting too"};
   return {"eval",
           {"MODEL", "[FILE]"},
           "Score a model on its pipeline's test data, or on FILE",
-          with_common_flags({{split, raw, json_flag()}, input_flags(), {set_flag()}}),
+          with_common_flags({{split, raw, leaked, json_flag()}, input_flags(), {set_flag()}}),
           {"tagline eval starter.tagline",
            "tagline eval my.tagline other.txt --columns word,ner --json",
            "tagline eval my.tagline test.conllu --raw"},

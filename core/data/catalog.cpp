@@ -86,4 +86,31 @@ std::vector<CorpusFile> corpus_files(const Node& entry) {
   return files;
 }
 
+std::string fetch_remedy(const Node& entry) {
+  return fmt::format(
+      "; get it with 'tagline corpus fetch {}', or set TAGLINE_CORPORA to the folder that holds it",
+      entry.key);
+}
+
+void locate_corpus_file(Node& path) {
+  constexpr std::string_view prefix = "corpus:";
+  if (!path.text.starts_with(prefix)) return;
+  const std::size_t slash = path.text.find('/');
+  if (slash == std::string::npos) throw path.expected("corpus:NAME/FILE");
+  Node name = path;
+  name.text = path.text.substr(prefix.size(), slash - prefix.size());
+  const Node& entry = find_corpus(name);
+  const std::string file = path.text.substr(slash + 1);
+  const Node* files = entry.find("files");
+  if (files != nullptr && files->find(file) == nullptr) {
+    throw path.place.failure("the corpus '{}' has no file '{}'{}", entry.key, file,
+                             suggest(file, files->keys()));
+  }
+  path.text = absolute_path(file, corpus_folder(entry));
+  if (const std::string why = why_unreadable(path.text); !why.empty()) {
+    throw path.place.failure("cannot read {}: {}{}", path.text, why,
+                             files != nullptr ? fetch_remedy(entry) : "");
+  }
+}
+
 }  // namespace tagline::core

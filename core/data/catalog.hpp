@@ -32,4 +32,11 @@ struct CorpusFile {
 };
 std::vector<CorpusFile> corpus_files(const Node& entry);
 
+// How to get an entry's files, as the end of a message.
+std::string fetch_remedy(const Node& entry);
+
+// Turns a path written as corpus:NAME/FILE into that file's own, and fails if it is not there.
+// Any other value is left as it is.
+void locate_corpus_file(Node& path);
+
 }  // namespace tagline::core

@@ -49,9 +49,7 @@ void read_settings(const Node& entry, DataSpec& spec) {
 void take_from_catalog(const Node& name, DataSpec& spec) {
   const Node& corpus = find_corpus(name);
   read_settings(corpus, spec);
-  const std::string remedy = fmt::format(
-      "; get it with 'tagline corpus fetch {}', or set TAGLINE_CORPORA to the folder that holds it",
-      corpus.key);
+  const std::string remedy = fetch_remedy(corpus);
   for (const Split split : all_splits) {
     const Node* files = corpus.find(name_of(split));
     if (files == nullptr) continue;
@@ -76,7 +74,8 @@ DataSpec parse_data_spec(const Node& entry) {
     const Node* files = entry.find(name_of(split));
     if (files == nullptr) continue;
     spec.files.erase(split);
-    for (const Node& file : files->as_list()) {
+    for (Node& file : files->as_list()) {
+      locate_corpus_file(file);
       const bool is_windows_path = file.as_text().find('\\') != std::string::npos;
       spec.files[split].push_back(
           {file.as_path(), file.place, is_windows_path ? "; separate folders with /" : ""});
@@ -97,7 +96,10 @@ Node resolve_data_entry(const Node& entry) {
     Node& list =
         resolved.set(name_of(split),
                      {.type = Node::Type::list, .items = files->as_list(), .place = files->place});
-    for (Node& file : list.items) file.text = file.as_path();
+    for (Node& file : list.items) {
+      locate_corpus_file(file);
+      file.text = file.as_path();
+    }
   }
   return resolved;
 }

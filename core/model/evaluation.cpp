@@ -30,6 +30,16 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   return spec;
 }
 
+std::shared_ptr<const Dataset> without_sentences(const Dataset& dataset,
+                                                 std::span<const std::uint64_t> sorted_hashes) {
+  const std::vector<std::uint64_t> hashes = dataset.sentence_hashes();
+  std::vector<std::uint32_t> kept;
+  for (const auto sentence : dataset.view().sequences()) {
+    if (!std::ranges::binary_search(sorted_hashes, hashes[sentence])) kept.push_back(sentence);
+  }
+  return std::make_shared<const Dataset>(dataset, kept);
+}
+
 // Fills in those of `scores` whose gold is in `data` and can be had.
 void score_data(const Model& model, const std::string& data, const TestData& test,
                 std::vector<Score>& scores, const Context& context) {
@@ -51,10 +61,12 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   if (chosen.empty()) return;
   for (const auto& input : inputs_for(pipeline, wants)) columns.push_back(input);
 
-  const auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
-                                                       pipeline.tokenizer(), context);
+  auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
+                                                 pipeline.tokenizer(), context);
+  if (test.drops_leaked) dataset = without_sentences(*dataset, model.sentences(data));
   if (dataset->view().unit_count() == 0) {
-    throw Failure("{}: holds no sentences to score", spec.files.at(test.split)[0].path);
+    throw Failure("{}: holds no sentences to score{}", spec.files.at(test.split)[0].path,
+                  test.drops_leaked ? " but those that the model learnt from" : "");
   }
   const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
   if (test.is_raw) {

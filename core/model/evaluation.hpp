@@ -32,7 +32,8 @@ struct TestData {
   std::optional<Names> columns;
   std::optional<std::string> encoding;
   std::optional<bool> skip_malformed;
-  bool is_raw = false;  // label the text behind the tokens, and score its cutting too
+  bool is_raw = false;        // label the text behind the tokens, and score its cutting too
+  bool drops_leaked = false;  // the sentences that are also in the data's training split
 };
 
 // Scores every target for which there is gold; fails if there is none at all.

@@ -135,6 +135,12 @@ Node Model::add_section(SharedBytes bytes) {
   return Node::number(sections_.size() - 1);
 }
 
+Node Model::add_hashes(std::vector<std::uint64_t> hashes) {
+  std::ranges::sort(hashes);
+  return add_section(aligned_copy(
+      {{reinterpret_cast<const char*>(hashes.data()), hashes.size() * sizeof hashes[0]}}));
+}
+
 Node Model::describe(const Corpus& corpus) {
   const Dataset& dataset = corpus.splits.at(Split::train);
   Node record = Node::map();
@@ -150,10 +156,8 @@ Node Model::describe(const Corpus& corpus) {
   if (corpus.gold_columns.empty()) return record;
 
   const tagline_dictionary words = dataset.words()->get().raw().dictionary;
-  std::vector<std::uint64_t> hashes(words.hashes, words.hashes + words.count);
-  std::ranges::sort(hashes);
-  record.set("vocabulary", add_section(aligned_copy({{reinterpret_cast<const char*>(hashes.data()),
-                                                      hashes.size() * sizeof hashes[0]}})));
+  record.set("vocabulary", add_hashes({words.hashes, words.hashes + words.count}));
+  record.set("sentence_hashes", add_hashes(dataset.sentence_hashes()));
   return record;
 }
 
@@ -214,8 +218,16 @@ Model Model::open(const std::string& path, const std::vector<Override>& override
 }
 
 std::span<const std::uint64_t> Model::vocabulary(const std::string& data) const {
+  return hashes(data, "vocabulary");
+}
+
+std::span<const std::uint64_t> Model::sentences(const std::string& data) const {
+  return hashes(data, "sentence_hashes");
+}
+
+std::span<const std::uint64_t> Model::hashes(const std::string& data, std::string_view key) const {
   const Node* record = manifest_.at("data").find(data);
-  const Node* section = record != nullptr ? record->find("vocabulary") : nullptr;
+  const Node* section = record != nullptr ? record->find(key) : nullptr;
   if (section == nullptr) return {};
   const std::string_view bytes = section_at(sections_, *section).bytes;
   return {reinterpret_cast<const std::uint64_t*>(bytes.data()),

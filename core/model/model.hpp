@@ -37,10 +37,14 @@ class Model {
   const Node& manifest() const { return manifest_; }
   // The sorted hashes of the words in some data's training split; empty if no stage learnt from it.
   std::span<const std::uint64_t> vocabulary(const std::string& data) const;
+  // Likewise, its Dataset::sentence_hashes.
+  std::span<const std::uint64_t> sentences(const std::string& data) const;
 
  private:
   Model() = default;
   Node add_section(SharedBytes bytes);
+  Node add_hashes(std::vector<std::uint64_t> hashes);
+  std::span<const std::uint64_t> hashes(const std::string& data, std::string_view key) const;
   Node describe(const Corpus& corpus);
 
   std::unique_ptr<Pipeline> pipeline_;

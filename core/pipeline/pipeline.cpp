@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/config/yaml.hpp"
+#include "core/data/catalog.hpp"
 
 namespace tagline::core {
 namespace {
@@ -44,6 +45,17 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
       "stage '{}' uses the plugin '{}', which is not installed{}", entry.key, use.text,
       hint.ends_with('?') ? hint
                           : "; give its folder with --plugin-path, or see 'tagline plugin list'");
+}
+
+Node with_corpus_files(const Plugin& plugin, Node stage) {
+  for (const tagline_option* option : plugin.options()) {
+    if (option->type != TAGLINE_TYPE_PATH && option->type != TAGLINE_TYPE_FILE_TEXT) continue;
+    const auto value = std::ranges::find(stage.items, option->name, &Node::key);
+    if (value == stage.items.end()) continue;
+    locate_corpus_file(*value);
+    if (option->shape != TAGLINE_SHAPE_ONE) std::ranges::for_each(value->items, locate_corpus_file);
+  }
+  return stage;
 }
 
 }  // namespace
@@ -111,7 +123,7 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
     throw entry.key_place.failure("stage '{}' is a tokenizer, so it must be named 'word'",
                                   entry.key);
   }
-  const Node options = resolve_options(plugin, entry);
+  const Node options = resolve_options(plugin, with_corpus_files(plugin, entry));
   PipelineStage& stage = stages_.emplace_back();
   Node resolved{.type = Node::Type::map, .place = entry.place, .key_place = entry.key_place};
   resolved.set("use", entry.at("use"));
