@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
+#include <tagline/learn/induction.hpp>
 #include <tagline/plugin.hpp>
 
 #include "early_stopping.hpp"
@@ -70,12 +71,16 @@ class Crf final : public FeatureTagger {
       Option<std::optional<int>>{"patience",
                                  "Stop after this many passes with no gain on the dev data"}
           .between(1, 100000);
+  static constexpr auto induce =
+      Option<std::optional<int>>{
+          "induce", "Choose up to this many features, from the templates and conjunctions of them"}
+          .between(1, 100000000);
   static constexpr Option<bool> like_crfsuite{
       "like_crfsuite", "Train with no bias, start or end weights, and with every sequence legal",
       false};
-  static constexpr auto options = std::tuple_cat(
-      FeatureTagger::options,
-      std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, patience, like_crfsuite});
+  static constexpr auto options =
+      std::tuple_cat(FeatureTagger::options, std::tuple{algorithm, passes, l1, l2, dropout, margin,
+                                                        pairs, patience, induce, like_crfsuite});
 
   explicit Crf(const Config& config)
       : FeatureTagger(config, !config[like_crfsuite]),
@@ -89,6 +94,7 @@ class Crf final : public FeatureTagger {
         only_seen_(config[pairs].value_or(is_online_ ? "all" : "seen") == "seen"),
         patience_(config[patience]),
         like_crfsuite_(config[like_crfsuite]) {
+    if (config[induce]) induction_.emplace(templates(), *config[induce]);
     if (dropout_.value_or(0) > 0 && !is_online_) {
       throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
                   config.place(dropout));
@@ -97,22 +103,40 @@ class Crf final : public FeatureTagger {
 
   bool uses_dev() const override { return patience_.has_value(); }
 
+  void inspect(std::uint32_t top, Report& report) const override {
+    FeatureTagger::inspect(top, report);
+    if (induction_) induction_->inspect(model(), label_set(), top, report);
+  }
+
  private:
   bool learns_from_partial_labels() const override { return true; }
+
+  void restore(BlobReader& blob) override {
+    FeatureTagger::restore(blob);
+    if (induction_) set_templates(induction_->templates_of(model()));
+  }
 
   void learn(const Lesson& lesson, BlobWriter& blob) const override {
     const Training& training = lesson.training;
     if (patience_ && !training.has_dev()) {
       throw Error("'patience' needs dev data; give the data a 'dev' file, or set 'passes' instead");
     }
-    const Examples examples = examples_of(lesson);
+    std::optional<LinearModel> earlier;
+    if (std::optional<BlobReader> saved = lesson.earlier) {
+      earlier.emplace(*saved, lesson.earlier_label_count, own_rows(lesson.earlier_label_count));
+    }
+    std::optional<Induced> induced;
+    if (induction_) {
+      induced = induction_->run(
+          lesson, [&](const Examples& so_far) { return objective_of(lesson, so_far); },
+          earlier ? &*earlier : nullptr);
+    }
+    const Examples examples = induced ? induced->examples_of(lesson) : examples_of(lesson);
     Matrix weights = examples.zero_weights(patience_ ? 2 : 1);
     // A margin inflates the weights. Dividing them by this changes no label, and on held-out
     // data it makes the spans' probabilities a little better than with no margin.
     const float temperature = 1 + margin_ / 5;
-    std::optional<LinearModel> earlier;
-    if (std::optional<BlobReader> saved = lesson.earlier) {
-      earlier.emplace(*saved, lesson.earlier_label_count, own_rows(lesson.earlier_label_count));
+    if (earlier) {
       start_from(*earlier, examples, weights);
       weights.add(weights, temperature - 1);
     }
@@ -165,6 +189,7 @@ class Crf final : public FeatureTagger {
   bool only_seen_;
   std::optional<int> patience_;
   bool like_crfsuite_;
+  std::optional<Induction> induction_;
 };
 
 }  // namespace

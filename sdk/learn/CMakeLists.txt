@@ -6,9 +6,11 @@ add_library(
   feature_tagger.cpp
   features.cpp
   findings.cpp
+  gain.cpp
   gis.cpp
   gold.cpp
   gradient.cpp
+  induction.cpp
   inspect.cpp
   kernels.cpp
   label_set.cpp
@@ -18,6 +20,7 @@ add_library(
   local_classifier.cpp
   local_tagger.cpp
   matrix.cpp
+  mistakes.cpp
   online.cpp
   pins.cpp
   scorer.cpp

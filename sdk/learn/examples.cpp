@@ -58,9 +58,10 @@ void Instance::score(const Matrix& weights, Scores& out) const {
 // a queue while their slots are fetched from memory.
 class Examples::Builder {
  public:
-  Builder(Examples& examples, const Examples* training)
+  Builder(Examples& examples, const Examples* training, const KeyTable* only = nullptr)
       : examples_(examples),
         training_(training),
+        only_(only),
         extractor_(*examples.templates_, examples.batch_) {
     for (const Group& group : extractor_.groups()) {
       const bool is_worth_it = group.key && (group.templates.size() > 1 ||
@@ -148,6 +149,8 @@ class Examples::Builder {
     std::uint32_t number = numbers().find(queued.key);
     if (number == KeyTable::absent) {
       if (training_ != nullptr) return;
+      const bool is_limited = only_ != nullptr && queued.list != &examples_.pairs_;
+      if (is_limited && only_->find(queued.key) == KeyTable::absent) return;
       number = static_cast<std::uint32_t>(features.size());
       examples_.numbers_.insert(queued.key, number);
       features.push_back({queued.key, queued.template_number, queued.unit, 1});
@@ -181,6 +184,7 @@ class Examples::Builder {
 
   Examples& examples_;
   const Examples* training_;
+  const KeyTable* only_;
   Extractor extractor_;
   std::vector<std::vector<std::uint32_t>> bundles_of_symbols_;  // for each group that has bundles
   std::uint32_t bundle_count_ = 0;
@@ -188,9 +192,9 @@ class Examples::Builder {
 };
 
 Examples::Examples(const Features& features, const Batch& batch, std::uint32_t label_count,
-                   std::size_t own_rows)
+                   std::size_t own_rows, const KeyTable* only)
     : templates_(&features), batch_(batch), label_count_(label_count), own_rows_(own_rows) {
-  Builder(*this, nullptr).build();
+  Builder(*this, nullptr, only).build();
 }
 
 Examples::Examples(const Examples& training, const Batch& batch)

@@ -22,23 +22,27 @@ const tagline_layer* root_key(const tagline_layer* layer) {
 }  // namespace
 
 void Features::add(const Template& conjunction, const Config& config, const tagline_value* origin) {
+  for (const Term& term : conjunction.terms) {
+    if (std::ranges::count(layers_, term.layer, &NamedLayer::first) > 0) continue;
+    layers_.emplace_back(term.layer, config.reads(term.layer, Kind::labels | Kind::attributes,
+                                                  Need::always, origin));
+  }
+  add_derived(conjunction);
+}
+
+void Features::add_derived(const Template& conjunction) {
   if (conjunction.terms.empty() && conjunction.sees_previous_label) return;
   Compiled compiled{conjunction.text(), 0, {}, conjunction.sees_previous_label, scattered};
   compiled.seed = mix(hash_of(compiled.text), 0);
   if (std::ranges::count(templates_, compiled.seed, &Compiled::seed) > 0) return;
   if (templates_.size() == most_templates) {
-    throw Error(
-        "there are over " + std::to_string(most_templates) + " templates; narrow their ranges",
-        origin);
+    throw Error("there are over " + std::to_string(most_templates) +
+                " templates; narrow their ranges");
   }
 
   for (const Term& term : conjunction.terms) {
-    auto layer = std::ranges::find(layers_, term.layer, &std::pair<std::string, Reads>::first);
-    if (layer == layers_.end()) {
-      layer = layers_.emplace(
-          layer, term.layer,
-          config.reads(term.layer, Kind::labels | Kind::attributes, Need::always, origin));
-    }
+    const auto layer = std::ranges::find(layers_, term.layer, &NamedLayer::first);
+    if (layer == layers_.end()) return;
     Source source{layer->second, term.first, term.last, {}};
     for (const auto& word : term.among) source.among.push_back(hash_of(word));
     std::ranges::sort(source.among);

@@ -1,2 +1,2 @@
-tagline_add_tests(learn SOURCES lattice_test.cpp templates_test.cpp training_test.cpp
+tagline_add_tests(learn SOURCES gain_test.cpp lattice_test.cpp templates_test.cpp training_test.cpp
                   LIBRARIES tagline::learn hwy::hwy)

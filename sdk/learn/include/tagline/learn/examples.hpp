@@ -60,9 +60,9 @@ class Examples {
     float magnitude;  // of its greatest value, but at least 1
   };
 
-  // `features` and `batch` must outlive it.
+  // `features` and `batch` must outlive it. With `only`, other observation features are left out.
   Examples(const Features& features, const Batch& batch, std::uint32_t label_count,
-           std::size_t own_rows);
+           std::size_t own_rows, const KeyTable* only = nullptr);
   // Held-out data, with just the features of `training`, in the same rows.
   Examples(const Examples& training, const Batch& batch);
 

@@ -44,6 +44,8 @@ class FeatureTagger : public Tagger {
 
   Examples examples_of(const Lesson& lesson) const;
   const Features& templates() const { return templates_; }
+  // For a backend that learns its templates: call it from `restore`.
+  void set_templates(Features templates) { templates_ = std::move(templates); }
   const Storage& storage() const { return storage_; }
   const LinearModel& model() const { return model_; }
 

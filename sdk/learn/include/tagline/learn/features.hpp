@@ -14,6 +14,8 @@ class Features {
   // Declares the layers that the template reads; errors point at `origin`. A template that is
   // already there is ignored, and so is a bare label[-1], which every model has.
   void add(const Template& conjunction, const Config& config, const tagline_value* origin);
+  // Likewise, but a template is ignored if it reads a layer that none of the others does.
+  void add_derived(const Template& conjunction);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(templates_.size()); }
   const std::string& text(std::uint32_t number) const { return templates_[number].text; }
@@ -22,6 +24,7 @@ class Features {
  private:
   friend class Extractor;
 
+  using NamedLayer = std::pair<std::string, Reads>;
   struct Source {
     Reads layer;
     int first;
@@ -38,7 +41,7 @@ class Features {
   static constexpr int scattered = 1 << 16;
 
   std::vector<Compiled> templates_;  // by offset, so that those of one word lie together
-  std::vector<std::pair<std::string, Reads>> layers_;
+  std::vector<NamedLayer> layers_;
 };
 
 }  // namespace tagline::learn

@@ -25,6 +25,8 @@ class NamedWeights {
   NamedWeights(BlobReader& blob, std::size_t width);
 
   const WeightTable& table() const { return table_; }
+  // Those that the model was trained with, even if the names were left out.
+  const std::vector<std::string_view>& template_texts() const { return template_texts_; }
 
   // A name is a template's text followed by `strings`. Both are empty if the names were left out.
   struct Feature {

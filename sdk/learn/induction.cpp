@@ -1,0 +1,233 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tagline/learn/findings.hpp>
+#include <tagline/learn/induction.hpp>
+#include <tuple>
+
+#include "mistakes.hpp"
+
+namespace tagline::learn {
+namespace {
+
+constexpr std::size_t rounds = 8;
+constexpr std::size_t most_mistakes = 30000;
+// Conjunctions are many, so they are tried on fewer of the mistakes.
+constexpr std::uint32_t most_mistakes_for_conjunctions = 4000;
+constexpr std::size_t most_terms = 3;
+// The look-ups that one induced template may add to the labelling of a token.
+constexpr double most_lookups = 16;
+
+using Firings = std::vector<Mistakes::Firing>;
+
+Template parse(std::string_view text) {
+  return text == Template().text() ? Template() : parse_templates(text)[0];
+}
+
+// In one order and with no term twice, so that equal conjunctions have equal texts.
+Template conjoin(Template left, const Template& right) {
+  const auto fields = [](const Term& term) {
+    return std::tie(term.first, term.last, term.layer, term.among);
+  };
+  left.terms.insert(left.terms.end(), right.terms.begin(), right.terms.end());
+  std::ranges::sort(left.terms, {}, fields);
+  left.terms.erase(std::ranges::unique(left.terms, {}, fields).begin(), left.terms.end());
+  return left;
+}
+
+// One template's features at the mistakes.
+struct Evidence {
+  Template source;
+  Firings firings;                    // in the order of the mistakes
+  std::vector<std::uint32_t> starts;  // each mistake's first firing, and the end
+  std::vector<float> gains;           // for each firing
+  std::vector<std::uint32_t> firsts;  // one firing of each feature
+  double fan_out = 1;                 // the mean number of firings where there are any
+
+  Indices at(std::uint32_t mistake) const { return {starts[mistake], starts[mistake + 1]}; }
+};
+
+std::vector<Evidence> gather_evidence(const Features& templates, const Mistakes& mistakes,
+                                      const Training& training) {
+  const Extractor extractor(templates, training.batch());
+  std::vector<Evidence> all(templates.size());
+  training.host().parallel_for(templates.size(), [&](std::uint32_t number) {
+    Evidence& evidence = all[number];
+    evidence.source = parse(templates.text(number));
+    if (evidence.source.terms.empty() || evidence.source.sees_previous_label) return;
+    evidence.starts.push_back(0);
+    double reached = 0;
+    for (const auto mistake : Indices(0, mistakes.size())) {
+      extractor.apply(number, mistakes.site(mistake), [&](std::uint64_t key, float /*value*/) {
+        evidence.firings.push_back({key, mistake});
+      });
+      evidence.starts.push_back(static_cast<std::uint32_t>(evidence.firings.size()));
+      reached += evidence.at(mistake).empty() ? 0 : 1;
+    }
+    if (reached > 0) evidence.fan_out = static_cast<double>(evidence.firings.size()) / reached;
+    evidence.gains = mistakes.gains(evidence.firings, 1, evidence.firsts);
+  });
+  std::erase_if(all, [](const Evidence& each) { return each.firings.empty(); });
+  return all;
+}
+
+// What it is worth to conjoin the chosen features of one template with the atomic ones of another:
+// the sum of what each conjunction gains beyond the better of its parts, for each look-up.
+double worth(const Evidence& parents, const Evidence& atoms, const KeyTable& chosen,
+             const Mistakes& mistakes) {
+  const double lookups = parents.fan_out * atoms.fan_out;
+  if (lookups > most_lookups) return 0;
+  Firings firings;
+  std::vector<float> gains_of_parts;
+  for (const auto mistake : Indices(0, mistakes.size())) {
+    for (const auto parent : parents.at(mistake)) {
+      if (chosen.find(parents.firings[parent].key) == KeyTable::absent) continue;
+      for (const auto atom : atoms.at(mistake)) {
+        firings.push_back(
+            {mix(mix(0, parents.firings[parent].key), atoms.firings[atom].key), mistake});
+        gains_of_parts.push_back(std::max(parents.gains[parent], atoms.gains[atom]));
+      }
+    }
+  }
+  std::vector<std::uint32_t> firsts;
+  const std::vector<float> gains = mistakes.gains(firings, 2, firsts);
+  double sum = 0;
+  for (const auto first : firsts) sum += std::max(0.0F, gains[first] - gains_of_parts[first]);
+  return sum / lookups;
+}
+
+// One template a round did as well as two on held-out NER data, and labels faster.
+void add_conjunction(const Mistakes& mistakes, const Training& training, Induced& induced) {
+  const std::vector<Evidence> evidence = gather_evidence(induced.templates, mistakes, training);
+  struct Proposal {
+    const Evidence* parents;
+    const Evidence* atoms;
+    double worth = 0;
+  };
+  std::set<std::string> known;
+  for (const Evidence& each : evidence) known.insert(conjoin(each.source, {}).text());
+  std::vector<Proposal> proposals;
+  for (const Evidence& parents : evidence) {
+    if (parents.source.terms.size() >= most_terms) continue;
+    for (const Evidence& atoms : evidence) {
+      if (atoms.source.terms.size() > 1) continue;
+      if (known.insert(conjoin(parents.source, atoms.source).text()).second) {
+        proposals.push_back({&parents, &atoms});
+      }
+    }
+  }
+  training.host().parallel_for(static_cast<std::uint32_t>(proposals.size()), [&](std::uint32_t i) {
+    proposals[i].worth = worth(*proposals[i].parents, *proposals[i].atoms, induced.keys, mistakes);
+  });
+  const auto best = std::ranges::max_element(proposals, {}, &Proposal::worth);
+  if (best == proposals.end() || best->worth == 0) return;
+  induced.templates.add_derived(conjoin(best->parents->source, best->atoms->source));
+}
+
+// Returns how many it added.
+std::size_t add_features(const std::vector<Evidence>& evidence, std::size_t most,
+                         KeyTable& chosen) {
+  std::vector<std::pair<float, std::uint64_t>> candidates;
+  for (const Evidence& each : evidence) {
+    for (const auto first : each.firsts) {
+      const std::uint64_t key = each.firings[first].key;
+      if (chosen.find(key) == KeyTable::absent) candidates.emplace_back(each.gains[first], key);
+    }
+  }
+  std::ranges::sort(candidates, std::greater());
+  candidates.resize(std::min(candidates.size(), most));
+  for (const auto& [gain, key] : candidates) chosen.insert(key, 0);
+  return candidates.size();
+}
+
+void add_bias(const Batch& batch, Induced& induced) {
+  const Extractor extractor(induced.templates, batch);
+  for (const auto number : Indices(0, induced.templates.size())) {
+    if (induced.templates.text(number) != Template().text()) continue;
+    extractor.apply(number, {{0, 0}, 0}, [&](std::uint64_t key, float /*value*/) {
+      if (induced.keys.find(key) == KeyTable::absent) induced.keys.insert(key, 0);
+    });
+  }
+}
+
+}  // namespace
+
+Induced Induction::run(const Lesson& lesson,
+                       const std::function<Objective(const Examples&)>& objective_of,
+                       const LinearModel* earlier) const {
+  const Training& training = lesson.training;
+  Induced induced{earlier != nullptr ? templates_of(*earlier) : listed_, {}};
+  if (earlier != nullptr) {
+    earlier->observations().table().for_each(
+        [&](std::uint64_t key, WeightTable::Row /*row*/) { induced.keys.insert(key, 0); });
+  }
+  add_bias(training.batch(), induced);
+  // A rough model is enough to show where features are lacking.
+  const int passes = static_cast<int>(1 + 2000 / (training.batch().view().sequences().size() + 1));
+  std::size_t room = most_features_;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const Examples examples = induced.examples_of(lesson);
+    const Objective objective = objective_of(examples);
+    const std::uint64_t seed = training.seed() + round;
+    Matrix weights = examples.zero_weights();
+    train_online(examples, objective, passes, seed, training.host(), weights);
+    const Mistakes mistakes(examples, weights, *objective.make_loss(), most_mistakes, seed);
+    if (round > 0) {
+      add_conjunction(mistakes.thinned(most_mistakes_for_conjunctions), training, induced);
+    }
+    const std::size_t share = (room + rounds - round - 1) / (rounds - round);
+    room -=
+        add_features(gather_evidence(induced.templates, mistakes, training), share, induced.keys);
+    if (room == 0) break;
+  }
+  return induced;
+}
+
+Features Induction::templates_of(const LinearModel& model) const {
+  Features templates = listed_;
+  for (const std::string_view text : model.observations().template_texts()) {
+    templates.add_derived(parse(text));
+  }
+  return templates;
+}
+
+void Induction::inspect(const LinearModel& model, const LabelSet& labels, std::uint32_t top,
+                        Report& report) const {
+  struct Summary {
+    std::size_t count;
+    Ranking strongest;
+  };
+  std::map<std::string_view, Summary> induced;
+  for (const std::string_view text : model.observations().template_texts()) {
+    induced.emplace(text, Summary{0, Ranking(top)});
+  }
+  for (const auto number : Indices(0, listed_.size())) induced.erase(listed_.text(number));
+
+  Matrix weights;
+  model.observations().for_each([&](const NamedWeights::Feature& feature) {
+    const auto found = induced.find(feature.template_text);
+    if (found == induced.end()) return;
+    weights.reset(1, labels.size());
+    model.observations().table().add(feature.row, 1, weights.data());
+    const float* best = std::max_element(weights.data(), weights.data() + labels.size());
+    ++found->second.count;
+    found->second.strongest.offer(*best, *best, [&] {
+      return fmt::format("{}{} for {}", feature.template_text, feature.strings,
+                         labels.name(static_cast<Label>(best - weights.data())));
+    });
+  });
+  for (const auto& [text, summary] : induced) {
+    // A model with no names cannot tell which template a feature is of.
+    const std::string count = summary.count > 0 ? fmt::format(", {} features", summary.count) : "";
+    const std::string_view name = text;
+    report.number({"induced", name, "features"}, static_cast<double>(summary.count));
+    summary.strongest.show(fmt::format("induced {}{}", name, count), report,
+                           [&](std::string_view feature, float weight) {
+                             report.number({"induced", name, "strongest", feature}, weight);
+                           });
+  }
+}
+
+}  // namespace tagline::learn
