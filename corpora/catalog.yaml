@@ -127,6 +127,16 @@ wnut17:
       sha256: 731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5
       url: https://raw.githubusercontent.com/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603/wnut17train.conll
 
+starter-hindi:
+  about: A hundred model-labelled Hindi sentences, not a benchmark
+  language: hi
+  licence: MIT
+  credit: The tagline authors
+  bundled: starter
+  columns: [word, pos, chunk, ner]
+  train: hindi-train.txt
+  test: hindi-test.txt
+
 hi-ilner:
   about: Hindi text with named entities
   language: hi

@@ -1,0 +1,55 @@
+# Raw Devanagari text -> POS and chunks -> entities, with induced features. See docs/hindi-ner.md.
+tagline: 1
+language: hi
+jackknife: 0  # syntax and entities are learnt from different corpora
+data:
+  syntax: {corpus: hi-shallow}
+  entities: {corpus: hi-ilner}
+stages:
+  word: {use: icu-tokenizer}
+  form: {use: word-form}  # affixes of whole grapheme clusters
+  letters: {use: word-form, unit: code_point}  # an inflection is often one vowel sign
+  names:
+    use: gazetteer
+    lists: {first_name: corpus:hi-gazetteer/names.tsv}
+    column: hindi
+    cldr_places: place
+  pos:
+    use: crf
+    learn: syntax.pos
+    features:
+      - form[0]
+      - letters.prefixes[0]
+      - letters.suffixes[-1..1]
+      - form.normal[-2..2]
+      - form.normal[-1]|form.normal[0]
+      - form.normal[0]|form.normal[1]
+  chunk_tags:
+    use: crf
+    learn: syntax.chunk
+    features:
+      - form.normal[-1..1]
+      - pos[-2..2]
+      - pos[-1]|pos[0]
+      - pos[0]|pos[1]
+  chunk: {use: bilou, from: chunk_tags}
+  ner_tags:
+    use: crf
+    learn: entities.ner
+    scheme: bilou
+    induce: 28000  # features, chosen from these templates and conjunctions of them
+    features:
+      - word[0]
+      - form.normal[-2..2]
+      - form.brief[-2..2]
+      - form.shape[0]
+      - form.prefixes[-1..1]
+      - form.suffixes[-1..1]
+      - letters.prefixes[0]
+      - letters.suffixes[0]
+      - letters.ngrams[0]
+      - names[-1..1]
+      - pos[-1..1]
+      - pos.marginals[0]
+      - chunk_tags[0..1]
+  ner: {use: bilou, from: ner_tags}
