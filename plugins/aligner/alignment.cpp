@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <tagline/learn/extractor.hpp>
 #include <tagline/learn/key_table.hpp>
 
@@ -112,10 +113,10 @@ double LinkEstimator::add_counts(std::span<const Edge> edges) {
   for (const Edge edge : edges) alpha_[edge.to] += alpha_[edge.from] * weight(edge);
   beta_.assign(end + 1, 0);
   beta_[end] = 1 / alpha_[end];
-  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    const long double onward = weight(*edge) * beta_[edge->to];
-    beta_[edge->from] += onward;
-    links_[edge->link].count += static_cast<double>(alpha_[edge->from] * onward);
+  for (const Edge edge : std::views::reverse(edges)) {
+    const long double onward = weight(edge) * beta_[edge.to];
+    beta_[edge.from] += onward;
+    links_[edge.link].count += static_cast<double>(alpha_[edge.from] * onward);
   }
   return static_cast<double>(std::log(alpha_[end]));
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <tagline/blob.hpp>
 #include <tagline/learn/extractor.hpp>
 #include <tagline/learn/key_table.hpp>
@@ -45,8 +46,8 @@ class Counts {
         ending_here.resize(std::min(ending_here.size(), order));
         for (auto& gram : ending_here)
           gram = extend(gram, t < tokens.size() ? tokens[t] : end_token);
-        for (auto gram = ending_here.rbegin(); gram != ending_here.rend(); ++gram) {
-          if (++grams[*gram].count > 1) break;
+        for (const auto gram : std::views::reverse(ending_here)) {
+          if (++grams[gram].count > 1) break;
         }
         ending_here.insert(ending_here.begin(), 0);
       }
