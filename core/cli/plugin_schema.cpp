@@ -43,6 +43,7 @@ constexpr std::string_view frame = R"({
                     "$ref": "#/definitions/names"},
         "format": {"description": "By default, the files' ending tells"},
         "encoding": {"description": "The files' encoding", "type": "string", "default": "UTF-8"},
+        "provides": {"description": "Layers, and the columns that stand for them", "type": "object"},
         "relabel": {"description": "Labels to replace", "type": "object"},
         "malformed": {"description": "What a row that cannot be read leads to",
                       "enum": ["error", "skip"]}}},

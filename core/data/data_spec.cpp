@@ -11,7 +11,7 @@ namespace {
 void check_keys(const Node& entry) {
   if (!entry.is_map()) throw entry.expected("a mapping, such as {corpus: NAME} or {train: FILE}");
   entry.allow_only({"corpus", "train", "dev", "test", "columns", "format", "header", "encoding",
-                    "relabel", "malformed"},
+                    "relabel", "malformed", "provides"},
                    fmt::format("data '{}'", entry.key));
 }
 
@@ -70,6 +70,9 @@ DataSpec parse_data_spec(const Node& entry) {
   DataSpec spec{.name = entry.key, .place = entry.key_place};
   if (const Node* corpus = entry.find("corpus")) take_from_catalog(*corpus, spec);
   read_settings(entry, spec);
+  if (const Node* node = entry.find("provides")) {
+    for (const Node& layer : node->as_map()) spec.provides[layer.key] = layer.as_text();
+  }
   for (const Split split : all_splits) {
     const Node* files = entry.find(name_of(split));
     if (files == nullptr) continue;

@@ -33,6 +33,7 @@ struct DataSpec {
   bool skip_malformed = false;
   bool has_header = false;
   std::map<std::string, std::string, std::less<>> relabel;
+  std::map<std::string, std::string> provides;  // layers, and the columns that stand for them
 
   bool has(Split split) const { return files.contains(split); }
   // For one of its files, of which the columns `needed` will be used.

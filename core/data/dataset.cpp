@@ -40,9 +40,13 @@ LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageS
 }
 
 Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
-                 const HostedStage* tokenizer, const Context& context) {
+                 const HostedStage* tokenizer, const Context& context)
+    : provides_(spec.provides) {
   Names names = needed;
   if (!contains(names, "word")) names.emplace_back("word");
+  for (const auto& [layer, column] : provides_) {
+    if (!contains(names, column)) names.push_back(column);
+  }
   StageScratch scratch;
   std::vector<LayerSet> sets;
   std::uint64_t tokens = 0;
@@ -76,7 +80,7 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
 }
 
 Dataset::Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences)
-    : parts_(whole.parts_), part_starts_(whole.part_starts_) {
+    : parts_(whole.parts_), part_starts_(whole.part_starts_), provides_(whole.provides_) {
   const std::string normal = "(normal)";  // no column can have this name
   LayerSet all = whole.columns_;
   all.layers[normal] = whole.words_;
@@ -119,8 +123,16 @@ void Dataset::relabel(const DataSpec& spec) {
   }
 }
 
-LayerSet Dataset::inputs(const Names& inputs) const {
+LayerSet Dataset::provided() const {
   LayerSet set{columns_.root};
+  for (const auto& [layer, column] : provides_) {
+    set.layers[layer] = column == "word" ? words_ : columns_.find(column);
+  }
+  return set;
+}
+
+LayerSet Dataset::inputs(const Names& inputs) const {
+  LayerSet set = provided();
   for (const auto& name : inputs) {
     if (const LayerPtr column = columns_.find(name)) set.layers[name] = column;
   }

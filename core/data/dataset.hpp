@@ -27,7 +27,7 @@ class Dataset {
     std::string first_place;
   };
 
-  // Loads `word` and the columns `needed`.
+  // Loads `word`, the columns `needed` and those that stand for layers.
   Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
           const HostedStage* tokenizer, const Context& context);
   // Some sentences of another, in the order given.
@@ -38,7 +38,9 @@ class Dataset {
   // The words as stages see them.
   const LayerPtr& words() const { return words_; }
   View view() const { return columns_.root->get(); }
-  // What stages may see: the words, and the columns among `inputs`.
+  // The layers that its columns stand for, so that no stage need write them.
+  LayerSet provided() const;
+  // What stages may see: those, the words, and the columns among `inputs`.
   LayerSet inputs(const Names& inputs) const;
 
   // For each sentence, a hash of its words: the same sentence has the same one in any corpus.
@@ -58,6 +60,7 @@ class Dataset {
   std::vector<std::uint32_t> origins_;      // in a subset, each token's number in the files
   LayerSet columns_;
   LayerPtr words_;
+  std::map<std::string, std::string> provides_;
   std::vector<Relabelled> relabelled_;
   SkippedLines skipped_;
 };

@@ -46,6 +46,9 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   const Pipeline& pipeline = model.pipeline();
   const DataSpec spec = spec_for(pipeline, data, test);
   if (!spec.has(test.split)) return;
+  if (test.is_raw && !spec.provides.empty()) {
+    throw Failure("data '{}' provides layers, which raw text lacks; leave out --raw", data);
+  }
 
   const Names offered = test.file == "-" && spec.columns.empty() ? Names{} : spec.offered_columns();
   std::vector<Score*> chosen;
@@ -73,7 +76,8 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     score_from_text(pipeline, *dataset, wants, known, chosen, context);
     return;
   }
-  const LayerSet predicted = Labeller(pipeline, wants, context).label(dataset->columns());
+  const LayerSet predicted =
+      Labeller(pipeline, wants, context, dataset->provided()).label(dataset->columns());
   for (Score* score : chosen) {
     score->dataset = dataset;
     score->gold = gold_to_score(*dataset, score->target.gold.column);

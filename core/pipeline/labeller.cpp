@@ -29,8 +29,13 @@ class Labeller::Lease {
   std::unique_ptr<Scratches> scratches_;
 };
 
-Labeller::Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context)
-    : pipeline_(&pipeline), plan_(pipeline.wiring().plan(wants)), context_(&context) {}
+Labeller::Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context,
+                   LayerSet provided)
+    : pipeline_(&pipeline), provided_(std::move(provided)), context_(&context) {
+  Names given;
+  for (const auto& [name, layer] : provided_.layers) given.push_back(name);
+  plan_ = pipeline.wiring().plan(wants, given);
+}
 
 LayerSet Labeller::label(Documents& documents) const {
   Lease lease(*this);
@@ -56,6 +61,7 @@ LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
   std::erase_if(layers.layers, [&](const auto& column) {
     return column.first != "word" && !contains(pipeline_->inputs(), column.first);
   });
+  layers.layers.insert(provided_.layers.begin(), provided_.layers.end());
   for (const Step& step : plan_) {
     pipeline_->stages()[step.stage].hosted->run(layers, step.wanted, scratches[step.stage],
                                                 *context_);

@@ -11,8 +11,10 @@ namespace tagline::core {
 // Runs just the stages of a trained pipeline that some layers need. Any thread may use it.
 class Labeller {
  public:
-  // A name in `wants` that the pipeline does not know is passed over.
-  Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context);
+  // A name in `wants` that the pipeline does not know is passed over. To label one dataset, give
+  // the layers that it has `provided`.
+  Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context,
+           LayerSet provided = {});
 
   // Cuts `documents` if they are raw. The result has their columns, `word` as written, and the
   // wanted layers, which replace any columns of the same names.
@@ -28,6 +30,7 @@ class Labeller {
   LayerSet run(const LayerSet& columns, Scratches& scratches) const;
 
   const Pipeline* pipeline_;
+  LayerSet provided_;
   Plan plan_;
   const Context* context_;
   mutable std::mutex mutex_;

@@ -113,6 +113,7 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   for (const PipelineStage& stage : stages_) hosted.push_back(stage.hosted.get());
   wiring_.emplace(std::move(hosted), inputs_);
   for (const std::size_t index : wiring_->order()) find_gold(index);
+  check_provided();
   check_views();
 }
 
@@ -206,14 +207,48 @@ GoldColumn Pipeline::parse_gold(const Node& node) const {
   return {known_data(node, parts[0]), parts[1], node.place};
 }
 
+Names Pipeline::provided_by(const std::string& data) const {
+  const Node* provides = resolved_.at("data").at(data).find("provides");
+  return provides != nullptr ? provides->keys() : Names{};
+}
+
+void Pipeline::check_provided() const {
+  for (const Node& entry : resolved_.at("data").items) {
+    const Node* provides = entry.find("provides");
+    if (provides == nullptr) continue;
+    for (const Node& item : provides->as_map()) {
+      const auto* layer = wiring_->find(item.key);
+      if (layer != nullptr && layer->stage && item.key != "word") continue;
+      throw item.key_place.failure("data '{}' cannot provide '{}', which no stage derives{}",
+                                   entry.key, item.key, suggest(item.key, wiring_->layers()));
+    }
+  }
+}
+
+// Whether a stage that learns reads its data's own sentences. It does so even on a derived view, if
+// the data provides all that is needed of that view.
+bool Pipeline::reads_sentences(std::size_t index) const {
+  if (wiring_->view_of(index).empty()) return true;
+  Wants wants;
+  wiring_->add_reads(index, wants);
+  for (const Step& step : wiring_->plan(wants, provided_by(stages_[index].learn->data))) {
+    const auto& ports = stages_[step.stage].hosted->ports();
+    for (std::size_t port = 0; port < ports.size(); ++port) {
+      if (ports[port].rows == TAGLINE_ROWS_OF_NEW_VIEW && step.wanted[port] != 0) return false;
+    }
+  }
+  return true;
+}
+
 void Pipeline::check_views() const {
   for (std::size_t i = 0; i < stages_.size(); ++i) {
     const PipelineStage& stage = stages_[i];
     const bool learns_spans =
         stage.taught && wiring_->find(stage.taught->layer)->kinds == TAGLINE_SPANS;
-    if (stage.learn && !learns_spans && !wiring_->view_of(i).empty()) {
+    if (stage.learn && !learns_spans && !reads_sentences(i)) {
       throw stage.learn->place.failure(
-          "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences",
+          "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences; if "
+          "those are already that view's, name its layers under the data's 'provides'",
           stage.name(), wiring_->view_of(i),
           stage.taught ? stage.taught->layer : stage.learn->column);
     }
@@ -240,7 +275,8 @@ std::vector<Target> Pipeline::targets() const {
   for (const std::size_t index : wiring_->order()) {
     const PipelineStage& stage = stages_[index];
     const auto* layer = wiring_->find(stage.name());
-    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || !layer->view.empty()) continue;
+    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES) continue;
+    if (stage.taught && !layer->view.empty()) continue;
     // Of what is learnt through a teacher, only whole values are like the teacher's own gold.
     if (wiring_->is_taught(stage.name()) || (stage.taught && layer->kinds != TAGLINE_VALUES))
       continue;
@@ -249,7 +285,7 @@ std::vector<Target> Pipeline::targets() const {
     } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
       const auto source =
           std::ranges::find(targets, stage.hosted->reads()[0].layer, &Target::layer);
-      if (source == targets.end()) continue;
+      if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
       source->is_intermediate = true;
       targets.push_back({stage.name(), GoldColumn(source->gold)});
     }

@@ -63,6 +63,8 @@ class Pipeline {
 
   Names data_names() const { return resolved_.at("data").keys(); }
   DataSpec data(const std::string& name) const;
+  // The layers that some data `provides`.
+  Names provided_by(const std::string& data) const;
 
   const std::vector<PipelineStage>& stages() const { return stages_; }
   const Wiring& wiring() const { return *wiring_; }
@@ -80,7 +82,9 @@ class Pipeline {
   void check_replacement(const Node& item, std::size_t teacher) const;
   GoldColumn parse_gold(const Node& node) const;
   std::string known_data(const Node& node, const std::string& name) const;
+  void check_provided() const;
   void check_views() const;
+  bool reads_sentences(std::size_t index) const;
 
   Node resolved_ = Node::map();
   std::uint64_t seed_ = 1;

@@ -141,7 +141,9 @@ TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split s
   }
   if (stage.taught) return taught_set(index, wants, split);
   Labelled& set = labelled(data, split);
-  for (const Step& step : pipeline_->wiring().plan(wants)) label(steps_.at(step.stage), set);
+  for (const Step& step : pipeline_->wiring().plan(wants, pipeline_->provided_by(data))) {
+    label(steps_.at(step.stage), set);
+  }
   return {set.layers, stage.learn ? set.dataset->columns().find(stage.learn->column) : nullptr};
 }
 
@@ -168,7 +170,9 @@ TrainingSet Trainer::taught_set(std::size_t index, const Wants& wants, Split spl
     own.layers.layers[item.key] = lesson.layers.find(item.text);
     set = &own;
   }
-  for (const Step& step : pipeline_->wiring().plan(wants, replaced)) {
+  Names given = pipeline_->provided_by(stage.learn->data);
+  given.insert(given.end(), replaced.begin(), replaced.end());
+  for (const Step& step : pipeline_->wiring().plan(wants, given)) {
     label(replaced.empty() ? steps_.at(step.stage) : step, *set);
   }
 
@@ -193,11 +197,16 @@ std::vector<std::uint64_t> Trainer::learnt_hashes(const PipelineStage& stage) {
   return kept;
 }
 
-void Trainer::label(const Step& step, Labelled& target) {
+void Trainer::label(Step step, Labelled& target) {
   const PipelineStage& stage = pipeline_->stages()[step.stage];
   // A dataset's words are normalised as it is read.
   if (stage.hosted.get() == pipeline_->tokenizer() || !target.done.insert(step.stage).second)
     return;
+  for (std::size_t port = 0; port < step.wanted.size(); ++port) {
+    const bool is_provided =
+        target.dataset->provided().find(stage.hosted->ports()[port].layer) != nullptr;
+    if (is_provided) step.wanted[port] = TAGLINE_WANT_NOTHING;
+  }
 
   if (stage.learn && pipeline_->jackknife() > 0) {
     const auto folds = plan_folds(target.dataset->view(), target.dataset->sentence_hashes(),

@@ -43,7 +43,7 @@ class Trainer {
   TrainingSet taught_set(std::size_t index, const Wants& wants, Split split);
   // Those of the sentences that a stage learns from.
   std::vector<std::uint64_t> learnt_hashes(const PipelineStage& stage);
-  void label(const Step& step, Labelled& target);
+  void label(Step step, Labelled& target);
   void label_by_folds(const Step& step, const std::vector<Fold>& folds, Labelled& target);
 
   const Pipeline* pipeline_;
