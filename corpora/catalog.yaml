@@ -25,6 +25,16 @@ starter-names:
   dev: names-dev.tsv
   test: names-test.tsv
 
+starter-relations:
+  about: Model-labelled descriptors of how a person relates to an organisation, not a benchmark
+  language: en
+  licence: MIT
+  credit: The tagline authors
+  bundled: starter
+  columns: [word, pos, chunk, relation]
+  train: relations-train.txt
+  test: relations-test.txt
+
 conll2000:
   about: Wall Street Journal text with automatic POS tags and chunks
   language: en
