@@ -9,12 +9,15 @@ variants:
       stages.relation.scheme: bilou
       stages.relation.span_features: null
       stages.relation.recall_bias: 0
-  chain-wide:  # a chain has no other way to see the arguments, so it gains from a wider window
+  chain-wide:  # a chain has no other way to see the arguments, so it gains from more context
     set:
       stages.relation:
         use: crf
         learn: main.relation
         scheme: bilou
+        algorithm: lbfgs
+        l2: 0.05
+        passes: 50
         features:
           - word[-2..2]
           - pos[-2..2]
