@@ -94,7 +94,7 @@ class Cell {
     Outcome outcome{.curves = stages.curves(), .cost = stages.cost()};
     for (const auto& [data, test] : tests_) {
       const Labeller labeller(model_->pipeline(), wants_of(model_->pipeline(), scores_, data),
-                              context);
+                              context, test.dataset->provided());
       const Stopwatch stopwatch;
       const LayerSet predicted = labeller.label(test.dataset->columns());
       outcome.cost.labelling_seconds += stopwatch.seconds();
