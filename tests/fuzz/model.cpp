@@ -47,8 +47,11 @@ std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::s
                                     unsigned seed) {
   constexpr std::size_t window = 16;
   std::mt19937 random(seed);
-  if (size <= window || random() % 50 == 0) return LLVMFuzzerMutate(data, size, most);
-  LLVMFuzzerMutate(data + random() % (size - window), window, window);
+  if (size <= 2 * window || random() % 50 == 0) return LLVMFuzzerMutate(data, size, most);
+  // The manifest has no zero byte, and gets a smaller share: its parser has a target of its own.
+  const std::uint8_t* blobs = std::find(data + size / 8, data + size - window - 1, 0);
+  const std::size_t first = random() % 8 == 0 ? 0 : blobs - data;
+  LLVMFuzzerMutate(data + first + random() % (size - window - first), window, window);
   return size;
 }
 
