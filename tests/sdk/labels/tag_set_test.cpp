@@ -27,6 +27,8 @@ TEST(TagSet, ReadsBareTypesAsIoAndCutsNoLetters) {
 TEST(TagSet, TakesPartsOfSpeechForPlain) {
   EXPECT_FALSE(TagSet(Names{"NN", "IN", "-LRB-", "LS", "UH"}).has_spans());
   EXPECT_FALSE(TagSet(Names{"N_NN", "V_VM", "S", "E", "A"}).has_spans());
+  EXPECT_FALSE(TagSet(Names{"S", "E", "B", "V", "A"}).has_spans());
+  EXPECT_TRUE(TagSet(Names{"B", "M", "E", "S"}).has_spans());
 }
 
 TEST(TagSet, TakesLettersThatNameClassesForPlain) {
