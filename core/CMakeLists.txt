@@ -24,3 +24,8 @@ function(tagline_public_library name)
 endfunction()
 
 tagline_add_subdirectories()
+
+# These do nothing for each token, and fully optimising them would only slow the build.
+foreach(part cli config conformance corpus corpus_cli experiment layer_text report testing)
+  target_compile_options(tagline_${part} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+endforeach()

@@ -11,7 +11,7 @@ function(tagline_add_tests name)
   add_executable(${name}_tests ${tests_SOURCES})
   target_link_libraries(${name}_tests PRIVATE tagline_test_support GTest::gmock_main
                                               ${tests_LIBRARIES})
-  target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(${name}_tests PRIVATE -O0)
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(tests_PLUGINS)
     add_dependencies(${name}_tests ${tests_PLUGINS})
