@@ -9,6 +9,7 @@ stages:
   rare: {use: rare-word, fit: wsj}
   names: {use: gazetteer, cldr_places: place}
   form: {use: word-form}
+  quotes: {use: quotes}
   pos:
     use: crf
     learn: wsj.pos
@@ -16,6 +17,7 @@ stages:
       - word[0]
       - rare[0]
       - form[0]
+      - quotes[0]
       - form.lower[-2..-1]
       - form.lower[1..2]
       - form.lower[-1]|form.lower[0]

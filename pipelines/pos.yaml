@@ -6,12 +6,14 @@ data:
 stages:
   word: {use: icu-tokenizer}
   form: {use: word-form}
+  quotes: {use: quotes}
   pos:
     use: crf  # or hmm, memm, perceptron, cyclic
     learn: main.pos
     features:
       - word[0]
       - form[0]
+      - quotes[0]
       - form.lower[-2..-1]
       - form.lower[1..2]
       - form.brief[-1]

@@ -13,6 +13,7 @@ stages:
       first_name: ../corpora/starter/first-names.txt
       organisation: ../corpora/starter/organisation-words.txt
   form: {use: word-form}
+  quotes: {use: quotes}
   pos:
     use: crf
     learn: main.pos
@@ -20,6 +21,7 @@ stages:
       - word[0]
       - rare[0]
       - form[0]
+      - quotes[0]
       - form.lower[-2..-1]
       - form.lower[1..2]
       - form.lower[-1]|form.lower[0]

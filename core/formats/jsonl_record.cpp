@@ -286,12 +286,19 @@ class RecordReader {
   }
 
   void keep_fields() {
+    const bool has_read_spans =
+        std::ranges::count(record_.columns, Kind::spans, &JsonlRecord::Column::kind) > 0;
     for (const std::string_view written : members_) {
       std::string name = name_of_member(written);
       if (name == "text") {
         record_.fields.push_back({std::move(name), {}});
       } else if (name != "tokens" && name != "sentences" && name != "spans") {
         record_.fields.push_back({std::move(name), std::string(written)});
+      } else if (name == "spans" && !has_read_spans && !json_[name].empty()) {
+        // The output has spans of its own, so these go on under another name.
+        while (json_.contains(name)) name.insert(0, "input_");
+        const auto value = written.substr(closing_quote(written, 0) + 1);
+        record_.fields.push_back({name, fmt::format("\"{}\"{}", name, value)});
       }
     }
   }

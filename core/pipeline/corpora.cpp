@@ -28,7 +28,11 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
                                     corpus.spec.name, stage.name());
   }
   Wants wants;
-  for (const Read& read : stage.reads()) wants[read.layer] = TAGLINE_WANT_SYMBOLS;
+  for (const Read& read : stage.reads()) {
+    if (stage.uses_dev() || !read.has(TAGLINE_READ_HELD_OUT)) {
+      wants[read.layer] = TAGLINE_WANT_SYMBOLS;
+    }
+  }
   for (const auto& input : inputs_for(pipeline, wants)) {
     if (!contains(corpus.spec.offered_columns(), input)) {
       throw corpus.spec.place.failure(

@@ -308,6 +308,10 @@ Names Pipeline::results() const {
       names.push_back(name);
     }
   }
+  if (!names.empty()) return names;
+  for (const auto& name : wiring_->layers()) {
+    if (wiring_->find(name)->kinds == TAGLINE_SPANS) names.push_back(name);
+  }
   return names;
 }
 

@@ -73,7 +73,8 @@ class Pipeline {
 
   // Every learnt layer, and every layer of spans that restates one.
   std::vector<Target> targets() const;
-  // What the user is after: the targets that are not intermediate, and layers that no stage reads.
+  // What the user is after: the targets that are not intermediate, and layers that no stage reads;
+  // failing those, every layer of spans.
   Names results() const;
 
  private:

@@ -136,9 +136,12 @@ TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split s
   const PipelineStage& stage = pipeline_->stages()[index];
   Wants wants;
   pipeline_->wiring().add_reads(index, wants);
-  for (const Read& read : stage.hosted->reads()) {
-    if (split == Split::train && read.has(TAGLINE_READ_HELD_OUT)) wants.erase(read.layer);
-  }
+  std::erase_if(wants, [&](const auto& want) {
+    return split == Split::train &&
+           std::ranges::all_of(stage.hosted->reads(), [&](const Read& read) {
+             return read.layer != want.first || read.has(TAGLINE_READ_HELD_OUT);
+           });
+  });
   if (stage.taught) return taught_set(index, wants, split);
   Labelled& set = labelled(data, split);
   for (const Step& step : pipeline_->wiring().plan(wants, pipeline_->provided_by(data))) {

@@ -201,7 +201,7 @@ Tagger::Tagger(const Config& config)
       marginals_(config.writes("marginals", Kind::attributes)),
       paths_(config.writes("nbest", Kind::labels, Rows::of_new_view)) {
   if (const auto layer = config[pin]) {
-    pins_ = config.reads(*layer, Kind::labels | Kind::spans, Need::always, config.place(pin));
+    pins_ = config.reads(*layer, Kind::labels | Kind::spans, Need::held_out, config.place(pin));
   }
 }
 
@@ -212,6 +212,11 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
   std::optional<BlobReader> earlier = training.previous();
   const LabelSet earlier_labels = earlier ? LabelSet(*earlier) : LabelSet();
   const LabelSet labels(training.gold(), scheme_, earlier ? &earlier_labels : nullptr);
+  if (scheme_ && !labels::TagSet(training.gold()).has_spans()) {
+    training.host().warn(
+        "'scheme' is set, but the labels have no O and no prefixes such as B-, so each is read as "
+        "a type of span; check the column, or mend it with 'relabel'");
+  }
   const Gold gold(training.gold(), labels);
   if (!learns_from_partial_labels()) refuse_unknown_labels(gold);
   labels.save(blob);

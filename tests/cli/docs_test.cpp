@@ -1,5 +1,6 @@
-// Runs the manual. On each page, in order, a block fenced with `file=NAME` is saved and an `sh` block
-// is run; so are the `$` lines of a `console` block, which must print its other lines. A `bash` block needs a real corpus, an installed package or much time, and is left alone.
+// Runs the manual. On each page, in order, a block fenced with `file=NAME` is saved and an `sh`
+// block is run; so are the `$` lines of a `console` block, which must print its other lines. A
+// `bash` block needs a real corpus, an installed package or much time, and is left alone.
 #include <filesystem>
 #include <set>
 #include <sstream>

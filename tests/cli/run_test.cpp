@@ -100,6 +100,43 @@ TEST_F(Labelling, EvalAgreesWithScoringTheOutput) {
     EXPECT_EQ(evaluated[metric], scored[metric]);
 }
 
+TEST_F(Labelling, KeepsTheSpansThatJsonlBrings) {
+  train_pipeline();
+  folder.write("in.jsonl",
+               R"({"text": "Ann saw", "spans": [{"start": 0, "end": 3, "label": "X"}]})");
+  const auto record = json("tagline run m.tagline in.jsonl");
+  EXPECT_EQ(record["input_spans"][0]["label"], "X");
+  EXPECT_TRUE(record["spans"].contains("ner"));
+}
+
+TEST_F(Labelling, APersonCanPinLabelsThoughTheCorpusHasNoPins) {
+  write_pipeline();
+  run("tagline train p.yaml -o m.tagline --set stages.tags.pin=hand --set 'inputs=[word, hand]'");
+  folder.write("in.conll", "Ann B-LOC\nsaw _\nNew _\nYork _\n. _\n");
+  EXPECT_EQ(run("tagline run m.tagline in.conll --layers ner"), "B-LOC\nO\nB-LOC\nI-LOC\nO\n\n");
+}
+
+TEST_F(Labelling, QuotesArePairedWithinASentence) {
+  folder.write("p.yaml", "stages: {word: {use: icu-tokenizer}, q: {use: quotes}}");
+  folder.write("in.conll", "``\na\n”\n\"\n\n\"\n");
+  EXPECT_EQ(run("tagline run p.yaml in.conll --layers q"),
+            "opens\n_\ncloses\nunpaired\n\nunpaired\n\n");
+}
+
+TEST_F(Labelling, AGazetteerAloneShowsItsMatches) {
+  folder.write("cities.txt", "Oslo\n");
+  folder.write(
+      "p.yaml",
+      "stages: {word: {use: icu-tokenizer}, g: {use: gazetteer, lists: {city: cities.txt}}}");
+  EXPECT_EQ(run("echo 'to Oslo' | tagline run p.yaml"), "to\tO\nOslo\tB-city\n\n");
+}
+
+TEST_F(Labelling, WarnsWhenASchemeIsAskedOfLabelsThatAreNoSpanTags) {
+  write_pipeline();
+  EXPECT_THAT(run("tagline train p.yaml -o m.tagline --set stages.tags.learn=mine.pos 2>&1"),
+              HasSubstr("no O and no prefixes"));
+}
+
 using Usage = Program;
 
 TEST_F(Usage, SlipsExitWithTwoAndSuggestTheWayOut) {
