@@ -42,11 +42,12 @@ constexpr std::string_view frame = R"({
         "columns": {"description": "The name of each column; _ skips one",
                     "$ref": "#/definitions/names"},
         "format": {"description": "By default, the files' ending tells"},
+        "header": {"description": "Whether a table begins with a header row", "type": "boolean"},
         "encoding": {"description": "The files' encoding", "type": "string", "default": "UTF-8"},
-        "provides": {"description": "Layers, and the columns that stand for them", "type": "object"},
         "relabel": {"description": "Labels to replace", "type": "object"},
         "malformed": {"description": "What a row that cannot be read leads to",
-                      "enum": ["error", "skip"]}}},
+                      "enum": ["error", "skip"]},
+        "provides": {"description": "Layers, and the columns that stand for them", "type": "object"}}},
     "stage": {"type": "object", "required": ["use"],
               "properties": {"use": {"description": "The plugin"}}}}
 })";
