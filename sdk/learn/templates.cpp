@@ -10,7 +10,7 @@ namespace tagline::learn {
 namespace {
 
 constexpr int farthest_offset = 100;
-constexpr std::size_t most_terms = 8;
+constexpr std::size_t most_terms_in_conjunction = 8;
 constexpr std::size_t most_expansions = 1000;
 constexpr std::string_view blanks = " \t\r";
 
@@ -105,8 +105,8 @@ std::vector<Term> parse_term(Scanner& in) {
 }
 
 void conjoin(Template& conjunction, Term term, const Scanner& in) {
-  if (conjunction.terms.size() == most_terms) {
-    in.fail(fmt::format("a conjunction may have at most {} terms", most_terms));
+  if (conjunction.terms.size() == most_terms_in_conjunction) {
+    in.fail(fmt::format("a conjunction may have at most {} terms", most_terms_in_conjunction));
   }
   conjunction.terms.push_back(std::move(term));
 }
