@@ -59,8 +59,8 @@ void PieceCutter::cut(std::string_view written, std::vector<std::uint64_t>& piec
   Run run = Run::none;
   for (const CodePoint& c : text::CodePoints(normalise(written))) {
     const Run next = run_of(c);
-    const bool goes_on = c.category == Category::mark || (next == run && next != Run::single);
-    if (run != Run::none && goes_on) {
+    const bool is_unfinished = c.category == Category::mark || (next == run && next != Run::single);
+    if (run != Run::none && is_unfinished) {
       piece = {piece.data(), piece.size() + c.bytes.size()};
       continue;
     }
