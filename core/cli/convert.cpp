@@ -15,8 +15,12 @@ std::unique_ptr<core::HostedStage> default_tokenizer(const std::string& language
     const core::Plugin& plugin = *session.plugins.find(name);
     if (plugin.tokenizer() == nullptr) continue;
     const core::Node options = core::resolve_options(plugin, core::Node::map());
-    return std::make_unique<core::HostedStage>(
+    auto tokenizer = std::make_unique<core::HostedStage>(
         plugin, core::StageSetup{"word", {}, options, language}, session.context);
+    // Another tokenizer's units may be characters.
+    const std::string_view probe = "two words";
+    core::StageScratch scratch;
+    if (tokenizer->cut({&probe, 1}, scratch, session.context).tokens.size() == 2) return tokenizer;
   }
   return nullptr;
 }

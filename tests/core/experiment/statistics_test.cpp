@@ -38,6 +38,7 @@ struct Simulation {
       for (int seed = 0; seed < seeds; ++seed) {
         const double luck = around(seed_spread);
         std::vector<int> right;
+        right.reserve(ease.size());
         for (const double each : ease) right.push_back(int(100 * (each + luck + around(0.03))));
         tables.push_back(table_of(right, 100));
       }

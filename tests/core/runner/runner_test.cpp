@@ -48,6 +48,7 @@ class Runner : public ::testing::Test {
 
   static std::vector<std::string> many_texts() {
     std::vector<std::string> texts;
+    texts.reserve(6000);
     for (int i = 0; i < 6000; ++i) texts.push_back(std::to_string(i) + " Zoë saw São Paulo. It");
     return texts;
   }
@@ -90,6 +91,7 @@ TEST_F(Runner, LabelsManyDocumentsAsEachAloneFromAnyThread) {
   const auto documents = model.label_all(texts);
   ASSERT_EQ(documents.size(), texts.size());
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (std::size_t first = 0; first < 4; ++first) {
     threads.emplace_back([&, first] {
       for (std::size_t i = first; i < texts.size(); i += 97) {

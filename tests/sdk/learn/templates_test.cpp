@@ -13,6 +13,7 @@ using testing::ThrowsMessage;
 
 std::vector<std::string> texts_of(const std::vector<Template>& templates) {
   std::vector<std::string> texts;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): a few short strings
   for (const Template& each : templates) texts.push_back(each.text());
   return texts;
 }
