@@ -76,6 +76,11 @@ std::string_view last_code_points(std::string_view text, int count) {
   return text.substr(begin);
 }
 
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
 std::string_view script_of(char32_t code_point) {
   UErrorCode status = U_ZERO_ERROR;
   const UScriptCode script = uscript_getScript(code_point, &status);

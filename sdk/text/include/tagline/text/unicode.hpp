@@ -71,6 +71,9 @@ class Categories {
 std::string_view first_code_points(std::string_view text, int count);
 std::string_view last_code_points(std::string_view text, int count);
 
+// Without ASCII spaces and tabs at either end.
+std::string_view trim(std::string_view text);
+
 // The script's English name, such as "Devanagari"; empty for what all scripts share.
 std::string_view script_of(char32_t code_point);
 // Whether it is of a script that puts no spaces between words, such as Han or Thai.
