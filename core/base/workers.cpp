@@ -4,10 +4,12 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <tuple>
 #include <vector>
 
 #ifdef TAGLINE_THREAD_SANITIZER
@@ -46,6 +48,13 @@ std::uint32_t usable_threads(std::uint32_t asked) {
   return asked == 0 ? cores : std::min(asked, cores);
 }
 
+// The first process to ask owns oneTBB's threads. One forked from it has none of them, and may have
+// inherited a lock that one of them held.
+bool owns_threads() {
+  static const pid_t owner = getpid();
+  return getpid() == owner;
+}
+
 }  // namespace
 
 struct Workers::Arena : tbb::task_arena {
@@ -56,11 +65,13 @@ Workers::Workers(std::uint32_t threads)
     : size_(usable_threads(threads)),
       arena_(size_ > 1 ? std::make_unique<Arena>(static_cast<int>(size_)) : nullptr) {}
 
-Workers::~Workers() = default;
+Workers::~Workers() {
+  if (arena_ && arena_->is_active() && !owns_threads()) std::ignore = arena_.release();
+}
 
 void Workers::parallel_for(std::uint32_t count,
                            const std::function<void(std::uint32_t)>& task) const {
-  if (!arena_ || count < 2) {
+  if (!arena_ || count < 2 || !owns_threads()) {
     for (std::uint32_t i = 0; i < count; ++i) task(i);
     return;
   }
@@ -79,7 +90,7 @@ void Workers::parallel_for(std::uint32_t count,
 }
 
 void Workers::run_in_order(std::size_t slots, const Steps& steps) const {
-  if (!arena_) {
+  if (!arena_ || !owns_threads()) {
     while (steps.read(0)) {
       steps.work(0);
       steps.write(0);

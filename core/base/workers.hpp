@@ -7,7 +7,8 @@
 
 namespace tagline::core {
 
-// The thread pool. An exception in any task is rethrown to the caller.
+// The thread pool. An exception in any task is rethrown to the caller. In a process forked after
+// any pool has worked, tasks run on the calling thread.
 class Workers {
  public:
   // 0 means one thread for each core, which is also the most.
