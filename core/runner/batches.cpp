@@ -36,20 +36,20 @@ std::size_t bytes_in(const Tokenized& document) {
   return bytes;
 }
 
-void check_size(std::size_t bytes, std::uint32_t number) {
+void check_size(std::size_t bytes, std::uint64_t number) {
   if (bytes <= core::limits::line_bytes) return;
   throw Failure("document {}: is longer than the limit of {} bytes; split it", number,
                 core::limits::line_bytes);
 }
 
-void check_encoding(std::string_view text, std::uint32_t number) {
+void check_encoding(std::string_view text, std::uint64_t number) {
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
   if (status == U_INVALID_CHAR_FOUND) throw Failure("document {}: is not valid UTF-8", number);
 }
 
 const Sentences& input_of(const Tokenized& document, const std::string& name,
-                          std::uint32_t number) {
+                          std::uint64_t number) {
   const auto found = document.inputs.find(name);
   if (found == document.inputs.end()) {
     throw Failure("document {}: the model needs the input '{}' beside the words", number, name);
@@ -61,7 +61,7 @@ const Sentences& input_of(const Tokenized& document, const std::string& name,
   return found->second;
 }
 
-void add_words(const Sentences& sentences, std::uint32_t number, core::DocumentsBuilder& builder) {
+void add_words(const Sentences& sentences, std::uint64_t number, core::DocumentsBuilder& builder) {
   for (const auto& sentence : sentences) {
     for (const auto& word : sentence) {
       if (word.empty()) throw Failure("document {}: has an empty word", number);
@@ -83,7 +83,7 @@ std::vector<Indices> cut_batches(std::span<const Tokenized> documents) {
   return cut_by_bytes(documents, bytes_in);
 }
 
-core::Documents read_batch(std::span<const std::string_view> texts, std::uint32_t first,
+core::Documents read_batch(std::span<const std::string_view> texts, std::uint64_t first,
                            const core::Names& inputs) {
   if (!inputs.empty()) {
     throw Failure("the model needs the input '{}', so give it tokenized text", inputs[0]);
@@ -95,12 +95,12 @@ core::Documents read_batch(std::span<const std::string_view> texts, std::uint32_
   return core::documents_from_texts({texts.begin(), texts.end()});
 }
 
-core::Documents read_batch(std::span<const std::string> texts, std::uint32_t first,
+core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,
                            const core::Names& inputs) {
   return read_batch(std::vector<std::string_view>(texts.begin(), texts.end()), first, inputs);
 }
 
-core::Documents read_batch(std::span<const Tokenized> documents, std::uint32_t first,
+core::Documents read_batch(std::span<const Tokenized> documents, std::uint64_t first,
                            const core::Names& inputs) {
   core::Names columns{"word"};
   columns.insert(columns.end(), inputs.begin(), inputs.end());

@@ -81,13 +81,14 @@ struct Model::State : Setting {
     std::erase(inputs, "word");
     for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
       // The ABI gives each kind a bit, in the same order.
-      layers.push_back({name, Layer::Kind(std::countr_zero(static_cast<unsigned>(kind)))});
+      layers.push_back({name, Layer::Kind(std::countr_zero(static_cast<unsigned>(kind))),
+                        model.pipeline().wiring().find(name)->view.empty()});
     }
   }
 
   template <class Input>
   std::shared_ptr<const Document::Batch> label(std::span<const Input> documents,
-                                               std::uint32_t first) const {
+                                               std::uint64_t first) const {
     auto batch = std::make_shared<Document::Batch>();
     batch->documents = read_batch(documents, first, inputs);
     batch->layers = labeller.label(batch->documents);
@@ -96,7 +97,7 @@ struct Model::State : Setting {
   }
 
   template <class Input>
-  std::vector<Document> label_all(std::span<const Input> documents) const {
+  std::vector<Document> label_all(std::span<const Input> documents, std::uint64_t before) const {
     const std::vector<Indices> parts = cut_batches(documents);
     std::vector<std::shared_ptr<const Document::Batch>> batches(2 * context.workers().size());
     std::vector<std::size_t> numbers(batches.size());  // of the part in each slot
@@ -108,7 +109,7 @@ struct Model::State : Setting {
     steps.read = [&](std::size_t slot) { return (numbers[slot] = next++) < parts.size(); };
     steps.work = [&](std::size_t slot) {
       const Indices part = parts[numbers[slot]];
-      batches[slot] = label(documents.subspan(part.first(), part.size()), part.first());
+      batches[slot] = label(documents.subspan(part.first(), part.size()), before + part.first());
     };
     steps.write = [&](std::size_t slot) {
       for (const auto i : Indices(0, batches[slot]->documents.document_count())) {
@@ -171,12 +172,14 @@ Document Model::label(const Tokenized& document) const {
   return {with_public_errors([&] { return state_->label<Tokenized>({&document, 1}, 0); }), 0};
 }
 
-std::vector<Document> Model::label_all(const std::vector<std::string>& texts) const {
-  return with_public_errors([&] { return state_->label_all<std::string>(texts); });
+std::vector<Document> Model::label_all(const std::vector<std::string>& texts,
+                                       std::uint64_t before) const {
+  return with_public_errors([&] { return state_->label_all<std::string>(texts, before); });
 }
 
-std::vector<Document> Model::label_all(const std::vector<Tokenized>& documents) const {
-  return with_public_errors([&] { return state_->label_all<Tokenized>(documents); });
+std::vector<Document> Model::label_all(const std::vector<Tokenized>& documents,
+                                       std::uint64_t before) const {
+  return with_public_errors([&] { return state_->label_all<Tokenized>(documents, before); });
 }
 
 std::map<std::string, Score> Model::evaluate(const TestData& data) const {

@@ -138,6 +138,12 @@ TEST_F(Runner, HonoursItsOptions) {
   EXPECT_TRUE(strict.plugin_libraries().empty());
 }
 
+TEST_F(Runner, SaysWhichLayersAreOnTheTokens) {
+  const Options ranking{.overrides = {"stages.pos.nbest=2"}, .layers = {"pos", "pos.nbest"}};
+  EXPECT_THAT(Model::open(path, ranking).layers(),
+              ElementsAre(Field(&Layer::is_on_tokens, true), Field(&Layer::is_on_tokens, false)));
+}
+
 TEST_F(Runner, GivesAndTakesTheModelsBytes) {
   const std::string bytes = Model::open(path).bytes();
   EXPECT_EQ(bytes, tests::contents(path));
@@ -168,6 +174,7 @@ TEST_F(Runner, SaysWhatIsWrong) {
   EXPECT_ERROR(train(pipeline, pipeline), "is an input of this pipeline");
   const Model model = Model::open(path);
   EXPECT_ERROR(model.label_all({"fine", "also fine", "caf\xe9"}), "document 3: is not valid UTF-8");
+  EXPECT_ERROR(model.label_all({"fine", "also fine", "caf\xe9"}, 1000), "document 1003: ");
   EXPECT_ERROR(model.label({.words = {{"caf\xc3", "\xa9"}}}), "is not valid UTF-8");
   EXPECT_ERROR(model.label({.words = {{"a", ""}}}), "has an empty word");
   EXPECT_ERROR(model.label("a").spans("pos"), "holds labels, not spans");

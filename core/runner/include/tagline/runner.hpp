@@ -78,6 +78,7 @@ struct Layer {
   enum class Kind : std::uint8_t { labels, attributes, spans, values };
   std::string name;
   Kind kind = Kind::labels;
+  bool is_on_tokens = true;  // not on units that a stage derives, as an n-best list is
 };
 
 // One labelled text. The string_views that it gives live as long as it, or a copy of it, does.
@@ -146,9 +147,12 @@ class Model {
   // On the calling thread.
   Document label(std::string_view text) const;
   Document label(const Tokenized& document) const;
-  // The same results, in order, but in batches and in parallel.
-  std::vector<Document> label_all(const std::vector<std::string>& texts) const;
-  std::vector<Document> label_all(const std::vector<Tokenized>& documents) const;
+  // The same results, in order, but in batches and in parallel. For a stream labelled in parts,
+  // `before` counts the documents of earlier parts, so that a message gives the right number.
+  std::vector<Document> label_all(const std::vector<std::string>& texts,
+                                  std::uint64_t before = 0) const;
+  std::vector<Document> label_all(const std::vector<Tokenized>& documents,
+                                  std::uint64_t before = 0) const;
 
   // By layer.
   std::map<std::string, Score> evaluate(const TestData& data = {}) const;
