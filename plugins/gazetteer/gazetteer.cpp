@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/match_layers.hpp>
 #include <tagline/plugin.hpp>
 
 #include "cldr_places.hpp"
@@ -11,68 +11,6 @@
 
 namespace tagline::gazetteer {
 namespace {
-
-using labels::Position;
-using labels::Span;
-
-// Spells matches as BILOU tags. In either layer, symbol 0 is O and each list has the next four.
-class Tagger {
- public:
-  explicit Tagger(std::span<const std::string> lists) {
-    for (LayerBuilder* layer : std::initializer_list<LayerBuilder*>{&all_, &longest_}) {
-      layer->symbol("O");
-      for (const std::string& list : lists) {
-        for (const auto at : {Position::begin, Position::inside, Position::last, Position::unit}) {
-          layer->symbol(labels::spell(at, list, labels::Scheme::bilou));
-        }
-      }
-    }
-  }
-
-  void add_all(std::span<const Span> matches, std::uint32_t length) {
-    open_.clear();
-    auto next = matches.begin();
-    for (std::uint32_t at = 0; at < length; ++at) {
-      for (; next != matches.end() && next->begin == at; ++next) open_.push_back(*next);
-      for (const Span match : open_) all_.add(tag_at(at, match));
-      std::erase_if(open_, [&](Span match) { return match.end == at + 1; });
-      all_.end_unit();
-    }
-  }
-
-  // Of two that overlap and are as long, the leftmost wins, and then the list declared first.
-  void add_longest(std::span<const Span> matches, std::uint32_t length) {
-    open_.assign(matches.begin(), matches.end());
-    std::ranges::sort(open_, {}, [&](Span match) {
-      return std::tuple(length - (match.end - match.begin), match.begin, match.type);
-    });
-    tags_.assign(length, outside);
-    for (const Span match : open_) {
-      // A match that is no shorter cannot lie strictly inside this one, so the ends tell.
-      if (tags_[match.begin] != outside || tags_[match.end - 1] != outside) continue;
-      for (auto at = match.begin; at < match.end; ++at) tags_[at] = tag_at(at, match);
-    }
-    for (const Symbol tag : tags_) longest_.add(tag);
-  }
-
-  const Attributes& all() const { return all_; }
-  const Labels& longest() const { return longest_; }
-
- private:
-  static constexpr Symbol outside = 0;
-
-  static Symbol tag_at(std::uint32_t at, Span match) {
-    const bool is_last = at + 1 == match.end;
-    const Position opening = is_last ? Position::unit : Position::begin;
-    const Position later = is_last ? Position::last : Position::inside;
-    return 4 * match.type + static_cast<Symbol>(at == match.begin ? opening : later);
-  }
-
-  Attributes all_;
-  Labels longest_;
-  std::vector<Span> open_;
-  std::vector<Symbol> tags_;
-};
 
 // Marks the entries of named lists in text. The lists are compiled into the model.
 class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable {
@@ -95,9 +33,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
         language_(config.language()),
         cutter_(config[ignore_case], language_),
         words_(config.reads(from)),
-        attributes_(config.writes(Kind::attributes)),
-        spans_(config.writes("spans", Kind::spans)),
-        tags_(config.writes("tags", Kind::labels)) {
+        layers_(config) {
     for (const auto& [name, path] : files_) add_list(name, config.place(lists, names_.size()));
     if (cldr_list_ && std::ranges::find(names_, *cldr_list_) == names_.end()) {
       add_list(*cldr_list_, config.place(cldr_places));
@@ -127,23 +63,8 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
     const Layer words = batch[words_];
     auto& matcher = out.scratch().get<Matcher>(trie_, names_.size(), cutter_);
     matcher.read(words.dictionary());
-    Tagger tagger(names_);
-    Spans spans;
-    for (const std::string& name : names_) spans.symbol(name);
-
-    for (const auto sequence : batch.view().sequences()) {
-      const Indices units = batch.view().sequence(sequence);
-      const std::span matches = matcher.match(words, units);
-      if (out.wants(attributes_)) tagger.add_all(matches, units.size());
-      if (out.wants(tags_)) tagger.add_longest(matches, units.size());
-      for (const Span match : matches) {
-        spans.add(match.type, {units.first() + match.begin, units.first() + match.end});
-      }
-      spans.end_sequence();
-    }
-    if (out.wants(attributes_)) out.write(attributes_, tagger.all());
-    if (out.wants(spans_)) out.write(spans_, spans);
-    if (out.wants(tags_)) out.write(tags_, tagger.longest());
+    layers_.write(names_, batch.view(), out,
+                  [&](Indices units) { return matcher.match(words, units); });
   }
 
   void inspect(std::uint32_t /*top*/, Report& report) const override {
@@ -157,9 +78,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
 
  private:
   void add_list(const std::string& name, const tagline_value* place) {
-    if (name.empty() || name == "O") {
-      throw Error(fmt::format("'{}' cannot be the type in a tag; rename the list", name), place);
-    }
+    labels::MatchLayers::check_type(name, place);
     if (names_.size() == most_lists) {
       throw Error(fmt::format("has over {} lists; share them between stages", most_lists), place);
     }
@@ -194,9 +113,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
   PieceCutter cutter_;
   std::vector<std::string> names_;  // of the files' lists, then of CLDR's if it is apart
   Reads words_;
-  Writes attributes_;
-  Writes spans_;
-  Writes tags_;
+  labels::MatchLayers layers_;
 
   std::span<const std::uint64_t> sizes_;
   Trie trie_;

@@ -155,7 +155,7 @@ TEST(GazetteerList, IsRefusedWhereItIsUnclear) {
   EXPECT_THAT([] { gazetteer({{"x", "a\tb"}}, "column: c"); }, refused("names a column 'c'"));
   EXPECT_THAT([] { gazetteer({{"x", std::string(2000, 'a')}}); }, refused("x:1: an entry of 2000"));
   EXPECT_THAT([] { gazetteer({{"x.csv", "a\n\"b\nc"}}); }, refused("x.csv:2: a quoted cell never"));
-  EXPECT_THAT([] { gazetteer({{"O", "a"}}); }, refused("rename the list"));
+  EXPECT_THAT([] { gazetteer({{"O", "a"}}); }, refused("choose another name"));
 }
 
 TEST(GazetteerList, WarnsIfEmpty) {
