@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tagline/plugin.hpp>
+#include <tagline/text/unicode.hpp>
+#include <tagline/text/word_index.hpp>
+#include <unordered_map>
+
+#include "vector_file.hpp"
+
+namespace tagline::word_vectors {
+namespace {
+
+// A vector's direction, at a byte a number: the largest becomes 127 or -127.
+void quantise(std::span<const float> vector, std::vector<std::int8_t>& out) {
+  double largest = std::numeric_limits<float>::min();
+  for (const double value : vector) largest = std::max(largest, std::abs(value));
+  out.clear();
+  for (const float value : vector) {
+    out.push_back(static_cast<std::int8_t>(std::lrint(value * (127 / largest))));
+  }
+}
+
+// Gives each number of a word's vector as a real-valued attribute.
+class WordVectors final : public Stage, public LearnsFromFiles, public Inspectable {
+ public:
+  static constexpr About about{"word-vectors", "1.0",
+                               "Gives a word's vector from a word2vec, GloVe or fastText file"};
+  static constexpr Option<Path> file{"file", "Text with a word and its numbers on each line"};
+  static constexpr auto max_words =
+      Option<std::optional<int>>{"max_words", "Read only this many, from the top"}.at_least(1);
+  static constexpr auto norm =
+      Option<double>{"norm", "The length that every vector is scaled to", 3}.between(0.001, 1000);
+  static constexpr auto options = std::tuple{file, max_words, norm, WordFeature::from};
+
+  explicit WordVectors(const Config& config)
+      : file_(config[file]),
+        max_words_(config[max_words]),
+        norm_(config[norm]),
+        language_(config.language()),
+        words_(config.reads(WordFeature::from)),
+        attributes_(config.writes(Kind::attributes, Rows::of_symbols)) {}
+
+  void train(const Training& training, BlobWriter& blob) const override {
+    text::WordIndex::Builder index(language_);
+    std::unordered_map<std::uint64_t, std::uint32_t>
+        rows;  // by hash, so equal vectors are kept once
+    std::vector<std::int8_t> table;
+    std::vector<std::int8_t> row;
+    std::uint64_t word_count = 0;
+    read_vectors(file_, training.host(), max_words_, [&](auto word, auto vector) {
+      quantise(vector, row);
+      const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size());
+      const auto [entry, is_new] = rows.try_emplace(text::hash(bytes), rows.size());
+      if (is_new) table.insert(table.end(), row.begin(), row.end());
+      index.add(word, entry->second);
+      if (++word_count % 50'000 == 0) training.host().progress(word_count, max_words_.value_or(0));
+    });
+    blob.value(word_count);
+    blob.value<std::uint64_t>(row.size());
+    blob.array(table);
+    blob.array(index.slots());
+  }
+
+  void load(BlobReader& blob) override {
+    word_count_ = blob.value<std::uint64_t>();
+    dimensions_ = blob.value<std::uint64_t>();
+    table_ = blob.array<std::int8_t>();
+    BlobReader::require(dimensions_ > 0 && dimensions_ <= table_.size());
+    index_ = text::WordIndex(blob.array<text::WordIndex::Slot>(), language_);
+  }
+
+  void run(const Batch& batch, Output& out) const override {
+    Attributes attributes;
+    for (std::size_t i = 0; i < dimensions_; ++i) attributes.symbol(std::to_string(i));
+    const Symbol none = attributes.symbol("none");
+    const Dictionary words = batch[words_].dictionary();
+    std::string buffer;
+    for (const Symbol word : words.symbols()) {
+      const auto row = index_.find(words[word], buffer);
+      if (!row || *row >= row_count() || !add_vector(*row, attributes)) attributes.add(none);
+      attributes.end_unit();
+    }
+    out.write(attributes_, attributes);
+  }
+
+  void inspect(std::uint32_t /*top*/, Report& report) const override {
+    report.text(fmt::format("{} words, with {} distinct vectors of {} dimensions\n", word_count_,
+                            row_count(), dimensions_));
+    report.number({"words"}, static_cast<double>(word_count_));
+    report.number({"vectors"}, static_cast<double>(row_count()));
+    report.number({"dimensions"}, static_cast<double>(dimensions_));
+  }
+
+ private:
+  std::size_t row_count() const { return table_.size() / dimensions_; }
+
+  // False for a vector of zeros, which has no direction.
+  bool add_vector(std::size_t row, Attributes& out) const {
+    const auto vector = table_.subspan(row * dimensions_, dimensions_);
+    std::int64_t square = 0;
+    for (const std::int64_t value : vector) square += value * value;
+    if (square == 0) return false;
+    const auto scale = static_cast<float>(norm_ / std::sqrt(square));
+    for (Symbol i = 0; i < vector.size(); ++i) out.add(i, scale * static_cast<float>(vector[i]));
+    return true;
+  }
+
+  Path file_;
+  std::optional<int> max_words_;
+  double norm_;
+  std::string language_;
+  Reads words_;
+  Writes attributes_;
+
+  std::uint64_t word_count_ = 0;
+  std::size_t dimensions_ = 0;
+  std::span<const std::int8_t> table_;
+  text::WordIndex index_;
+};
+
+}  // namespace
+}  // namespace tagline::word_vectors
+
+TAGLINE_PLUGIN(tagline::word_vectors::WordVectors)

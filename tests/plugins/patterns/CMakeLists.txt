@@ -1,0 +1,2 @@
+tagline_add_tests(patterns SOURCES patterns_test.cpp LIBRARIES tagline::testing ICU::i18n ICU::uc
+                  PLUGINS patterns)

@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+#include <sstream>
+#include <tagline/testing.hpp>
+
+#include "tests/support/files.hpp"
+
+namespace tagline::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::FloatNear;
+using ::testing::HasSubstr;
+using ::testing::Pointwise;
+using ::testing::ThrowsMessage;
+
+StageTester word_vectors(const std::string& lines, const std::string& options = "") {
+  const tests::Folder folder;
+  StageTester stage(tests::plugin_path("word-vectors"),
+                    "{file: " + folder.write("vectors", lines) + options + "}");
+  stage.train();
+  return stage;
+}
+
+std::string attributes_of(const StageTester& stage, const std::string& word) {
+  return stage.run({{"word", {word}}})["stage"][0];
+}
+
+std::vector<float> vector_of(const StageTester& stage, const std::string& word) {
+  std::vector<float> vector;
+  std::istringstream items(attributes_of(stage, word));
+  for (std::string item; std::getline(items, item, ',');) {
+    vector.push_back(
+        item.find(':') == std::string::npos ? 1 : std::stof(item.substr(item.find(':') + 1)));
+  }
+  return vector;
+}
+
+TEST(WordVectors, KeepTheDirectionAtAnyScale) {
+  std::seed_seq seed{1};
+  std::mt19937 random(seed);
+  for (const double scale : {1e-30, 1.0, 1e30}) {
+    std::vector<float> expected(50);
+    std::ostringstream line("w", std::ios::ate);
+    float square = 0;
+    for (float& value : expected) {
+      value = std::normal_distribution<float>()(random);
+      line << ' ' << value * scale;
+      square += value * value;
+    }
+    for (float& value : expected) value *= 2 / std::sqrt(square);
+    EXPECT_THAT(vector_of(word_vectors(line.str(), ", norm: 2"), "w"),
+                Pointwise(FloatNear(0.01F), expected));
+  }
+}
+
+TEST(WordVectors, ReadEveryDialectAlike) {
+  const std::string glove = word_vectors("1 3 4\nNew York -1 0\n. . . 0.5 1\ncafé 0 1\n").blob();
+  for (const char* other :
+       {"4 2\n1 3 4 \nNew York -1 0 \n. . . 0.5 1 \ncafé 0 1 \n",
+        "\xEF\xBB\xBF\r\n4 2\r\n1\t3\t4\r\n\r\n New York  -1e0 0.0\r\n. . . .5 1\r\ncafe\u0301 0 1",
+        "1 3 4\nNew York -1 0\n  7 7\n. . . 0.5 1\ncafé 0 1\n"}) {
+    EXPECT_EQ(word_vectors(other).blob(), glove) << other;
+  }
+}
+
+TEST(WordVectors, FallBackOnCaseAndThenOnNone) {
+  const StageTester stage = word_vectors("Bush 1 0\nbush 0 1\nOslo 0 -1\npad 0 0\n", ", norm: 2");
+  EXPECT_THAT(vector_of(stage, "Bush"), ElementsAre(2, 0));
+  EXPECT_THAT(vector_of(stage, "BUSH"), ElementsAre(0, 2));
+  EXPECT_THAT(vector_of(stage, "oslo"), ElementsAre(0, -2));
+  EXPECT_EQ(attributes_of(stage, "Bergen pad"), "none none");
+}
+
+TEST(WordVectors, KeepEqualVectorsOnce) {
+  const std::map<std::string, double> expected{{"words", 4}, {"vectors", 2}, {"dimensions", 2}};
+  EXPECT_EQ(word_vectors("a 1 2\nb 1 2\nc 11 2\nd 1 2\n").inspect().numbers, expected);
+}
+
+TEST(WordVectors, ReadNoFurtherThanMaxWords) {
+  const StageTester stage = word_vectors("3 2\na 1 2\nb 2 1\nc broken", ", max_words: 1");
+  EXPECT_EQ(attributes_of(stage, "b"), "none");
+  EXPECT_THAT(stage.warnings(), ElementsAre());
+}
+
+TEST(WordVectors, WarnOfFewerThanTheHeaderSays) {
+  EXPECT_THAT(word_vectors("3 2\na 1 2\n").warnings(), ElementsAre(HasSubstr("cut short")));
+}
+
+TEST(WordVectors, NameTheLineOfAFault) {
+  const std::map<std::string, std::string> faults{
+      {"b 0.1", "found fewer"},   {"0.1 0.2", "found fewer"},   {"b 0.1 0.2 0.3", "found more"},
+      {"b nan 1", "found 'nan'"}, {"b 1 1e99", "found '1e99'"}, {"b 0,1 0,2", "found '0,2'"}};
+  for (const auto& fault : faults) {
+    EXPECT_THAT([&] { word_vectors("a 1 2\n" + fault.first); },
+                ThrowsMessage<std::runtime_error>(
+                    ::testing::AllOf(HasSubstr("vectors:2: "), HasSubstr(fault.second))));
+  }
+  EXPECT_THAT([] { word_vectors("a,1,2\n"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("vectors:1: expected a word and then")));
+  EXPECT_THAT([] { word_vectors("5 2\n"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("has no vectors")));
+}
+
+}  // namespace
+}  // namespace tagline::testing
