@@ -16,15 +16,19 @@ Names reads_of(const HostedStage& stage) {
   return names;
 }
 
+LayerSet gather_runs(const LayerSet& set, const std::vector<Range>& runs, const Names& names) {
+  std::vector<Slice> slices;
+  slices.reserve(runs.size());
+  for (const Range run : runs) slices.push_back({&set, run});
+  return Gatherer(slices).gather(names);
+}
+
 TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names names) {
   const std::string gold = "(gold)";  // no layer can have this name
   LayerSet all = set.layers;
   all.layers[gold] = set.gold;
   names.push_back(gold);
-  std::vector<Slice> slices;
-  slices.reserve(runs.size());
-  for (const Range run : runs) slices.push_back({&all, run});
-  LayerSet selected = Gatherer(slices).gather(names);
+  LayerSet selected = gather_runs(all, runs, names);
   return {selected, selected.find(gold)};
 }
 
@@ -245,12 +249,12 @@ void Trainer::label_by_folds(const Step& step, const std::vector<Fold>& folds, L
       stand_in.emplace(stage.plugin(), stage.setup(), *context_);
       stand_in->load(train_with_(*stand_in, job), *context_);
     }
-    parts[i] = Gatherer({{&target.layers, folds[i].sentences}}).gather(reads);
+    parts[i] = gather_runs(target.layers, folds[i].stretches, reads);
     StageScratch scratch;
     (stand_in ? *stand_in : stage).run(parts[i], step.wanted, scratch, *context_);
   });
 
-  Gatherer gatherer(wholes(parts));
+  Gatherer gatherer(in_original_order(folds, parts));
   gatherer.reuse(stage.view_in(parts[0]), stage.view_in(target.layers));
   Names written;
   for (const Port& port : stage.ports()) written.push_back(port.layer);

@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
+#include <set>
 
 #include "core/batch/layers.hpp"
 
@@ -27,22 +29,68 @@ TEST(Jackknife, EachFoldIsWholeDocumentsAndItsTeachersAreExactlyTheOtherSentence
 
     const auto folds = plan_folds(seal(data)->get(), hashes, teacher, 5);
     ASSERT_EQ(folds.size(), std::min<std::size_t>(5, hashes.size()));
-    std::uint32_t reached = 0;
+    std::vector<int> times_held_out(hashes.size());
     for (const Fold& fold : folds) {
-      EXPECT_EQ(fold.sentences.begin, reached);
-      EXPECT_GT(fold.sentences.end, reached);
-      reached = fold.sentences.end;
-      if (data.document_starts.size() > 5) {
-        EXPECT_TRUE(std::ranges::binary_search(data.document_starts, reached));
+      std::set<std::uint64_t> held_out;
+      for (const Range stretch : fold.stretches) {
+        if (data.document_starts.size() > 5) {
+          EXPECT_TRUE(std::ranges::binary_search(data.document_starts, stretch.end));
+        }
+        for (const auto sentence : Indices(stretch.begin, stretch.end)) {
+          ++times_held_out[sentence];
+          held_out.insert(hashes[sentence]);
+        }
       }
+      EXPECT_FALSE(held_out.empty());
       for (std::uint32_t i = 0; i < teacher.size(); ++i) {
-        const bool is_held_out = std::count(hashes.begin() + fold.sentences.begin,
-                                            hashes.begin() + reached, teacher[i]) > 0;
         const auto holds = [&](Range run) { return run.begin <= i && i < run.end; };
-        EXPECT_EQ(std::ranges::any_of(fold.teachers, holds), !is_held_out);
+        EXPECT_EQ(std::ranges::any_of(fold.teachers, holds), !held_out.contains(teacher[i]));
       }
     }
-    EXPECT_EQ(reached, hashes.size());
+    EXPECT_EQ(times_held_out, std::vector(hashes.size(), 1));
+  }
+}
+
+// Each sentence is a document, and its own hash.
+std::vector<Fold> three_folds(std::uint32_t sentences) {
+  ViewData data;
+  std::vector<std::uint64_t> hashes;
+  for (const auto sentence : Indices(0, sentences)) {
+    hashes.push_back(sentence);
+    data.sequence_starts.push_back(sentence + 1);
+    data.document_starts.push_back(sentence + 1);
+  }
+  return plan_folds(seal(data)->get(), hashes, hashes, 3);
+}
+
+TEST(Jackknife, EachFoldDrawsAlikeOnBothHalvesOfASortedCorpus) {
+  for (const Fold& fold : three_folds(600)) {
+    std::array<std::uint32_t, 2> from_half{};
+    for (const Range stretch : fold.stretches) {
+      for (const auto sentence : Indices(stretch.begin, stretch.end)) ++from_half[sentence / 300];
+    }
+    EXPECT_EQ(from_half, (std::array{100U, 100U}));
+  }
+}
+
+TEST(Jackknife, PutsTheFoldsBackInTheOrderOfTheData) {
+  for (const std::uint32_t sentences : {2, 7, 100}) {
+    const auto folds = three_folds(sentences);
+    std::vector<std::vector<std::uint32_t>> dealt;
+    for (const Fold& fold : folds) {
+      dealt.emplace_back();
+      for (const Range stretch : fold.stretches) {
+        for (const auto each : Indices(stretch.begin, stretch.end)) dealt.back().push_back(each);
+      }
+    }
+    const std::vector<LayerSet> parts(folds.size());
+    std::uint32_t next = 0;
+    for (const Slice& slice : in_original_order(folds, parts)) {
+      for (const auto place : Indices(slice.sentences.begin, slice.sentences.end)) {
+        EXPECT_EQ(dealt[slice.from - parts.data()].at(place), next++);
+      }
+    }
+    EXPECT_EQ(next, sentences);
   }
 }
 
