@@ -8,6 +8,7 @@ stages:
   chunk_tags:
     use: crf
     learn: main.chunk
+    prune: 0.12  # halves the model, for less than 0.1 of F1
     features:
       - word[-2..2]
       - word[-1]|word[0]

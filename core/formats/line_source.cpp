@@ -17,7 +17,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 // Joining files leaves each one's mark at the start of a line. A mark that stands alone before a
 // blank is a token, as some corpora have it.
 std::string_view without_joined_mark(std::string_view line) {
-  if (!line.starts_with(byte_order_mark)) return line;
+  if (!line.starts_with(byte_order_mark[0]) || !line.starts_with(byte_order_mark)) return line;
   const std::string_view rest = line.substr(byte_order_mark.size());
   return rest.empty() || rest.front() == ' ' || rest.front() == '\t' ? line : rest;
 }
@@ -118,7 +118,9 @@ bool LineSource::next(Line& line) {
     }
     if (start_ == end_) return false;
   }
-  line = {without_joined_mark({text_.data() + start_, end_ - start_}), number_++, false};
+  line.text = without_joined_mark({text_.data() + start_, end_ - start_});
+  line.number = number_++;
+  line.goes_on = false;
   start_ = end_ = std::min(end_ + 1, text_.size());
   return true;
 }

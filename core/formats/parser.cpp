@@ -23,7 +23,9 @@ Names requested_columns(const ReadOptions& options) {
   return names;
 }
 
-bool is_docstart(std::string_view line) { return starts_with_word(line, docstart); }
+bool is_docstart(std::string_view line) {
+  return line.starts_with(docstart[0]) && starts_with_word(line, docstart);
+}
 
 bool is_newdoc(std::string_view line) { return starts_with_word(line, "# newdoc"); }
 
@@ -67,7 +69,8 @@ void SentenceParser::take(const Line& line) {
 
 void SentenceParser::hold(const Line& line) {
   text_.append(line.text);
-  lines_.push_back(line);
+  lines_.emplace_back().text = {line.text.data(), line.text.size()};
+  lines_.back().number = line.number;
   if (lines_.size() - block_start_.line > limits::sentence_tokens ||
       text_.size() - block_start_.byte > limits::sentence_bytes) {
     throw Failure(

@@ -31,9 +31,7 @@ void add_factors(const Extractor& extractor, Indices units, Problem& problem) {
       }
     };
     std::uint32_t first = count();
-    for (const Group& group : extractor.groups()) {
-      for (const auto number : group.templates) extractor.apply(number, site, add);
-    }
+    for (const auto number : extractor.observation_templates()) extractor.apply(number, site, add);
     if (t == 0) add_after(~std::uint64_t{0});
     problem.factors.push_back({t, Factor::always, {first, count()}});
     for (Slot slot = 0; t > 0 && slot < problem.candidates[t - 1].size(); ++slot) {

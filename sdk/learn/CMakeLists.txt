@@ -3,6 +3,7 @@ add_library(
   batch_objective.cpp
   chain.cpp
   examples.cpp
+  extractor.cpp
   feature_tagger.cpp
   features.cpp
   findings.cpp

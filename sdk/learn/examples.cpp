@@ -8,17 +8,6 @@
 #include "kernels.hpp"
 
 namespace tagline::learn {
-namespace {
-
-void append(const RowLists& from, std::size_t first, std::size_t past, RowLists& to) {
-  if (from.values.empty() && to.values.empty()) {
-    to.rows.insert(to.rows.end(), from.rows.data() + first, from.rows.data() + past);
-    return;
-  }
-  for (std::size_t i = first; i < past; ++i) to.add(from.rows[i], from.value(i));
-}
-
-}  // namespace
 
 void RowLists::add_sums(Indices lists, const Matrix& matrix, float* out) const {
   constexpr std::size_t lookahead = 32;
@@ -64,10 +53,9 @@ class Examples::Builder {
         only_(only),
         extractor_(*examples.templates_, examples.batch_) {
     for (const Group& group : extractor_.groups()) {
-      const bool is_worth_it = group.key && (group.templates.size() > 1 ||
-                                             !extractor_.is_simple(group.templates.first()));
-      const auto symbols = is_worth_it ? extractor_.keys()[*group.key].dictionary().size() : 0;
-      bundles_of_symbols_.emplace_back(symbols, KeyTable::absent);
+      const bool is_worth_it =
+          group.window && (group.templates.size() > 1 || !extractor_.is_simple(group.templates[0]));
+      bundles_of_windows_.push_back(is_worth_it ? std::optional(KeyTable()) : std::nullopt);
     }
   }
 
@@ -109,15 +97,16 @@ class Examples::Builder {
   void queue_unit(Site site) {
     for (std::size_t g = 0; g < extractor_.groups().size(); ++g) {
       const Group& group = extractor_.groups()[g];
-      const std::int64_t source = site.unit + group.offset;
-      if (bundles_of_symbols_[g].empty() || !site.sequence.contains(source)) {
+      std::optional<KeyTable>& bundles = bundles_of_windows_[g];
+      if (!bundles || !group.window) {
         for (const auto number : group.templates) queue_template(number, site, examples_.units_);
         continue;
       }
-      const Symbol word = extractor_.keys()[*group.key].label(static_cast<std::uint32_t>(source));
-      std::uint32_t& bundle = bundles_of_symbols_[g][word];
+      const std::uint64_t window = Extractor::hash_at(extractor_.windows()[*group.window],
+                                                      site.sequence, site.unit + group.offset, 0);
+      std::uint32_t bundle = bundles->find(window);
       if (bundle == KeyTable::absent) {
-        bundle = bundle_count_++;
+        bundles->insert(window, bundle = bundle_count_++);
         for (const auto number : group.templates) queue_template(number, site, examples_.bundles_);
         queue_.push_back({Action::end_list, &examples_.bundles_});
       }
@@ -186,7 +175,7 @@ class Examples::Builder {
   const Examples* training_;
   const KeyTable* only_;
   Extractor extractor_;
-  std::vector<std::vector<std::uint32_t>> bundles_of_symbols_;  // for each group that has bundles
+  std::vector<std::optional<KeyTable>> bundles_of_windows_;  // for each group that has bundles
   std::uint32_t bundle_count_ = 0;
   std::vector<Queued> queue_;
 };
@@ -224,18 +213,36 @@ Matrix Examples::zero_weights(double copies) const {
 
 void Examples::read(Indices units, Instance& out) const {
   const std::size_t first_bundle = rows();
-  out.observations.clear();
-  for (const auto unit : units) {
-    std::size_t copied = units_.starts[unit];
-    const std::size_t past = units_.starts[unit + 1];
-    for (std::size_t i = copied; i < past && bundles_.size() > 0; ++i) {
-      if (units_.rows[i] < first_bundle) continue;
-      const std::size_t bundle = units_.rows[i] - first_bundle;
-      append(units_, std::exchange(copied, i + 1), i, out.observations);
-      append(bundles_, bundles_.starts[bundle], bundles_.starts[bundle + 1], out.observations);
+  const bool has_values = !units_.values.empty() || !bundles_.values.empty();
+  RowLists& all = out.observations;
+  all.clear();
+  std::size_t total = 0;
+  for (std::size_t i = units_.starts[units.first()]; i < units_.starts[units.past()]; ++i) {
+    if (units_.rows[i] < first_bundle) {
+      ++total;
+      continue;
     }
-    append(units_, copied, past, out.observations);
-    out.observations.end_list();
+    const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
+    __builtin_prefetch(bundles_.rows.data() + bundle[0]);
+    total += bundle[1] - bundle[0];
+  }
+  all.rows.resize(total);
+  all.values.resize(has_values ? total : 0);
+  std::size_t size = 0;
+  const auto copy = [&](const RowLists& from, std::size_t item) {
+    if (has_values) all.values[size] = from.value(item);
+    all.rows[size++] = from.rows[item];
+  };
+  for (const auto unit : units) {
+    for (std::size_t i = units_.starts[unit], past = units_.starts[unit + 1]; i < past; ++i) {
+      if (units_.rows[i] < first_bundle) {
+        copy(units_, i);
+        continue;
+      }
+      const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
+      for (std::size_t j = bundle[0], end = bundle[1]; j < end; ++j) copy(bundles_, j);
+    }
+    all.starts.push_back(size);
   }
   read_pairs(units, out.pairs);
 }
@@ -244,7 +251,9 @@ void Examples::read_pairs(Indices units, RowLists& out) const {
   out.clear();
   if (pairs_.size() == 0) return;
   for (const auto unit : units) {
-    append(pairs_, pairs_.starts[unit], pairs_.starts[unit + 1], out);
+    for (std::size_t i = pairs_.starts[unit]; i < pairs_.starts[unit + 1]; ++i) {
+      out.add(pairs_.rows[i], pairs_.value(i));
+    }
     out.end_list();
   }
 }

@@ -45,9 +45,7 @@ Attributes names_of_features(const Features& features, const Batch& batch) {
   for (const auto sequence : batch.view().sequences()) {
     const Indices units = batch.view().sequence(sequence);
     for (const auto unit : units) {
-      for (const Group& group : extractor.groups()) {
-        for (const auto number : group.templates) add_names(number, {units, unit});
-      }
+      for (const auto number : extractor.observation_templates()) add_names(number, {units, unit});
       names.end_unit();
     }
   }

@@ -102,10 +102,8 @@ void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
     for (const auto unit : units) {
       const std::size_t t = unit - units.first();
       parts.clear();
-      for (const Group& group : extractor.groups()) {
-        for (const auto number : group.templates) {
-          add_features(number, {units, unit}, model_.observations().table(), 0);
-        }
+      for (const auto number : extractor.observation_templates()) {
+        add_features(number, {units, unit}, model_.observations().table(), 0);
       }
       for (const auto number : extractor.pair_templates()) {
         add_features(number, {units, unit}, model_.pairs().table(),

@@ -1,7 +1,9 @@
 #include "kernels.hpp"
 
 #include <limits>
+#include <numbers>
 #include <tagline/learn/matrix.hpp>
+#include <tagline/learn/weight_table.hpp>
 #include <type_traits>
 
 // Rows are short and memory is the bound, so AVX-512 machines run the AVX2 code, and all of them
@@ -11,8 +13,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
 #include <hwy/foreach_target.h>
-// These two come after it.
-#include <hwy/contrib/math/math-inl.h>
+// This comes after it.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -65,6 +66,19 @@ float normalise(float* row, size_t width) {
   return sum;
 }
 
+// exp(x) = 2^n * exp(r) for x = n ln 2 + r, where |r| <= ln 2 / 2 and six terms of Taylor's series
+// are exact to a float's precision. Half the work of Highway's Exp, as x lies between -80 and 0.
+HWY_INLINE Vector exp_of(Vector x) {
+  const auto n = hn::NearestInt(x * all(std::numbers::log2e_v<float>));
+  const Vector r = hn::NegMulAdd(hn::ConvertTo(d, n), all(std::numbers::ln2_v<float>), x);
+  Vector series = all(1.0F / 720);
+  for (const float coefficient : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
+    series = hn::MulAdd(series, r, all(coefficient));
+  }
+  const hn::RebindToSigned<decltype(d)> bits;
+  return hn::BitCast(d, hn::BitCast(bits, series) + hn::ShiftLeft<23>(n));
+}
+
 float exponentiate(float* out, const float* in, size_t width) {
   // The product of two results is still a normal float, so a path that is merely very unlikely
   // survives until it turns out to be the only one.
@@ -74,18 +88,33 @@ float exponentiate(float* out, const float* in, size_t width) {
   const float top = max_of(tops);
   for (size_t y = 0; y < width; y += lanes) {
     const Vector score = load(in + y);
-    const Vector power = hn::Exp(d, hn::Max(score - all(top), all(floor)));
+    const Vector power = exp_of(hn::Max(score - all(top), all(floor)));
     store(hn::IfThenElseZero(score > all(forbidden / 2), power), out + y);
   }
   return top;
 }
 
-float add_and_level(float* out, const float* in, size_t width) {
-  Vector tops = all(forbidden);
-  for (size_t y = 0; y < width; y += lanes) tops = hn::Max(tops, load(out + y) + load(in + y));
-  tops = hn::MaxOfLanes(d, tops);
-  for (size_t y = 0; y < width; y += lanes) store(load(out + y) + load(in + y) - tops, out + y);
-  return hn::GetLane(tops);
+std::uint32_t best_sum(const float* a, const float* b, size_t width) {
+  Vector tops = load(a) + load(b);
+  Vector places = hn::Iota(d, 0);
+  for (size_t y = lanes; y < width; y += lanes) {
+    const Vector sums = load(a + y) + load(b + y);
+    places = hn::IfThenElse(sums > tops, hn::Iota(d, 0) + all(static_cast<float>(y)), places);
+    tops = hn::Max(tops, sums);
+  }
+  places = hn::IfThenElse(tops < hn::MaxOfLanes(d, tops), all(-forbidden), places);
+  return static_cast<std::uint32_t>(hn::GetLane(hn::MinOfLanes(d, places)));
+}
+
+void add_each(const Addition* additions, size_t count, size_t width) {
+  in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
+    for (const auto [out, in, factor] : std::span(additions, count)) {
+      for (size_t y = column; y < column + n * lanes; y += lanes) {
+        const Vector term = all(factor) * load(in + y) + all(grain_rounder) - all(grain_rounder);
+        store(load(out + y) + term, out + y);
+      }
+    }
+  });
 }
 
 void gather(float* out, const float* rows, const std::uint32_t* ids, const float* values,
@@ -104,7 +133,17 @@ void gather(float* out, const float* rows, const std::uint32_t* ids, const float
 
 void scatter(const float* in, float* rows, const std::uint32_t* ids, const float* values,
              size_t count, size_t width) {
-  for (size_t i = 0; i < count; ++i) add(rows + ids[i] * width, in, values[i], width);
+  in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
+    Vector terms[n()];
+    for (size_t v = 0; v < n; ++v) terms[v] = load(in + column + v * lanes);
+    for (size_t i = 0; i < count; ++i) {
+      float* row = rows + ids[i] * width + column;
+      const Vector value = all(values != nullptr ? values[i] : 1);
+      for (size_t v = 0; v < n; ++v) {
+        store(hn::MulAdd(value, terms[v], load(row + v * lanes)), row + v * lanes);
+      }
+    }
+  });
 }
 
 // out = the fold over i of step(scalars[i * gap], rows[i], so far). Even and odd rows are folded
@@ -138,11 +177,26 @@ void sum_product(float* out, const float* rows, const float* factors, size_t ste
       [](Vector a, Vector b) HWY_ATTR { return a + b; });
 }
 
-void max_plus(float* out, const float* rows, const float* scores, size_t count, size_t width) {
-  fold_rows(
-      out, rows, scores, 1, count, width, forbidden,
-      [](Vector score, Vector row, Vector top) HWY_ATTR { return hn::Max(score + row, top); },
-      [](Vector a, Vector b) HWY_ATTR { return hn::Max(a, b); });
+// Each row is lowered by the maximum of the one before, which is known long before it is needed.
+bool best_scores(float* best, const float* emissions, const float* transitions, size_t step,
+                 size_t length, size_t labels, size_t width) {
+  float top = 0;
+  for (size_t t = 0; t < length; ++t, best += width, emissions += width, transitions += step) {
+    fold_rows(
+        best, transitions, t == 0 ? best : best - width, 1, t == 0 ? 0 : labels, width,
+        t == 0 ? 0 : forbidden,
+        [](Vector score, Vector row, Vector most) HWY_ATTR { return hn::Max(score + row, most); },
+        [](Vector a, Vector b) HWY_ATTR { return hn::Max(a, b); });
+    Vector tops = all(forbidden);
+    for (size_t y = 0; y < width; y += lanes) {
+      const Vector score = load(best + y) - all(top) + load(emissions + y);
+      store(score, best + y);
+      tops = hn::Max(tops, score);
+    }
+    top = max_of(tops);
+    if (!is_possible(top)) return false;
+  }
+  return true;
 }
 
 void dot_each(float* out, const float* rows, const float* in, size_t count, size_t width) {
@@ -156,8 +210,8 @@ void dot_each(float* out, const float* rows, const float* in, size_t count, size
 }  // namespace
 
 const Kernels* kernel_table() {
-  static constexpr Kernels table{add,    multiply, normalise,   exponentiate, add_and_level,
-                                 gather, scatter,  sum_product, max_plus,     dot_each};
+  static constexpr Kernels table{add,    multiply, normalise,   exponentiate, best_sum, add_each,
+                                 gather, scatter,  sum_product, best_scores,  dot_each};
   return &table;
 }
 

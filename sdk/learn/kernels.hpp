@@ -7,6 +7,13 @@
 
 namespace tagline::learn {
 
+// out += factor * in
+struct Addition {
+  float* out;
+  const float* in;
+  float factor;
+};
+
 struct Kernels {
   // out += factor * in
   void (*add)(float* out, const float* in, float factor, std::size_t width);
@@ -16,21 +23,25 @@ struct Kernels {
   float (*normalise)(float* row, std::size_t width);
   // out = exp(in - max(in)); returns max(in). A forbidden score gives 0, and no other does.
   float (*exponentiate)(float* out, const float* in, std::size_t width);
-  // out += in, less the greatest element of the result, which is returned
-  float (*add_and_level)(float* out, const float* in, std::size_t width);
+  // The first place at which a + b is greatest
+  std::uint32_t (*best_sum)(const float* a, const float* b, std::size_t width);
 
+  // Makes each of the additions, with its terms rounded to the grain
+  void (*add_each)(const Addition* additions, std::size_t count, std::size_t width);
   // out += sum over i of values[i] * rows[ids[i]]. Null `values` are all 1.
   void (*gather)(float* out, const float* rows, const std::uint32_t* ids, const float* values,
                  std::size_t count, std::size_t width);
-  // rows[ids[i]] += values[i] * in
+  // rows[ids[i]] += values[i] * in, likewise
   void (*scatter)(const float* in, float* rows, const std::uint32_t* ids, const float* values,
                   std::size_t count, std::size_t width);
   // out = sum over i of factors[i * step] * rows[i]
   void (*sum_product)(float* out, const float* rows, const float* factors, std::size_t step,
                       std::size_t count, std::size_t width);
-  // out = max over i of scores[i] + rows[i]
-  void (*max_plus)(float* out, const float* rows, const float* scores, std::size_t count,
-                   std::size_t width);
+  // best[t][y] = emissions[t][y] + max over x of (best[t-1][x] + transitions[x][y]), each row less
+  // some constant. The transitions of each position lie `step` floats after those of the one
+  // before. False if every path is forbidden.
+  bool (*best_scores)(float* best, const float* emissions, const float* transitions,
+                      std::size_t step, std::size_t length, std::size_t labels, std::size_t width);
   // out[i] = rows[i] . in
   void (*dot_each)(float* out, const float* rows, const float* in, std::size_t count,
                    std::size_t width);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 #include <map>
 #include <tagline/learn/lattice.hpp>
@@ -10,15 +11,28 @@
 namespace tagline::learn {
 namespace {
 
+// Rounding drifts over a long sequence, so past this many steps its marginals are normalised.
+constexpr std::size_t drift_free_steps = 64;
+
 // Gives a work matrix its shape without clearing what will be overwritten.
 void shape_like(Matrix& matrix, const Matrix& model) {
   if (matrix.columns() != model.columns()) matrix.reset(0, model.columns());
   if (matrix.rows() < model.rows()) matrix.resize(model.rows());
 }
 
+void transpose(const Matrix& from, Matrix& square) {
+  for (std::size_t x = 0; x < square.rows(); ++x) {
+    for (std::size_t y = 0; y < square.rows(); ++y) square[y][x] = from[x][y];
+  }
+}
+
 }  // namespace
 
-Lattice::Lattice(Matrix legal) : legal_(std::move(legal)), marginals_(0, legal_.columns()) {
+Lattice::Lattice(Matrix legal)
+    : legal_(std::move(legal)),
+      columns_(labels() + 1, labels()),
+      exp_columns_(labels(), labels()),
+      marginals_(0, labels()) {
   for (std::size_t x = 0; x < legal_.rows(); ++x) {
     std::fill(legal_.data(x) + labels(), legal_.data(x + 1), forbidden);
   }
@@ -32,21 +46,43 @@ void Lattice::set(const Scores& scores, const Matrix* adjustments) {
     std::fill(emissions_.data(t) + labels(), emissions_.data(t + 1), forbidden);
   }
 
-  varies_ = !scores.pairs.empty();
+  set_transitions(scores);
+  for (const Matrix* shared : {scores.transitions, &std::as_const(legal_)}) {
+    add(emissions_[length() - 1], (*shared)[end_row(labels())]);
+  }
+  add(emissions_[0], transitions_[start_row(labels())]);
+}
+
+// What is derived from the transitions is kept for as long as they stay the same.
+void Lattice::set_transitions(const Scores& scores) {
+  const std::size_t block = pair_rows(labels()) * legal_.stride();
+  const std::span<const float> shared = scores.transitions->cells().first(block);
+  const bool varied = std::exchange(varies_, !scores.pairs.empty());
+  if (!varied && !varies_ && !given_.empty() &&
+      std::memcmp(given_.data(), shared.data(), shared.size_bytes()) == 0) {
+    return;
+  }
+  given_.assign(shared.begin(), shared.end());
+  is_column_ready_.assign(labels(), 0);
+  has_powers_ = false;
   if (varies_) {
     transitions_ = scores.pairs;
   } else {
     transitions_.reset(pair_rows(labels()), labels());
   }
   const Kernels& simd = kernels();
-  const std::size_t block = pair_rows(labels()) * legal_.stride();
-  for (const Matrix* shared : {scores.transitions, &std::as_const(legal_)}) {
-    for (std::size_t at = 0; at < transitions_.cells().size(); at += block) {
-      simd.add(transitions_.data() + at, shared->data(), 1, block);
-    }
-    add(emissions_[length() - 1], (*shared)[end_row(labels())]);
+  for (std::size_t at = 0; at < transitions_.cells().size(); at += block) {
+    simd.add(transitions_.data() + at, shared.data(), 1, block);
+    simd.add(transitions_.data() + at, legal_.data(), 1, block);
   }
-  add(emissions_[0], transitions_[start_row(labels())]);
+}
+
+const float* Lattice::transitions_into(std::size_t t, Label y) {
+  if (t == length()) return columns_.data(labels());
+  if (varies_ || std::exchange(is_column_ready_[y], 1) == 0) {
+    for (Label x = 0; x < labels(); ++x) columns_[y][x] = transitions_[step(t) + x][y];
+  }
+  return columns_.data(y);
 }
 
 double Lattice::score(std::span<const Label> path) const {
@@ -57,19 +93,14 @@ double Lattice::score(std::span<const Label> path) const {
   return sum;
 }
 
-// best[t][y] = emission[t][y] + max over x of (best[t-1][x] + transition[x][y]).
-// Each row is lowered by its maximum, so that a long sequence costs no precision.
+// The rows of best scores are levelled, so that a long sequence costs no precision.
 bool Lattice::viterbi(std::vector<Label>& path) {
-  const Kernels& simd = kernels();
   const std::size_t width = emissions_.stride();
   shape_like(best_, emissions_);
-  std::fill_n(best_.data(), width, 0.0F);
   path.assign(length(), 0);
-  for (std::size_t t = 0; t < length(); ++t) {
-    if (t > 0) {
-      simd.max_plus(best_.data(t), transitions_.data(step(t)), best_.data(t - 1), labels(), width);
-    }
-    if (!is_possible(simd.add_and_level(best_.data(t), emissions_.data(t), width))) return false;
+  if (!kernels().best_scores(best_.data(), emissions_.data(), transitions_.data(), step(1) * width,
+                             length(), labels(), width)) {
+    return false;
   }
   trace_back(length(), path);
   return true;
@@ -80,16 +111,12 @@ float Lattice::score_through(std::size_t t, Label x, std::span<const Label> path
 }
 
 // Finding the one predecessor that matters again is cheaper than keeping all L on the way.
-void Lattice::trace_back(std::size_t past, std::span<Label> path) const {
+void Lattice::trace_back(std::size_t past, std::span<Label> path) {
+  const Kernels& simd = kernels();
   for (std::size_t t = past; t-- > 0;) {
-    Label winner = 0;
-    float top = forbidden;
-    for (Label x = 0; x < labels(); ++x) {
-      const float candidate = score_through(t, x, path);
-      winner = candidate > top ? x : winner;
-      top = std::max(top, candidate);
-    }
-    path[t] = winner;
+    const float* onward = transitions_into(t + 1, t + 1 < length() ? path[t + 1] : 0);
+    const Label winner = simd.best_sum(best_.data(t), onward, best_.stride());
+    path[t] = winner < labels() ? winner : 0;  // the padding wins only against a NaN
   }
 }
 
@@ -155,20 +182,24 @@ bool Lattice::forward() {
     log_partition_ += simd.exponentiate(exp_emissions_.data(t), emissions_.data(t), width);
   }
   std::copy_n(exp_emissions_.data(), width, alpha_.data());
-  float top_transition = 0;
+  double scales = 1;
   for (std::size_t t = 0; t < length(); ++t) {
     if (t > 0) {
       float* into = exp_transitions_.data(step(t));
-      if (t == 1 || varies_) {
-        top_transition = simd.exponentiate(into, transitions_.data(step(t)), labels() * width);
+      if (!std::exchange(has_powers_, true) || varies_) {
+        top_transition_ = simd.exponentiate(into, transitions_.data(step(t)), labels() * width);
+        if (!varies_) transpose(exp_transitions_, exp_columns_);
       }
+      log_partition_ += top_transition_;
       simd.sum_product(alpha_.data(t), into, alpha_.data(t - 1), 1, labels(), width);
       simd.multiply(alpha_.data(t), alpha_.data(t), exp_emissions_.data(t), 1, width);
     }
     scales_[t] = simd.normalise(alpha_.data(t), width);
     if (!std::isnormal(scales_[t])) return false;
-    log_partition_ += double{top_transition} + std::log(scales_[t]);
+    scales *= scales_[t];
+    if (scales < 1e-100 || scales > 1e100) log_partition_ += std::log(std::exchange(scales, 1));
   }
+  log_partition_ += std::log(scales);
   return true;
 }
 
@@ -182,11 +213,16 @@ void Lattice::backward() {
   for (std::size_t t = length(); t-- > 0;) {
     if (t > 0) {
       simd.multiply(onward_.data(t), exp_emissions_.data(t), beta_.data(t), 1 / scales_[t], width);
-      simd.dot_each(beta_.data(t - 1), exp_transitions_.data(step(t)), onward_.data(t), labels(),
-                    width);
+      if (varies_) {
+        simd.dot_each(beta_.data(t - 1), exp_transitions_.data(step(t)), onward_.data(t), labels(),
+                      width);
+      } else {
+        simd.sum_product(beta_.data(t - 1), exp_columns_.data(), onward_.data(t), 1, labels(),
+                         width);
+      }
     }
     simd.multiply(marginals_.data(t), alpha_.data(t), beta_.data(t), 1, width);
-    simd.normalise(marginals_.data(t), width);  // rounding drifts over a very long sequence
+    if (length() - t > drift_free_steps) simd.normalise(marginals_.data(t), width);
   }
 }
 

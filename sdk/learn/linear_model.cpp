@@ -7,10 +7,6 @@
 namespace tagline::learn {
 namespace {
 
-// Multiples of this add up without rounding while their sum is below 1024. So a score has the same
-// bits in whatever order, and through whatever cache, its weights were summed.
-constexpr float grain = 1.0F / (1 << 14);
-
 // Adds the rows of a feature in a model with `labels` labels to those of one that may have more.
 void copy_rows(const WeightTable& table, WeightTable::Row row, std::size_t labels, Matrix& to,
                std::size_t first) {
@@ -38,7 +34,7 @@ class NamedWeightsWriter {
     std::uint32_t sequence = 0;
     for (const Examples::Feature& feature : features) {
       const float least = storage_.prune / feature.magnitude;
-      const float step = feature.magnitude == 1 ? grain : grain / feature.magnitude;
+      const float step = grain / feature.magnitude;
       for (float& weight : kept) {
         weight = std::abs(*weights) < least ? 0 : std::rint(*weights / step) * step;
         ++weights;

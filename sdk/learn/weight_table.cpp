@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <tagline/learn/weight_table.hpp>
+#include <utility>
 
 #include "kernels.hpp"
 
@@ -15,10 +16,17 @@ bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights
     return true;
   }
   rows_.push_back({key, sparse_flag + static_cast<Row>(entries_.size())});
-  for (std::uint32_t column = 0; column < weights.size(); ++column) {
-    if (weights[column] != 0) entries_.push_back({column * 2, weights[column]});
+  std::uint32_t gap = 0;
+  for (const float weight : weights) {
+    if (weight != 0) {
+      for (; gap > Entry::widest_gap; gap -= Entry::widest_gap) {
+        entries_.push_back(Entry::of(0, Entry::widest_gap));
+      }
+      entries_.push_back(Entry::of(weight, std::exchange(gap, 0)));
+    }
+    ++gap;
   }
-  ++entries_.back().place;
+  ++entries_.back().bits;
   return true;
 }
 
@@ -54,13 +62,18 @@ WeightTable::WeightTable(BlobReader& blob, std::size_t width)
     sound +=
         static_cast<std::size_t>(slot.row < limit) | static_cast<std::size_t>(slot.row == no_row);
   }
-  for (const Entry& entry : entries_) sound += static_cast<std::size_t>(entry.column() < width);
+  std::size_t column = 0;
+  for (const Entry entry : entries_) {
+    column += entry.gap();
+    sound += static_cast<std::size_t>(column < width);
+    column &= std::size_t{entry.is_last()} - 1;
+  }
   BlobReader::require(sound == slots_.size() + entries_.size());
 }
 
 void WeightTable::add(Row row, float value, float* out) const {
-  if (is_sparse(row)) return add_sparse(row, value, out);
-  kernels().add(out, dense(row), value, width_);
+  if (!is_sparse(row)) return kernels().add(out, dense(row), value, width_);
+  for_each_entry(row, [&](std::size_t column, float weight) { out[column] += value * weight; });
 }
 
 }  // namespace tagline::learn

@@ -85,8 +85,8 @@ class Examples {
   void read(Indices units, Instance& out) const;
   void read_pairs(Indices units, RowLists& out) const;
 
-  // How they are stored. What depends on one word alone is kept once for each word and offset, as
-  // a bundle. In the list of a unit, rows() + b stands for all of bundle b.
+  // How they are stored. What one word decides, or a run of a few tags, is kept once for each and
+  // for each offset, as a bundle. In the list of a unit, rows() + b stands for all of bundle b.
   const RowLists& units() const { return units_; }
   const RowLists& bundles() const { return bundles_; }
   const RowLists& pairs() const { return pairs_; }

@@ -25,11 +25,17 @@ struct Site {
   std::int64_t unit;
 };
 
-// Neighbouring templates of which one symbol decides every feature: that of `key` at `offset`.
-// With no key, they have to be applied at each unit.
+// `width` neighbouring strings of a labels layer: one word, say, or three tags.
+struct Window {
+  Layer layer;
+  int width;
+};
+
+// Templates of which one window decides every feature: that which begins at `offset`. With no
+// window, they have to be applied at each unit.
 struct Group {
-  Indices templates;
-  std::optional<std::uint32_t> key;
+  std::vector<std::uint32_t> templates;
+  std::optional<std::uint32_t> window;
   int offset;
 };
 
@@ -37,12 +43,16 @@ struct Group {
 class Extractor {
  public:
   Extractor(const Features& features, const Batch& batch);
+  Extractor(const Extractor&) = delete;
+  Extractor& operator=(const Extractor&) = delete;
+  ~Extractor() = default;
 
-  // The templates that score one label, and those that also see the previous one.
+  // The templates that score one label, and those that also see the previous one. The groups of
+  // a window come by rising offset. How the templates are grouped depends on the batch.
   const std::vector<Group>& groups() const { return groups_; }
+  const std::vector<std::uint32_t>& observation_templates() const { return observation_templates_; }
   const std::vector<std::uint32_t>& pair_templates() const { return pair_templates_; }
-  // Labels layers, usually the words among them.
-  const std::vector<Layer>& keys() const { return keys_; }
+  const std::vector<Window>& windows() const { return windows_; }
   // Whether the template has exactly one feature at every site.
   bool is_simple(std::uint32_t number) const { return templates_[number].is_simple; }
 
@@ -52,20 +62,41 @@ class Extractor {
     return unit < sequence.first() ? before_hash : after_hash;
   }
 
+  // `seed` mixed with the strings of the window that begins at `unit`.
+  static std::uint64_t hash_at(Window window, Indices sequence, std::int64_t unit,
+                               std::uint64_t seed) {
+    for (int i = 0; i < window.width; ++i) {
+      seed = mix(seed, hash_at(window.layer.raw(), sequence, unit + i));
+    }
+    return seed;
+  }
+
   // Calls emit(key, value) for each feature of a template.
   template <class Emit>
   void apply(std::uint32_t number, Site site, const Emit& emit) const {
     const Bound& bound = templates_[number];
+    if (bound.is_plain && site.sequence.contains(site.unit + bound.terms[0].first)) {
+      const BoundTerm& term = bound.terms[0];
+      const Layer layer(*term.layer);
+      for (const auto item : layer.items(static_cast<std::uint32_t>(site.unit + term.first))) {
+        emit(mix(bound.seed, term.layer->dictionary.hashes[layer.symbol(item)]), layer.value(item));
+      }
+      return;
+    }
     if (!bound.is_simple) {
       return expand(bound.terms, site, bound.seed, 1, nullptr,
                     [&](std::uint64_t key, float value, const Choice*) { emit(key, value); });
     }
     std::uint64_t key = bound.seed;
     for (const BoundTerm& term : bound.terms) {
-      key = mix(key, hash_at(term.layer, site.sequence, site.unit + term.first));
+      key = mix(key, hash_at(*term.layer, site.sequence, site.unit + term.first));
     }
     emit(key, 1.0F);
   }
+
+  // The one key of a simple template at each of some `units` of a sequence.
+  void apply_simple(std::uint32_t number, Indices sequence, Indices units,
+                    std::uint64_t* keys) const;
 
   // Calls emit(key, value, strings) likewise. `strings` is what the terms saw, as in "=the|NN".
   template <class Emit>
@@ -84,15 +115,18 @@ class Extractor {
   static constexpr std::uint64_t after_hash = 0xA54FF53A5F1D36F1;
 
   struct BoundTerm {
-    tagline_layer layer;
+    const tagline_layer* layer;
     int first;
     int last;
     std::span<const std::uint64_t> among;
   };
   struct Bound {
     std::uint64_t seed;
-    std::vector<BoundTerm> terms;
+    std::span<const BoundTerm> terms;
+    int first;  // the offsets of all its terms lie between these two
+    int last;
     bool is_simple;
+    bool is_plain;  // just the attributes of one unit
   };
   // The strings chosen so far, the latest first.
   struct Choice {
@@ -101,7 +135,9 @@ class Extractor {
   };
 
   static void spell(const Choice* last, std::string& out);
-  std::optional<std::uint32_t> key_of(const Features::Compiled& compiled, const Batch& batch);
+  std::uint32_t number_of(Window window);
+  std::optional<std::uint32_t> word_that_decides(const Bound& bound);
+  void group_by_windows(Layer layer, std::vector<std::uint32_t>& ungrouped);
 
   // Every combination of one item from each term. A label's score is not a value.
   template <class Emit>
@@ -119,7 +155,7 @@ class Extractor {
       return choose(is_before ? before_hash : after_hash, is_before ? "<s>" : "</s>", 1);
     }
 
-    const Layer layer(term.layer);
+    const Layer layer(*term.layer);
     const Dictionary dictionary = layer.dictionary();
     const auto past = std::min<std::int64_t>(site.unit + term.last + 1, site.sequence.past());
     for (auto unit = std::max<std::int64_t>(first, site.sequence.first()); unit < past; ++unit) {
@@ -135,10 +171,12 @@ class Extractor {
     }
   }
 
+  std::vector<BoundTerm> terms_;
   std::vector<Bound> templates_;
   std::vector<Group> groups_;
   std::vector<std::uint32_t> pair_templates_;
-  std::vector<Layer> keys_;
+  std::vector<std::uint32_t> observation_templates_;
+  std::vector<Window> windows_;
 };
 
 }  // namespace tagline::learn

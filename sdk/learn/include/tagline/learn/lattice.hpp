@@ -61,24 +61,33 @@ class Lattice {
   std::size_t labels() const { return legal_.columns(); }
   // The row at which the transitions into position t begin.
   std::size_t step(std::size_t t) const { return varies_ ? t * pair_rows(labels()) : 0; }
+  void set_transitions(const Scores& scores);
+  // A row of the transitions from each label into y at position t; zeros past the end.
+  const float* transitions_into(std::size_t t, Label y);
   // The score of the best path up to label x at t, continued as `path` is at t + 1.
   float score_through(std::size_t t, Label x, std::span<const Label> path) const;
   // Fills `path` before position `past` with the best way to reach the rest of it.
-  void trace_back(std::size_t past, std::span<Label> path) const;
+  void trace_back(std::size_t past, std::span<Label> path);
   void forward_backward();
   bool forward();
   void backward();
 
   Matrix legal_;
-  Matrix emissions_;  // with the start and the end added in
+  Matrix emissions_;          // with the start and the end added in
+  std::vector<float> given_;  // the transitions as the model gave them
   Matrix transitions_;
   bool varies_ = false;
+  Matrix columns_;  // the transitions transposed, each row when it is first needed
+  std::vector<std::uint8_t> is_column_ready_;
   Matrix best_;
 
   bool summed_ = false;
   double log_partition_ = 0;
   Matrix exp_emissions_;
   Matrix exp_transitions_;
+  Matrix exp_columns_;  // those transposed, unless they vary
+  float top_transition_ = 0;
+  bool has_powers_ = false;
   Matrix alpha_;
   Matrix beta_;
   Matrix onward_;

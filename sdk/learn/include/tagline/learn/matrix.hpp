@@ -51,6 +51,7 @@ class Matrix {
     rows_ = rows;
     cells_.resize(rows * stride());
   }
+  void reserve(std::size_t rows) { cells_.reserve(rows * stride()); }
 
   bool empty() const { return rows_ == 0; }
   std::size_t rows() const { return rows_; }

@@ -1,12 +1,20 @@
 // Rows of weights by feature key, used straight from the model file.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <tagline/blob.hpp>
 #include <vector>
 
 namespace tagline::learn {
+
+// Multiples of this add up without rounding while their sum is below 1024. Each term of a score is
+// rounded to one, so the score has the same bits in whatever order, and through whatever cache, it
+// was summed.
+inline constexpr float grain = 1.0F / (1 << 14);
+// Adding this and taking it away again does that rounding.
+inline constexpr float grain_rounder = grain * (3 << 22);
 
 class WeightTable {
  public:
@@ -41,11 +49,11 @@ class WeightTable {
 
   // out += value * the row, which is not no_row.
   void add(Row row, float value, float* out) const;
+  // Likewise for a sparse row, with each term rounded to the grain.
   void add_sparse(Row row, float value, float* out) const {
-    for (const Entry* entry = &entries_[row - sparse_flag];; ++entry) {
-      out[entry->column()] += value * entry->weight;
-      if (entry->is_last()) return;
-    }
+    for_each_entry(row, [&](std::size_t column, float weight) {
+      out[column] += value * weight + grain_rounder - grain_rounder;
+    });
   }
 
   // Calls visit(key, row) for each row, in the order of the keys.
@@ -71,12 +79,29 @@ class WeightTable {
     return (key >> 32) * homes >> 32;
   }
 
+  // A weight with 16 significant bits. The float's last byte holds, in their place, twice the
+  // distance from the column before, plus 1 in the last entry of a row.
   struct Entry {
-    std::uint32_t place;  // twice the column, plus 1 in the last entry of a row
-    float weight;
-    std::uint32_t column() const { return place / 2; }
-    bool is_last() const { return place % 2 == 1; }
+    static constexpr std::uint32_t widest_gap = 127;
+    static Entry of(float weight, std::uint32_t gap) {
+      return {((std::bit_cast<std::uint32_t>(weight) + 0x80) & ~0xFFU) | gap * 2};
+    }
+    float weight() const { return std::bit_cast<float>(bits & ~0xFFU); }
+    std::uint32_t gap() const { return (bits & 0xFF) / 2; }
+    bool is_last() const { return bits % 2 == 1; }
+
+    std::uint32_t bits;
   };
+
+  template <class Visit>
+  void for_each_entry(Row row, const Visit& visit) const {
+    std::size_t column = 0;
+    for (const Entry* next = &entries_[row - sparse_flag];;) {
+      const Entry entry = *next++;
+      visit(column += entry.gap(), entry.weight());
+      if (entry.is_last()) return;
+    }
+  }
 
   std::size_t width_ = 0;
   std::uint32_t homes_ = 0;
