@@ -114,7 +114,13 @@ void OutputFile::write(std::string_view bytes) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    if (written > 0) unsynced_ += static_cast<std::size_t>(written);
   }
+  // The disk can work meanwhile, and `commit` then has little to wait for.
+  constexpr std::size_t portion = 2 << 20;
+  if (target_.empty() || unsynced_ < portion) return;
+  sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+  unsynced_ = 0;
 }
 
 void OutputFile::commit() {

@@ -47,8 +47,9 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string name_;
-  std::string target_;  // empty when writing directly
-  std::string draft_;   // empty while it has no name
+  std::string target_;        // empty when writing directly
+  std::string draft_;         // empty while it has no name
+  std::size_t unsynced_ = 0;  // bytes
   int descriptor_ = -1;
 };
 

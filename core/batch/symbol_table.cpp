@@ -37,7 +37,10 @@ void SymbolTable::assign(const tagline_dictionary& strings) {
 }
 
 void SymbolTable::grow() {
-  slots_.assign(std::max<std::size_t>(64, slots_.size() * 4), 0);
+  slots_.assign(std::max<std::size_t>(256, slots_.size() * 4), 0);
+  hashes_.reserve(slots_.size() / 4);
+  offsets_.reserve(slots_.size() / 4 + 1);
+  bytes_.reserve(slots_.size());
   const std::size_t mask = slots_.size() - 1;
   for (Symbol symbol = 0; symbol < size(); ++symbol) {
     std::size_t slot = hashes_[symbol] & mask;

@@ -21,6 +21,9 @@ bool is_repetitive(Layer layer) {
 }  // namespace
 
 Extractor::Extractor(const Features& features, const Batch& batch) {
+  terms_.reserve(std::size_t{2} * features.size());
+  observation_templates_.reserve(features.size());
+  groups_.reserve(features.size());
   for (const Features::Compiled& compiled : features.templates_) {
     for (const Features::Source& source : compiled.sources) {
       terms_.push_back({&batch[source.layer].raw(), source.first, source.last, source.among});
@@ -104,8 +107,8 @@ std::optional<std::uint32_t> Extractor::word_that_decides(const Bound& bound) {
   return number_of({Layer(*key), 1});
 }
 
-std::uint32_t Extractor::number_of(Window window) {
-  auto known = std::ranges::find_if(windows_, [&](Window other) {
+std::uint32_t Extractor::number_of(LayerWindow window) {
+  auto known = std::ranges::find_if(windows_, [&](LayerWindow other) {
     return &other.layer.raw() == &window.layer.raw() && other.width == window.width;
   });
   if (known == windows_.end()) known = windows_.insert(known, window);

@@ -123,7 +123,7 @@ class Scorer::State {
   }
   std::size_t cache_rows() const { return cache_bytes / (sums_.stride() * sizeof(float)); }
 
-  void hash_words(Window words, Indices sequence, Indices block, WindowGroups& window) const {
+  void hash_words(LayerWindow words, Indices sequence, Indices block, WindowGroups& window) const {
     window.words.resize(words_in_reach(window, block));
     std::int64_t unit = std::int64_t{block.first()} + window.groups[0]->offset;
     for (std::uint64_t& word : window.words) {

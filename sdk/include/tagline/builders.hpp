@@ -38,7 +38,17 @@ class LayerBuilder {
   }
 
  protected:
-  explicit LayerBuilder(Kind kind) : kind_(kind) {}
+  // With room for a sentence, since growing from nothing would be much of the cost of one.
+  explicit LayerBuilder(Kind kind) : kind_(kind) {
+    constexpr std::size_t items = 250;
+    bytes_.reserve(4 * items);
+    offsets_.reserve(items);
+    symbols_.reserve(items);
+    offsets_.push_back(0);
+    if (kind == Kind::labels) return;
+    row_starts_.reserve(items);
+    row_starts_.push_back(0);
+  }
 
   std::uint32_t item_count() const { return static_cast<std::uint32_t>(symbols_.size()); }
   void push(Symbol symbol) {
@@ -57,8 +67,8 @@ class LayerBuilder {
  private:
   Kind kind_;
   std::string bytes_;
-  std::vector<std::uint32_t> offsets_{0};
-  std::vector<std::uint32_t> row_starts_{0};
+  std::vector<std::uint32_t> offsets_;
+  std::vector<std::uint32_t> row_starts_;
   std::vector<Symbol> symbols_;
   std::vector<float> values_;
   std::vector<Range> ranges_;

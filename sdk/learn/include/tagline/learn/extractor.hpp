@@ -26,7 +26,7 @@ struct Site {
 };
 
 // `width` neighbouring strings of a labels layer: one word, say, or three tags.
-struct Window {
+struct LayerWindow {
   Layer layer;
   int width;
 };
@@ -52,7 +52,7 @@ class Extractor {
   const std::vector<Group>& groups() const { return groups_; }
   const std::vector<std::uint32_t>& observation_templates() const { return observation_templates_; }
   const std::vector<std::uint32_t>& pair_templates() const { return pair_templates_; }
-  const std::vector<Window>& windows() const { return windows_; }
+  const std::vector<LayerWindow>& windows() const { return windows_; }
   // Whether the template has exactly one feature at every site.
   bool is_simple(std::uint32_t number) const { return templates_[number].is_simple; }
 
@@ -63,7 +63,7 @@ class Extractor {
   }
 
   // `seed` mixed with the strings of the window that begins at `unit`.
-  static std::uint64_t hash_at(Window window, Indices sequence, std::int64_t unit,
+  static std::uint64_t hash_at(LayerWindow window, Indices sequence, std::int64_t unit,
                                std::uint64_t seed) {
     for (int i = 0; i < window.width; ++i) {
       seed = mix(seed, hash_at(window.layer.raw(), sequence, unit + i));
@@ -135,7 +135,7 @@ class Extractor {
   };
 
   static void spell(const Choice* last, std::string& out);
-  std::uint32_t number_of(Window window);
+  std::uint32_t number_of(LayerWindow window);
   std::optional<std::uint32_t> word_that_decides(const Bound& bound);
   void group_by_windows(Layer layer, std::vector<std::uint32_t>& ungrouped);
 
@@ -176,7 +176,7 @@ class Extractor {
   std::vector<Group> groups_;
   std::vector<std::uint32_t> pair_templates_;
   std::vector<std::uint32_t> observation_templates_;
-  std::vector<Window> windows_;
+  std::vector<LayerWindow> windows_;
 };
 
 }  // namespace tagline::learn
