@@ -16,7 +16,7 @@ std::vector<std::string_view> fields_of(std::string_view line) {
   while (!line.empty()) {
     const std::size_t end = std::min(line.find(separator), line.size());
     const std::string_view field = text::trim(line.substr(0, end));
-    if (!field.empty()) fields.push_back(field);
+    if (!field.empty() || separator == '\t') fields.push_back(field);
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   return fields;
@@ -37,7 +37,8 @@ std::vector<Member> read_paths(const Path& file, const Host& host) {
     std::uint64_t count = 0;
     const bool is_whole =
         fields.size() == 2 || (fields.size() == 3 && read_count(fields[2], count));
-    if (!is_whole || fields[0].find_first_not_of("01") != std::string_view::npos) {
+    if (!is_whole || fields[1].empty() ||
+        fields[0].find_first_not_of("01") != std::string_view::npos) {
       throw Error(fmt::format(
           "{}:{}: expected a path of 0s and 1s, a word and perhaps its count, but found '{}'; mend "
           "the line, or name the file in 'text' if it is text to learn from",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -17,8 +18,8 @@ constexpr Cluster cluster_count = 7;
 // Skewed, and with words that follow themselves.
 std::vector<Word> random_text(unsigned seed) {
   std::mt19937 random(seed);
-  std::vector<Word> text;
-  for (Word word = 0; word < vocabulary; ++word) text.push_back(word);
+  std::vector<Word> text(vocabulary);
+  std::iota(text.begin(), text.end(), 0);
   while (text.size() < 300) text.push_back(std::min(random() % vocabulary, random() % vocabulary));
   return text;
 }
