@@ -1,2 +1,2 @@
-tagline_builtin_plugin(word-vectors SOURCES vector_file.cpp word_vectors.cpp
+tagline_builtin_plugin(word-vectors SOURCES table.cpp vector_file.cpp word_vectors.cpp
                        LIBRARIES tagline::text fmt::fmt)

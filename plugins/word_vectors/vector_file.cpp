@@ -38,7 +38,7 @@ class VectorParser {
     if (rest.empty()) return {};
     if (vector_.empty()) {
       if (read_header(rest)) return {};
-      vector_.resize(count_numbers(rest));
+      set_dimensions(count_numbers(rest));
     }
     // Many words of a pruned table share one vector, which need not be parsed again.
     if (!numbers_.empty() && rest.ends_with(numbers_)) {
@@ -61,20 +61,29 @@ class VectorParser {
   std::uint64_t promised_count() const { return promised_count_; }
 
  private:
+  void set_dimensions(std::size_t count) {
+    constexpr std::size_t most = 4096;  // finding principal components takes its square
+    if (count < 2 || count > most) {
+      throw fault(fmt::format(
+          "expected a word and then 2 to {} numbers, parted by spaces and with decimal points",
+          most));
+    }
+    vector_.resize(count);
+  }
+
   bool read_header(std::string_view line) {
-    const auto size = parse<std::uint16_t>(take_last_field(line));
+    const auto size = parse<std::size_t>(take_last_field(line));
     const auto count = parse<std::uint64_t>(line);
-    if (!size || !count || *size == 0) return false;
-    vector_.resize(*size);
+    if (!size || !count) return false;
+    set_dimensions(*size);
     promised_count_ = *count;
     return true;
   }
 
-  std::size_t count_numbers(std::string_view line) const {
+  static std::size_t count_numbers(std::string_view line) {
     std::size_t count = 0;
     while (parse<double>(take_last_field(line)) && !line.empty()) ++count;
-    if (count > 1) return count;
-    throw fault("expected a word and then its numbers, parted by spaces and with decimal points");
+    return count;
   }
 
   void read_numbers(std::string_view& rest) {

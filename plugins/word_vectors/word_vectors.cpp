@@ -1,26 +1,15 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <tagline/plugin.hpp>
 #include <tagline/text/unicode.hpp>
 #include <tagline/text/word_index.hpp>
 #include <unordered_map>
 
+#include "table.hpp"
 #include "vector_file.hpp"
 
 namespace tagline::word_vectors {
 namespace {
-
-// A vector's direction, at a byte a number: the largest becomes 127 or -127.
-void quantise(std::span<const float> vector, std::vector<std::int8_t>& out) {
-  double largest = std::numeric_limits<float>::min();
-  for (const double value : vector) largest = std::max(largest, std::abs(value));
-  out.clear();
-  for (const float value : vector) {
-    out.push_back(static_cast<std::int8_t>(std::lrint(value * (127 / largest))));
-  }
-}
 
 // Gives each number of a word's vector as a real-valued attribute.
 class WordVectors final : public Stage, public LearnsFromFiles, public Inspectable {
@@ -30,36 +19,41 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
   static constexpr Option<Path> file{"file", "Text with a word and its numbers on each line"};
   static constexpr auto max_words =
       Option<std::optional<int>>{"max_words", "Read only this many, from the top"}.at_least(1);
+  static constexpr auto dimensions =
+      Option<int>{"dimensions", "Longer vectors are cut to this many principal components", 64}
+          .at_least(2);
   static constexpr auto norm =
       Option<double>{"norm", "The length that every vector is scaled to", 3}.between(0.001, 1000);
-  static constexpr auto options = std::tuple{file, max_words, norm, WordFeature::from};
+  static constexpr auto options = std::tuple{file, max_words, dimensions, norm, WordFeature::from};
 
   explicit WordVectors(const Config& config)
       : file_(config[file]),
         max_words_(config[max_words]),
-        norm_(config[norm]),
+        max_dimensions_(config[dimensions]),
+        norm_(static_cast<float>(config[norm])),
         language_(config.language()),
         words_(config.reads(WordFeature::from)),
         attributes_(config.writes(Kind::attributes, Rows::of_symbols)) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     text::WordIndex::Builder index(language_);
-    std::unordered_map<std::uint64_t, std::uint32_t>
-        rows;  // by hash, so equal vectors are kept once
-    std::vector<std::int8_t> table;
-    std::vector<std::int8_t> row;
+    std::unordered_map<std::uint64_t, std::uint32_t> rows;  // by hash: equal vectors share one
+    Table table;
     std::uint64_t word_count = 0;
-    read_vectors(file_, training.host(), max_words_, [&](auto word, auto vector) {
-      quantise(vector, row);
-      const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size());
+    read_vectors(file_, training.host(), max_words_, [&](auto word, std::span<const float> vector) {
+      const std::string_view bytes(reinterpret_cast<const char*>(vector.data()),
+                                   vector.size_bytes());
       const auto [entry, is_new] = rows.try_emplace(text::hash(bytes), rows.size());
-      if (is_new) table.insert(table.end(), row.begin(), row.end());
+      if (is_new) table.add(vector);
       index.add(word, entry->second);
       if (++word_count % 50'000 == 0) training.host().progress(word_count, max_words_.value_or(0));
     });
+    if (table.dimensions > max_dimensions_) {
+      table = principal_components(table, max_dimensions_, training.seed());
+    }
     blob.value(word_count);
-    blob.value<std::uint64_t>(row.size());
-    blob.array(table);
+    blob.value<std::uint64_t>(table.dimensions);
+    blob.array(table.numbers);
     blob.array(index.slots());
   }
 
@@ -96,20 +90,19 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
  private:
   std::size_t row_count() const { return table_.size() / dimensions_; }
 
-  // False for a vector of zeros, which has no direction.
+  // False for a vector of zeros.
   bool add_vector(std::size_t row, Attributes& out) const {
     const auto vector = table_.subspan(row * dimensions_, dimensions_);
-    std::int64_t square = 0;
-    for (const std::int64_t value : vector) square += value * value;
-    if (square == 0) return false;
-    const auto scale = static_cast<float>(norm_ / std::sqrt(square));
+    const float scale = norm_ * unit_scale(vector);
+    if (scale == 0) return false;
     for (Symbol i = 0; i < vector.size(); ++i) out.add(i, scale * static_cast<float>(vector[i]));
     return true;
   }
 
   Path file_;
   std::optional<int> max_words_;
-  double norm_;
+  std::size_t max_dimensions_;
+  float norm_;
   std::string language_;
   Reads words_;
   Writes attributes_;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numbers>
 #include <random>
 #include <sstream>
 #include <tagline/testing.hpp>
@@ -54,6 +55,34 @@ TEST(WordVectors, KeepTheDirectionAtAnyScale) {
     EXPECT_THAT(vector_of(word_vectors(line.str(), ", norm: 2"), "w"),
                 Pointwise(FloatNear(0.01F), expected));
   }
+}
+
+// Twelve points round a circle, whose plane is oblique and far from the origin, with a little noise
+// across it. Two components must find the plane, and so the angles between the points.
+TEST(WordVectors, ReduceToThePlaneThatVariesMost) {
+  const double step = std::numbers::pi / 6;
+  std::ostringstream lines;
+  for (int i = 0; i < 12; ++i) {
+    const double x = std::cos(i * step);
+    const double y = std::sin(i * step);
+    const double noise = i % 2 == 0 ? 0.3 : -0.3;
+    lines << 'w' << i << " 3 " << x + y + noise << ' ' << x - y - noise << ' ' << x + y - noise
+          << ' ' << x - y + noise << '\n';
+  }
+  const StageTester stage = word_vectors(lines.str(), ", dimensions: 2, norm: 1");
+  const std::vector<float> first = vector_of(stage, "w0");
+  for (int i = 0; i < 12; ++i) {
+    const std::vector<float> other = vector_of(stage, "w" + std::to_string(i));
+    ASSERT_EQ(other.size(), 2);
+    EXPECT_NEAR(first[0] * other[0] + first[1] * other[1], std::cos(i * step), 0.03);
+  }
+}
+
+TEST(WordVectors, ReduceFewerWordsThanDimensions) {
+  const StageTester stage = word_vectors("a 1 0 0 0\nb 0 1 0 0\n", ", dimensions: 3, norm: 2");
+  const std::vector<float> a = vector_of(stage, "a");
+  EXPECT_FLOAT_EQ(std::abs(a[0]), 2);
+  EXPECT_THAT(vector_of(stage, "b"), ElementsAre(-a[0], 0, 0));
 }
 
 TEST(WordVectors, ReadEveryDialectAlike) {
