@@ -6,6 +6,7 @@ project(
   LANGUAGES C CXX)
 
 option(TAGLINE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TAGLINE_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(TAGLINE_INSTALL "Add the rules that install and package tagline" ${PROJECT_IS_TOP_LEVEL})
 option(TAGLINE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(TAGLINE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")

@@ -1,0 +1,17 @@
+"""The `tagline` command: hands over to the program inside the package."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    # Python ignores these, and the program would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    os.execv(Path(__file__).parent / "bin" / "tagline", ["tagline", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

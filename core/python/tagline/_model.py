@@ -1,0 +1,143 @@
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from tagline import _native
+from tagline._document import Document, Layers
+from tagline._inputs import Batch, Input, batches, read_tokenized
+from tagline._native import Error
+from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
+from tagline._records import Record, write_records
+
+# Several of the runner's own batches, so that few threads wait at the end; yet so little work that
+# Ctrl-C, which is heard between calls, seems prompt.
+_CHARACTERS_PER_THREAD = 512 << 10
+
+
+class Model:
+    """A trained pipeline, from `load` or `train`. Any number of threads may use one at once."""
+
+    def __init__(self, source: FilePath | bytes, options: Options) -> None:
+        self._options = options
+        self._warnings = Warnings()
+        if isinstance(source, bytes):
+            self._native = _native.from_bytes(source, options.native(self._warnings))
+        else:
+            self._native = _native.open(os.fsencode(source), options.native(self._warnings))
+            if os.fspath(source).endswith((".yaml", ".yml")):  # its model has the overrides in it
+                self._options = replace(options, overrides=[])
+        layers = self._native.layers()
+        self._layers = Layers(
+            labels=[name for name, kind, on_tokens in layers if kind == "labels" and on_tokens],
+            spans=[name for name, kind, _ in layers if kind == "spans"],
+            values=[name for name, kind, _ in layers if kind == "values"],
+        )
+        self._warnings.issue(stacklevel=3)
+
+    @property
+    def layers(self) -> dict[str, Literal["labels", "attributes", "spans", "values"]]:
+        """The kind of each layer that its documents have."""
+        return {name: kind for name, kind, _ in self._native.layers()}
+
+    def __call__(self, document: Input) -> Document:
+        """Labels a text, a list of words, a list of such sentences, or a dict of input columns."""
+        if isinstance(document, str):
+            [native] = self._native.label_texts([document], 0)
+        else:
+            document, columns = read_tokenized(document)
+            [native] = self._native.label_tokens([columns], 0)
+        self._warnings.issue(stacklevel=2)
+        return Document(document, native, self._layers)
+
+    def pipe(
+        self, documents: Iterable[Input], *, batch_size: int | None = None
+    ) -> Iterator[Document]:
+        """Labels any number of documents, in order and in parallel, in bounded memory.
+
+        It reads ahead, by at most `batch_size` documents if that is given.
+        """
+        if isinstance(documents, str):
+            raise TypeError("pipe takes many documents; for one text, call the model itself")
+        if batch_size is not None and batch_size < 1:
+            raise ValueError("batch_size must be at least 1")
+        return self._stream(iter(documents), batch_size or sys.maxsize)
+
+    def _stream(self, documents: Iterator[Input], batch_size: int) -> Iterator[Document]:
+        cores = len(os.sched_getaffinity(0))
+        threads = min(self._options.threads or cores, cores)
+        done = 0
+        for batch in batches(documents, batch_size, threads * _CHARACTERS_PER_THREAD):
+            labelled: Iterable[_native.Document]
+            try:
+                labelled = self._label(batch, 0, len(batch.texts), done)
+            except Error:  # singly, then, to give all that come before the bad one
+                labelled = (
+                    self._label(batch, i, i + 1, done + i)[0] for i in range(len(batch.texts))
+                )
+            self._warnings.issue(stacklevel=2)
+            for text, native in zip(batch.texts, labelled, strict=True):
+                yield Document(text, native, self._layers)
+            done += len(batch.texts)
+
+    def _label(self, batch: Batch, start: int, end: int, before: int) -> list[_native.Document]:
+        if batch.columns:
+            return self._native.label_tokens(batch.columns[start:end], before)
+        return self._native.label_texts(batch.texts[start:end], before)
+
+    def evaluate(
+        self,
+        data: FilePath | Iterable[Record] | None = None,
+        *,
+        split: Literal["train", "dev", "test"] = "test",
+        columns: Sequence[str] = (),
+    ) -> dict[str, dict[str, Any]]:
+        """Scores a file, some records, or else a split of the pipeline's own data.
+
+        The result is that of `tagline eval --json`, as in `model.evaluate()["ner"]["f1"]`.
+        """
+        with tempfile.TemporaryDirectory(prefix="tagline-") as folder:
+            if data is not None and not isinstance(data, str | os.PathLike):
+                data, columns = write_records(data, columns, Path(folder, "data.jsonl")), ()
+            numbers = self._native.evaluate(split, os.fsencode(data or ""), columns)
+        self._warnings.issue(stacklevel=2)
+        scores: dict[str, dict[str, Any]] = {}
+        for layer, (*groups, name), number in numbers:
+            group = scores.setdefault(layer, {})
+            for key in groups:
+                group = group.setdefault(key, {})
+            group[name] = number
+        return scores
+
+    def __repr__(self) -> str:
+        return f"<tagline.Model of {', '.join(['word', *self.layers])}>"
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[bytes, Options]]:
+        return Model, self._parts()
+
+    def _parts(self) -> tuple[bytes, Options]:
+        """All that it takes to make it again, with each third-party library by its full path."""
+        libraries: list[FilePath] = [os.fsdecode(path) for path in self._native.plugin_libraries()]
+        return self._native.to_bytes(), replace(self._options, plugin_paths=libraries)
+
+
+def load(
+    path: FilePath,
+    overrides: Overrides | None = None,
+    *,
+    layers: Iterable[str] = (),
+    scores: bool = True,
+    plugin_paths: FilePath | Iterable[FilePath] = (),
+    threads: int = 0,
+) -> Model:
+    """Opens a model file, or a pipeline file that has nothing to learn.
+
+    `overrides` may change the data and the run-time options. Only the stages that `layers` need are
+    run; the default is the pipeline's results. Without `scores` labelling is faster, and every
+    score is 1. `threads` is the most that `pipe` uses; 0 means one for each core.
+    """
+    options = Options(listed(plugin_paths), assignments(overrides), threads, listed(layers), scores)
+    return Model(os.fsdecode(path), options)

@@ -1,0 +1,64 @@
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from tagline import _native
+from tagline._model import Model, load
+from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
+from tagline._records import with_files
+
+PIPELINES: Path = Path(os.fsdecode(_native.pipeline_folder()))
+"""The folder of ready pipelines, such as starter.yaml, pos.yaml and ner.yaml."""
+
+
+class Progress(NamedTuple):
+    task: str
+    done: int
+    total: int
+    """0 if it is unknown."""
+    measure: str
+    """Names `value`, as "loss" does, or is empty."""
+    value: float
+
+
+def train(
+    pipeline: FilePath,
+    output: FilePath,
+    overrides: Overrides | None = None,
+    *,
+    plugin_paths: FilePath | Iterable[FilePath] = (),
+    threads: int = 0,
+    progress: Callable[[Progress], object] | None = None,
+) -> Model:
+    """Trains a pipeline, writes the model to `output`, and returns it loaded.
+
+    `overrides` replaces keys of the pipeline, as `--set` does: `{"stages.pos.use": "hmm"}`. In
+    them, the `train` and `dev` of a data entry may be records in place of files. `progress` is
+    called after each pass, from another thread; what it raises stops the training.
+    """
+    paths: list[FilePath] = listed(plugin_paths)
+    warnings = Warnings()
+    stopping = threading.Event()
+
+    def report(task: str, done: int, total: int, measure: str, value: float) -> None:
+        if progress is not None:
+            progress(Progress(task, done, total, measure, value))
+        if stopping.is_set():
+            raise CancelledError
+
+    # Only the main thread hears Ctrl-C, and only while it is not in native code. So it just waits.
+    with tempfile.TemporaryDirectory(prefix="tagline-") as folder, ThreadPoolExecutor(1) as worker:
+        if isinstance(overrides, Mapping):
+            overrides = with_files(overrides, Path(folder))
+        options = Options(paths, assignments(overrides), threads).native(warnings)
+        files = os.fsencode(pipeline), os.fsencode(output)
+        try:
+            worker.submit(_native.train, *files, options, report).result()
+        finally:
+            stopping.set()
+            warnings.issue(stacklevel=2)
+    return load(output, plugin_paths=paths, threads=threads)

@@ -1,0 +1,109 @@
+import multiprocessing
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import entities, python, texts
+
+inherited = {}
+
+
+def label_with_inherited_model(given):
+    return [entities(doc) for doc in inherited.pop("model").pipe(given)]
+
+
+def test_threads_share_a_model(model):
+    given = texts(20_000)
+    expected = [doc.spans for doc in model.pipe(given)]
+    with ThreadPoolExecutor(4) as pool:
+        piped = [pool.submit(lambda: [doc.spans for doc in model.pipe(given)]) for _ in range(3)]
+        assert [doc.spans for doc in pool.map(model, given)] == expected
+        assert all(future.result() == expected for future in piped)
+
+
+def test_labelling_releases_the_interpreter_lock(model):
+    text = " ".join(texts(100_000))
+    labelled = []
+    worker = threading.Thread(target=lambda: labelled.append(model(text)))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # so this thread runs again only once the worker gives way
+    try:
+        worker.start()
+        assert not labelled
+    finally:
+        sys.setswitchinterval(interval)
+        worker.join()
+    assert labelled
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_models_and_documents_pass_between_processes(model, method):
+    given = texts(500)
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        docs = pool.map_async(model, given).get(120)
+    assert [doc.spans for doc in docs] == [doc.spans for doc in model.pipe(given)]
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_a_forked_child_uses_a_model_whose_threads_have_just_worked(model):
+    given = texts(30_000)
+    inherited["model"] = model
+    for _ in range(3):
+        expected = [entities(doc) for doc in model.pipe(given)]
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(label_with_inherited_model, [given]).get(120) == expected
+
+
+def interrupted(code, folder):
+    """Presses Ctrl-C once the code has printed a line."""
+    listen = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    with python(listen + code, cwd=folder) as child:
+        try:
+            assert child.stdout.readline()
+            child.send_signal(signal.SIGINT)
+            return child.communicate(timeout=120)[1]
+        finally:
+            child.kill()
+
+
+def test_ctrl_c_stops_training_and_keeps_the_old_model(tmp_path):
+    (tmp_path / "m").write_text("old")
+    code = """
+import tagline
+tagline.train(tagline.PIPELINES / "ner.yaml", "m", {"stages.ner_tags.passes": 100000},
+              progress=lambda now: now.done == 1 and print(flush=True))
+"""
+    assert interrupted(code, tmp_path).endswith("KeyboardInterrupt\n")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_ctrl_c_stops_pipe(model_path, tmp_path):
+    code = f"""
+import collections, itertools, tagline
+docs = tagline.load({str(model_path)!r}).pipe(itertools.repeat("It rains."))
+print(next(docs), flush=True)
+collections.deque(docs, maxlen=0)
+"""
+    assert interrupted(code, tmp_path).endswith("KeyboardInterrupt\n")
+
+
+def test_python_exits_cleanly_while_daemon_threads_label(model_path):
+    code = f"""
+import threading, tagline
+model = tagline.load({str(model_path)!r})
+started = threading.Semaphore(0)
+def serve():
+    while True:
+        model("It rains in Lisbon.")
+        started.release()
+for _ in range(3):
+    threading.Thread(target=serve, daemon=True).start()
+for _ in range(30):
+    started.acquire()
+"""
+    with python(code) as child:
+        assert (child.communicate(timeout=120)[1], child.returncode) == ("", 0)

@@ -1,0 +1,98 @@
+import pickle
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+import tagline
+from support import SENTENCE, python, sentences, texts, train_with_plugin
+
+ENTITIES = [("Maria Okafor", "PER"), ("Lisbon", "LOC")]
+
+
+def pipeline(model_path, *earlier, **config):
+    nlp = spacy.blank("en")
+    for name in earlier:
+        nlp.add_pipe(name)
+    nlp.add_pipe("tagline", config={"model": str(model_path), **config})
+    return nlp
+
+
+def ents(doc):
+    return [(span.text, span.label_) for span in doc.ents]
+
+
+def test_fills_tags_entities_and_spans(model, model_path):
+    doc, expected = pipeline(model_path)(SENTENCE), model(SENTENCE)
+    assert [token.tag_ for token in doc] == expected.labels["pos"]
+    assert not doc.has_annotation("POS")
+    assert ents(doc) == ENTITIES
+    assert [span.text for span in doc.spans["chunk"]] == [s.text for s in expected.spans["chunk"]]
+    assert list(doc.spans["ner"].attrs["scores"]) == [span.score for span in expected.spans["ner"]]
+
+
+def test_passes_over_space_tokens(model_path):
+    nlp = pipeline(model_path)
+    doc = nlp(" Maria\nOkafor  flew to Lisbon.\n")
+    assert ents(doc) == [("Maria\nOkafor", "PER"), ("Lisbon", "LOC")]
+    assert {token.tag_ for token in doc if token.is_space} == {"_SP"}
+    assert ents(nlp("")) == ents(nlp(" ")) == []
+
+
+def test_uses_the_documents_sentences_or_else_finds_its_own(model, model_path):
+    def scores(doc):
+        return list(doc.spans["ner"].attrs["scores"])
+
+    nlp = pipeline(model_path)
+    words = ["We", "saw", "Maria", ".", "Lisbon", "was", "hot", "."]
+    for starts, cut in (None, 4), ([i in (0, 3) for i in range(8)], 3):
+        expected = [span.score for span in model([words[:cut], words[cut:]]).spans["ner"]]
+        assert scores(nlp(Doc(nlp.vocab, words, sent_starts=starts))) == expected != []
+
+
+def test_respects_earlier_entities(model_path):
+    nlp = pipeline(model_path, "entity_ruler")
+    nlp.get_pipe("entity_ruler").add_patterns([{"label": "SAINT", "pattern": "Maria"}])
+    assert ents(nlp(SENTENCE)) == [("Maria", "SAINT"), ("Lisbon", "LOC")]
+
+
+def test_universal_tags_fill_pos_too(tmp_path):
+    rows = [[(row[0], "NOUN" if "NN" in row[1] else "X") for row in s] for s in sentences("dev")]
+    data = {"data.main": {"train": rows, "columns": ["word", "pos"]}}
+    tagline.train(tagline.PIPELINES / "pos.yaml", tmp_path / "m", data)
+    assert [token.pos_ for token in pipeline(tmp_path / "m")("to  Lisbon")] == [
+        "X",
+        "SPACE",
+        "NOUN",
+    ]
+
+
+def test_the_config_chooses_layers_and_plugins(tmp_path):
+    path, library = train_with_plugin(tmp_path)
+    config = {"plugin_paths": [str(library)], "entities": None}
+    doc = pipeline(path, tags="digit", **config)("Lisbon 52")
+    assert ([token.tag_ for token in doc], ents(doc)) == (["no", "yes"], [])
+    with pytest.raises(tagline.Error, match="no labels named 'ner'"):
+        pipeline(path, tags="ner", **config)("Lisbon")
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+@pytest.mark.parametrize("processes", [1, 2])
+def test_pipe_equals_single_calls(model_path, processes):
+    nlp = pipeline(model_path, "sentencizer")
+    given = [*texts(2000), ""]
+    piped = nlp.pipe(given, batch_size=7, n_process=processes)
+    assert [doc.to_json() for doc in piped] == [nlp(text).to_json() for text in given]
+
+
+def test_a_saved_pipeline_needs_neither_the_model_file_nor_an_import(model_path, tmp_path):
+    path = tmp_path / "gone.tagline"
+    path.write_bytes(model_path.read_bytes())
+    nlp = pipeline(path)
+    nlp.to_disk(tmp_path / "nlp")
+    path.unlink()
+    assert ents(pipeline(path).from_bytes(nlp.to_bytes())(SENTENCE)) == ENTITIES
+    assert ents(pickle.loads(pickle.dumps(nlp))(SENTENCE)) == ENTITIES
+    code = f"import spacy; print(spacy.load('nlp')({SENTENCE!r}).ents)"
+    with python(code, cwd=tmp_path) as child:
+        assert child.communicate() == ("(Maria Okafor, Lisbon)\n", "")
