@@ -5,9 +5,10 @@ figures of one run.
 """
 
 import argparse
+import filecmp
+import itertools
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,8 +17,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from chart import ratio_chart
+
 ROOT = Path(__file__).resolve().parents[2]
 TAGLINE = ROOT / "build/bin/tagline"
+BENCHMARKS = ROOT / "build/tagline-benchmarks"
 CLASSIC = ROOT / "pipelines/chunk-classic.yaml"
 TEST_REPEATS = 20
 
@@ -48,6 +52,14 @@ def peer(*job: object) -> Run:
     return run
 
 
+def tagline(*words: object, threads: int = 1) -> Callable[[], Run]:
+    return lambda: execute(TAGLINE, *words, "--threads", threads, "--quiet")
+
+
+def median(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[(len(runs) - 1) // 2]
+
+
 def row(work: str, *figures: str) -> None:
     print(f"| {work} | {'; '.join(figures)} |", flush=True)
 
@@ -61,96 +73,107 @@ class Bench:
         self.corpora = corpora
         self.scratch = scratch
         self.repeats = repeats
+        self.ratios: dict[str, float] = {}
         self.train_file = corpora / "conll2000/train.txt"
         self.test_file = corpora / "conll2000/test.txt"
         self.test_tokens = len(self.test_file.read_text().split()) // 3
 
-    def tagline(self, *words: object, threads: int = 1, repeats: int = 0) -> Run:
-        """The run with the median time."""
-        command = (TAGLINE, *words, "--threads", threads, "--quiet")
-        runs = [execute(*command) for _ in range(repeats or self.repeats)]
-        middle = statistics.median_low(run.seconds for run in runs)
-        return next(run for run in runs if run.seconds == middle)
+    def in_turn(self, *jobs: Callable[[], Run], repeats: int = 0) -> list[Run]:
+        """Each job's median run. They take turns, so that drift touches all alike."""
+        rounds = [[job() for job in jobs] for _ in range(repeats or self.repeats)]
+        return [median(list(runs)) for runs in zip(*rounds, strict=True)]
+
+    def ratio(self, name: str, peer_seconds: float, our_seconds: float) -> str:
+        self.ratios[name] = peer_seconds / our_seconds
+        return f"**{self.ratios[name]:.1f} times**"
 
     def f1(self, model: Path) -> str:
         scores = json.loads(execute(TAGLINE, "eval", model, "--json").output)
         return f"F1 {100 * scores['chunk']['f1']:.2f}"
 
-    def crfsuite(self, algorithm: str) -> tuple[Run, Run]:
+    def crfsuite(self, algorithm: str) -> Run:
         model = self.scratch / f"{algorithm}.crfsuite"
         tagged = self.scratch / "tagged.txt"
         training = peer("crfsuite_train", algorithm, self.train_file, model)
-        repeats = TEST_REPEATS if algorithm == "lbfgs" else 1
-        tagging = peer("crfsuite_tag", model, self.test_file, repeats, tagged)
+        peer("crfsuite_tag", model, self.test_file, 1, tagged)
         f1 = json.loads(execute(TAGLINE, "score", tagged, "--json").output)["f1"]
         row(
-            f"train, CRFsuite `{algorithm}`",
+            f"train CRFsuite, `{algorithm}`",
             f"{training.seconds:.1f} s",
             f"{json.loads(training.output)['iterations']} passes",
             f"F1 {100 * f1:.2f}",
+            f"peak {training.peak_megabytes:.0f} MB",
             f"model {megabytes(model)}",
         )
-        return training, tagging
+        return training
 
     def chunking(self) -> None:
-        lbfgs, tagging = self.crfsuite("lbfgs")
+        lbfgs = self.crfsuite("lbfgs")
         model = self.scratch / "classic.tagline"
-        ours = self.tagline("train", CLASSIC, "-o", model)
+        [ours] = self.in_turn(tagline("train", CLASSIC, "-o", model))
+        perceptron, sgd = self.crfsuite("ap"), self.crfsuite("l2sgd")
         row(
-            "train `chunk-classic.yaml`",
+            "train `chunk-classic.yaml`, online",
             f"{ours.seconds:.2f} s",
-            f"**{lbfgs.seconds / ours.seconds:.0f} times** CRFsuite's L-BFGS",
             self.f1(model),
             f"peak {ours.peak_megabytes:.0f} MB",
             f"model {megabytes(model)}",
         )
-        self.labelling(model, tagging)
+        peers = {"L-BFGS": lbfgs, "SGD": sgd, "perceptron": perceptron}
+        for name, run in peers.items():
+            work = f"online training against CRFsuite's {name}"
+            row(work, self.ratio(work, run.seconds, ours.seconds))
         self.lbfgs_pass(lbfgs.seconds / json.loads(lbfgs.output)["iterations"])
-        for algorithm in ("ap", "l2sgd"):
-            seconds = self.crfsuite(algorithm)[0].seconds
-            row("train `chunk-classic.yaml`", f"{seconds / ours.seconds:.1f} times `{algorithm}`")
-
-    def labelling(self, model: Path, tagging: Run) -> None:
-        data = self.scratch / "long.conll"
-        data.write_text(self.test_file.read_text() * TEST_REPEATS)
-        tokens = self.test_tokens * TEST_REPEATS
-        outputs = [self.scratch / f"out{threads}.conll" for threads in (1, 2)]
-        one = self.tagline("run", model, data, "-o", outputs[0])
-        two = self.tagline("run", model, data, "-o", outputs[1], threads=2)
-        same = outputs[0].read_bytes() == outputs[1].read_bytes()
-        row("label, CRFsuite", f"{tokens / tagging.seconds:,.0f} tokens/s")
-        row(
-            "label with `chunk-classic.yaml`",
-            f"{tokens / one.seconds:,.0f} tokens/s",
-            f"**{tagging.seconds / one.seconds:.1f} times** CRFsuite",
-            f"peak {one.peak_megabytes:.0f} MB",
-        )
-        row(
-            "the same on 2 threads",
-            f"{one.seconds / two.seconds:.2f} times 1 thread",
-            "same bytes" if same else "DIFFERENT BYTES",
-        )
+        self.labelling(model)
 
     def lbfgs_pass(self, peer_seconds: float) -> None:
-        def train(passes: int, threads: int) -> float:
+        def train(passes: int, threads: int) -> Callable[[], Run]:
             options = ("algorithm=lbfgs", "pairs=seen", "l2=1", f"passes={passes}")
             flags = [f"--set=stages.chunk_tags.{option}" for option in options]
             model = self.scratch / "lbfgs.tagline"
-            return self.tagline("train", CLASSIC, "-o", model, *flags, threads=threads).seconds
+            return tagline("train", CLASSIC, "-o", model, *flags, threads=threads)
 
-        one, two = ((train(40, threads) - train(10, threads)) / 30 for threads in (1, 2))
+        runs = self.in_turn(train(10, 1), train(50, 1), train(10, 2), train(50, 2), repeats=3)
+        one, two = ((long.seconds - short.seconds) / 40 for short, long in (runs[:2], runs[2:]))
+        ratio = self.ratio("an L-BFGS iteration against CRFsuite's", peer_seconds, one)
         row(
             "one L-BFGS iteration",
-            f"{one:.3f} s",
-            f"{peer_seconds / one:.1f} times CRFsuite's",
+            f"{one:.3f} s against CRFsuite's {peer_seconds:.3f} s, {ratio}",
             f"{one / two:.2f} times more on 2 threads",
         )
 
+    def labelling(self, model: Path) -> None:
+        data = self.scratch / "long.conll"
+        data.write_text(self.test_file.read_text() * TEST_REPEATS)
+        tokens = self.test_tokens * TEST_REPEATS
+        outputs = [self.scratch / f"out{threads}.conll" for threads in (0, 1, 2)]
+        peer_model = self.scratch / "lbfgs.crfsuite"
+        theirs, ours = self.in_turn(
+            lambda: peer("crfsuite_tag", peer_model, self.test_file, TEST_REPEATS, outputs[0]),
+            tagline("run", model, data, "-o", outputs[1]),
+        )
+        ratio = self.ratio("labelling against CRFsuite", theirs.seconds, ours.seconds)
+        row(
+            "label with `chunk-classic.yaml`",
+            f"{tokens / ours.seconds:,.0f} tokens/s against CRFsuite's "
+            f"{tokens / theirs.seconds:,.0f}, {ratio}",
+            f"peak {ours.peak_megabytes:.0f} MB",
+        )
+        for copies in (1, 5):
+            files = [data] * copies
+            one, two = self.in_turn(
+                *(tagline("run", model, *files, "-o", outputs[n], threads=n) for n in (1, 2))
+            )
+            same = filecmp.cmp(outputs[1], outputs[2], shallow=False)
+            row(
+                f"the same on 2 threads, {copies * tokens:,} tokens",
+                f"{one.seconds / two.seconds:.2f} times 1 thread",
+                "same bytes" if same else "DIFFERENT BYTES",
+            )
+
     def english(self) -> None:
         model = self.scratch / "english.tagline"
-        training = self.tagline(
-            "train", ROOT / "pipelines/english.yaml", "-o", model, threads=2, repeats=1
-        )
+        training = tagline("train", ROOT / "pipelines/english.yaml", "-o", model, threads=2)()
         row("train `english.yaml`, 2 threads", f"{training.seconds:.1f} s", megabytes(model))
 
         mark = "# text = "
@@ -161,30 +184,52 @@ class Bench:
         text.write_text("\n\n".join(documents) + "\n")
         output = self.scratch / "text.conll"
         spacy = peer("spacy_tag", text)
-        ours = self.tagline("run", model, text, "-o", output)
+        [ours] = self.in_turn(tagline("run", model, text, "-o", output))
         tokens = sum(bool(line) for line in output.read_text().splitlines())
-        row("raw text, spaCy's tagger and NER", f"{tokens / spacy.seconds:,.0f} tokens/s")
+        ratio = self.ratio("raw text to entities against spaCy", spacy.seconds, ours.seconds)
         row(
-            "raw text to POS, chunks and NER",
-            f"{tokens / ours.seconds:,.0f} tokens/s",
-            f"**{spacy.seconds / ours.seconds:.0f} times** spaCy",
-            f"peak {ours.peak_megabytes:.0f} MB",
+            "raw text to POS, chunks and entities",
+            f"{tokens / ours.seconds:,.0f} tokens/s against spaCy's "
+            f"{tokens / spacy.seconds:,.0f}, {ratio}",
+            f"peak {ours.peak_megabytes:.0f} MB against {spacy.peak_megabytes:.0f} MB",
         )
         text.write_text(sentences[0] + "\n")
-        start = self.tagline("run", model, text, repeats=21)
+        [start] = self.in_turn(tagline("run", model, text), repeats=21)
         row("start, load that model, label a sentence", f"{1000 * start.seconds:.1f} ms")
+
+        # With its punctuation, such a sentence has 20 tokens on average.
+        text.write_text("".join(f"{s}\n" for s in sentences if 16 <= len(s.split()) <= 20))
+        flags = ("--benchmark_filter=sentence", "--benchmark_format=json")
+        results = json.loads(execute(BENCHMARKS, model, text, *flags).output)["benchmarks"]
+        plain, scored = (result["real_time"] for result in results)
+        row(
+            "a 20-token sentence through the library",
+            f"{plain:.0f} µs",
+            f"{scored:.0f} µs with scores",
+        )
+
+    def kernels(self) -> None:
+        results = json.loads(execute(BENCHMARKS, "--benchmark_format=json").output)["benchmarks"]
+        for kernel, sizes in itertools.groupby(results, lambda r: r["name"].split("/")[0]):
+            times = (
+                f"{1e9 / size['items_per_second']:.0f} ns at {size['name'].split('/')[1]} labels"
+                for size in sizes
+            )
+            row(f"kernel `{kernel}`, a token", *times)
 
     def scaling(self) -> None:
         """Each copy of the corpus gets words of its own, so the features grow tenfold too."""
         rows = [line.split() for line in self.train_file.read_text().splitlines()]
-        runs = []
+        runs: list[Run] = []
         for copies in (1, 10):
             data = self.scratch / "copies.txt"
             with data.open("w") as out:
                 for copy in range(copies):
                     out.writelines(f"{r[0]}~{copy} {r[1]} {r[2]}\n" if r else "\n" for r in rows)
             flags = (f"--set=data.main.train={data}", "--set=stages.chunk_tags.passes=5")
-            runs.append(self.tagline("train", CLASSIC, "-o", self.scratch / "m", *flags, repeats=1))
+            runs += self.in_turn(
+                tagline("train", CLASSIC, "-o", self.scratch / "m", *flags), repeats=3
+            )
         row(
             "train on 10 times the data and words",
             f"{runs[1].seconds / runs[0].seconds:.1f} times the time",
@@ -197,10 +242,12 @@ def main() -> None:
         "chunking": Bench.chunking,
         "english": Bench.english,
         "scaling": Bench.scaling,
+        "kernels": Bench.kernels,
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="run this part; repeatable")
-    parser.add_argument("--repeats", type=int, default=5, help="runs of tagline behind each median")
+    parser.add_argument("--repeats", type=int, default=5, help="runs behind each median")
+    parser.add_argument("--chart", type=Path, help="also draw the ratios in this SVG file")
     arguments = parser.parse_args()
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     corpora = Path(os.environ.get("TAGLINE_CORPORA", cache / "tagline/corpora")).resolve()
@@ -212,6 +259,8 @@ def main() -> None:
         bench = Bench(corpora, Path(scratch), arguments.repeats)
         for name in arguments.only or parts:
             parts[name](bench)
+    if arguments.chart:
+        arguments.chart.write_text(ratio_chart(bench.ratios))
 
 
 if __name__ == "__main__":
