@@ -10,7 +10,7 @@ namespace tagline::learn {
 namespace {
 
 constexpr std::uint32_t block_units = 64;
-constexpr std::size_t cache_bytes = 32 << 20;
+constexpr std::size_t cache_bytes = 16 << 20;
 
 // The groups of templates that one window decides. What the window may hold, here called a word,
 // has a row of sums for each.
