@@ -185,10 +185,9 @@ void bind_error(py::module_& module) {
   static const py::handle error = PyErr_NewExceptionWithDoc(
       "tagline.Error", "A failure, with the command line's message.", nullptr, nullptr);
   module.attr("Error") = error;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const runner::Error& failure) {
       py::set_error(error, message(failure.what()));
     }

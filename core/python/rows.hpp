@@ -51,8 +51,9 @@ inline auto sentence_rows(const runner::Document& document) {
 }
 
 inline auto label_rows(const runner::Document& document, std::string_view layer) {
-  return transformed(document.labels(layer),
-                     [](const runner::Label& label) { return std::tuple(label.name); });
+  return transformed(document.labels(layer), [](const runner::Label& label) {
+    return std::tuple(label.name, label.score);
+  });
 }
 
 inline auto span_rows(const runner::Document& document, std::string_view layer) {

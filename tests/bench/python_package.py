@@ -49,8 +49,8 @@ def compare_pipe(model: Path, text: Path, tokens: int, threads: int, scores: boo
                     getattr(doc, name)
 
     base, bare, full = seconds(command, pipe, lambda: pipe("tokens", "labels", "spans"))
-    cells = threads, f"`{scores}`", f"`--to {output}`: {tokens / base:,.0f}"
-    print("", *cells, f"{base / bare:.0%}", f"{base / full:.0%}", "", sep=" | ", flush=True)
+    setting = f"{threads} | `{scores}` | `--to {output}`: {tokens / base:,.0f}"
+    print(f"| {setting} | {base / bare:.0%} | {base / full:.0%} |", flush=True)
 
 
 def time_spark(model: Path, text: Path, tokens: int, executors: int) -> None:

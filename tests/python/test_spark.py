@@ -99,11 +99,8 @@ def test_a_bad_row_gives_an_error_and_spares_the_rest(spark, model, model_path):
     assert [row.tokens for row in found[1:4]] == [None, None, []]
     for row in found[0], found[4]:
         doc = model(row.raw.decode())
-        assert (row.tokens, row.sentences, row.pos) == (
-            doc.tokens,
-            doc.sentences,
-            doc.labels["pos"],
-        )
+        assert (row.tokens, row.sentences) == (doc.tokens, doc.sentences)
+        assert (row.pos, row.pos_scores) == (doc.labels["pos"], doc.scores["pos"])
         assert row.ner == doc.spans["ner"] != []
 
 
@@ -113,7 +110,8 @@ def test_takes_arrays_of_words(spark, model_path):
     with pytest.raises(tagline.Error, match="two columns named 'tokens'"):
         annotate(df, model_path, "tokens")
     found = annotate(df, model_path, "tokens", prefix="my_", layers=["pos"])
-    assert found.columns == ["tokens", "my_tokens", "my_sentences", "my_pos", "my_error"]
+    added = "tokens", "sentences", "pos", "pos_scores", "error"
+    assert found.columns == ["tokens", *(f"my_{name}" for name in added)]
     assert found.select("my_tokens.text", "my_error").collect() == [
         (["to", "New York"], None),
         (None, "has an empty word"),

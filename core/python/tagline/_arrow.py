@@ -53,23 +53,29 @@ def _label_alone(model: Model, row: pa.Scalar) -> Document | str:
 
 def _columns(model: Model, docs: list[Document]) -> list[tuple[str, pa.Array]]:
     natives = [doc._native for doc in docs]
-    labels, spans, values = model._layers
-    ranked = pa.list_(pa.list_(_VALUE))
-    return [
-        ("tokens", _lists(_TOKEN, _native.arrow_tokens(natives))),
-        ("sentences", _lists(_SENTENCE, _native.arrow_sentences(natives))),
-        *((name, _lists(pa.string(), _native.arrow_labels(natives, name))) for name in labels),
-        *((name, _lists(_SPAN, _native.arrow_spans(natives, name))) for name in spans),
-        *((name, pa.array([doc.values[name] for doc in docs], ranked)) for name in values),
+    columns = [
+        ("tokens", _lists(_TOKEN, *_native.arrow_tokens(natives))),
+        ("sentences", _lists(_SENTENCE, *_native.arrow_sentences(natives))),
     ]
+    for name in model._layers.labels:
+        starts, labels, scores = _native.arrow_labels(natives, name)
+        columns.append((name, _lists(pa.string(), starts, labels)))
+        columns.append((f"{name}_scores", _lists(pa.float32(), starts, scores)))
+    for name in model._layers.spans:
+        columns.append((name, _lists(_SPAN, *_native.arrow_spans(natives, name))))
+    for name in model._layers.values:
+        ranked = [doc.values[name] for doc in docs]
+        columns.append((name, pa.array(ranked, pa.list_(pa.list_(_VALUE)))))
+    return columns
 
 
-def _lists(item: pa.DataType, columns: list[tuple[bytes, bytes]]) -> pa.Array:
-    offsets = _array(pa.int32(), *columns[0])
-    if not pa.types.is_struct(item):
-        return pa.ListArray.from_arrays(offsets, _array(item, *columns[1]))
-    cells = [_array(field.type, *column) for field, column in zip(item, columns[1:], strict=True)]
-    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(cells, fields=list(item)))
+def _lists(item: pa.DataType, starts: tuple[bytes, bytes], *cells: tuple[bytes, bytes]) -> pa.Array:
+    if pa.types.is_struct(item):
+        arrays = [_array(field.type, *cell) for field, cell in zip(item, cells, strict=True)]
+        items = pa.StructArray.from_arrays(arrays, fields=list(item))
+    else:
+        items = _array(item, *cells[0])
+    return pa.ListArray.from_arrays(_array(pa.int32(), *starts), items)
 
 
 def _array(kind: pa.DataType, numbers: bytes, text: bytes) -> pa.Array:

@@ -39,7 +39,7 @@ def annotate(
     scores: bool = True,
     plugin_paths: FilePath | Iterable[FilePath] = (),
 ) -> DataFrame:
-    """Adds the columns `tokens`, `sentences`, one for each layer, and `error`, after `prefix`.
+    """Adds the columns `tokens`, `sentences`, those of each layer, and `error`, after `prefix`.
 
     `column` holds texts, or arrays of words. Where a row cannot be labelled, `error` says why and
     the other new columns are null. The model and its plugins are read here, on the driver, and
