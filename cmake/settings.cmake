@@ -23,6 +23,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC 12 reports overlapping copies inside std::string that cannot happen (its bug 105329).
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+# In a unity build GCC takes each source for a header, and so warns of its private types.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(TAGLINE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -43,5 +43,3 @@ target_link_libraries(
   PRIVATE fmt::fmt hwy::hwy PkgConfig::lbfgs)
 # Lets a square root be one instruction, with no call to set errno.
 target_compile_options(tagline_learn PRIVATE -fno-math-errno)
-# In a unity build GCC takes each source for a header, and so warns of its private types.
-target_compile_options(tagline_learn PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

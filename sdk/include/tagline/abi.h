@@ -3,7 +3,8 @@
  * A plugin exports one function, tagline_plugin_entry. Nothing allocated on one side is freed on
  * the other: a pointer passed in a call is borrowed until that call returns, unless its comment
  * says otherwise. A struct that begins with `size` holds its own sizeof there and only ever grows
- * at its end; the others never change. Text is UTF-8.
+ * at its end, so check `size` before reading a member newer than the oldest host you support; the
+ * others never change. Text is UTF-8. docs/compatibility.md says what else may grow.
  *
  * Functions that return tagline_status give TAGLINE_OK or TAGLINE_FAILED. A plugin calls
  * host->fail before it returns TAGLINE_FAILED, unless it is passing on a failure of the host's. */
@@ -179,7 +180,7 @@ typedef struct tagline_host {
   /* Calls task(state, i) for each i below `count` on the host's threads, and waits for all. */
   void (*parallel_for)(void* context, uint32_t count, void (*task)(void* state, uint32_t index),
                        void* state);
-  /* Calls `line` for each line of a UTF-8 file, gzipped or not, without its line end. */
+  /* While training: calls `line` for each line of a UTF-8 file, gzipped or not, without its end. */
   tagline_status (*read_lines)(void* context, tagline_string path,
                                tagline_status (*line)(void* state, tagline_string text,
                                                       uint64_t number),
@@ -225,7 +226,7 @@ typedef struct tagline_setup {
 typedef struct tagline_plugin {
   uint32_t size;
   uint32_t abi_version; /* TAGLINE_ABI_VERSION */
-  const char* name;     /* what `use:` says: lower-case letters, digits and hyphens */
+  const char* name;     /* what `use:` says: lower-case letters, digits, '-' and '_' */
   const char* version;
   const char* summary; /* one line */
   uint32_t option_count;

@@ -49,7 +49,8 @@ class Host {
     }
   }
 
-  // Calls line(text, number) for each line. The host deals with gzip, line ends and bad UTF-8.
+  // While training: calls line(text, number) for each line. The host deals with gzip, line ends and
+  // bad UTF-8.
   template <class Line>
   void read_lines(const Path& path, const Line& line) const {
     struct State {
