@@ -31,6 +31,10 @@ bool is_outside(std::string_view label) {
   return label == "O" || label == "OUT" || label == "OUTSIDE";
 }
 
+char capital(char letter) {
+  return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+}
+
 struct PrefixedLabel {
   Position position;
   std::string_view type;
@@ -38,14 +42,18 @@ struct PrefixedLabel {
 
 std::optional<PrefixedLabel> split_prefix(std::string_view label) {
   const std::size_t cut = label.find_first_of("-_");
-  const auto* prefix = std::ranges::find(prefixes, label.substr(0, cut), &Prefix::text);
+  std::string_view head = label.substr(0, cut);
+  // A word in lower case, as in `last_name`, is more likely a type than a prefix.
+  const char letter = head.size() == 1 ? capital(head[0]) : '\0';
+  if (letter != '\0') head = {&letter, 1};
+  const auto* prefix = std::ranges::find(prefixes, head, &Prefix::text);
   if (prefix == prefixes.end()) return std::nullopt;
   if (cut == std::string_view::npos) {
     if (label == "IN") return std::nullopt;  // Penn's tag for prepositions
     return PrefixedLabel{prefix->position, {}};
   }
   const std::string_view type = label.substr(cut + 1);
-  if (type.empty() || type == "O") return std::nullopt;
+  if (type.empty() || type == "O" || type == "o") return std::nullopt;
   return PrefixedLabel{prefix->position, type};
 }
 
@@ -59,6 +67,7 @@ TagSet::Style style_of(std::span<const std::string_view> labels,
   std::uint64_t prefixed = 0;
   std::uint64_t broken = 0;
   std::uint64_t others = 0;
+  std::uint64_t small_os = 0;
   bool has_outside = false;
   bool has_type = false;
   bool has_begin = false;
@@ -67,6 +76,8 @@ TagSet::Style style_of(std::span<const std::string_view> labels,
     if (count == 0 || labels[i] == unknown_label) continue;
     if (is_outside(labels[i])) {
       has_outside = true;
+    } else if (labels[i] == "o") {
+      small_os += count;
     } else if (const auto parts = split_prefix(labels[i])) {
       prefixed += count;
       has_type = has_type || !parts->type.empty();
@@ -75,6 +86,9 @@ TagSet::Style style_of(std::span<const std::string_view> labels,
       (is_broken(labels[i]) ? broken : others) += count;
     }
   }
+  // Some sets of parts of speech have an `o`, but there it is rare and has no tags beside it.
+  const bool are_tags = prefixed > 0 && (has_type ? prefixed >= others : others == 0);
+  has_outside = has_outside || (small_os > 0 && are_tags) || small_os > prefixed + others;
   // Beside an O, the remains of tags are no sign of another style.
   if (!has_outside) others += broken;
   // B M E S cut text into words, but A B and S M L only name classes.
@@ -111,8 +125,10 @@ void TagSet::interpret(std::span<const std::string_view> labels, bool reads_pref
   tags_.resize(labels.size());
   strays_.resize(labels.size());
   std::unordered_map<std::string_view, std::uint32_t> type_numbers;
+  const bool reads_small_o = reads_prefixes || std::ranges::none_of(labels, is_outside);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (is_outside(labels[i]) || labels[i] == unknown_label) continue;
+    if (reads_small_o && labels[i] == "o") continue;
     auto parts = reads_prefixes ? split_prefix(labels[i]) : std::nullopt;
     if (!parts && reads_bare && !(reads_prefixes && is_broken(labels[i]))) {
       parts = PrefixedLabel{Position::inside, labels[i]};
@@ -128,7 +144,7 @@ void TagSet::interpret(std::span<const std::string_view> labels, bool reads_pref
 
     if (parts->position == Position::begin) scheme_ = std::max(scheme_, Scheme::iob2);
     if (parts->position == Position::last || parts->position == Position::unit) {
-      const bool is_bilou = labels[i][0] == 'L' || labels[i][0] == 'U';
+      const bool is_bilou = capital(labels[i][0]) == 'L' || capital(labels[i][0]) == 'U';
       scheme_ = std::max(scheme_, is_bilou ? Scheme::bilou : Scheme::iobes);
     }
   }

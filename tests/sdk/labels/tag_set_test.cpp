@@ -62,5 +62,26 @@ TEST(TagSet, SuggestsTheSchemeThatItsLabelsNeed) {
   EXPECT_EQ(TagSet(Names{"U-X", "O"}).scheme(), Scheme::bilou);
 }
 
+TEST(TagSet, ReadsTagsInLowerCase) {
+  const Names names{"b-per", "l-per", "o", "u-loc"};
+  for (const TagSet& set : {TagSet(names), TagSet::each_alone(names)}) {
+    std::vector<Span> spans;
+    decode(std::vector{set[0], set[1], set[2], set[3]}, spans);
+    EXPECT_EQ(spans, (std::vector<Span>{{0, 2, 0}, {3, 4, 1}}));
+    EXPECT_EQ(set.types(), (Types{"per", "loc"}));
+    EXPECT_EQ(set.scheme(), Scheme::bilou);
+    EXPECT_FALSE(set.is_stray(2));
+  }
+  EXPECT_EQ(TagSet(Names{"b", "i", "o"}).scheme(), Scheme::iob2);
+  const TagSet bare(Names{"last_name", "unit", "o"}, std::vector<std::uint64_t>{5, 5, 90});
+  EXPECT_EQ(bare.style(), TagSet::Style::bare);
+  EXPECT_EQ(bare.types(), (Types{"last_name", "unit"}));
+}
+
+TEST(TagSet, TakesLowerCasePartsOfSpeechAndLettersForWhatTheyAre) {
+  EXPECT_FALSE(TagSet(Names{"n", "v", "b", "i", "o", "u"}).has_spans());
+  EXPECT_EQ(TagSet(Names{"a", "A", "o", "O"}).types(), (Types{"a", "A", "o"}));
+}
+
 }  // namespace
 }  // namespace tagline::labels
