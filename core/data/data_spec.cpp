@@ -4,6 +4,7 @@
 
 #include "core/base/files.hpp"
 #include "core/data/catalog.hpp"
+#include "core/formats/line_source.hpp"
 
 namespace tagline::core {
 namespace {
@@ -36,7 +37,11 @@ void read_settings(const Node& entry, DataSpec& spec) {
   }
   if (const Node* node = entry.find("columns")) spec.columns = parse_columns(*node);
   if (const Node* node = entry.find("header")) spec.has_header = node->as_bool();
-  if (const Node* node = entry.find("encoding")) spec.encoding = node->as_text();
+  if (const Node* node = entry.find("encoding")) {
+    spec.encoding = node->as_text();
+    const std::string why = why_unknown_encoding(spec.encoding);
+    if (!why.empty()) throw node->place.failure(why);
+  }
   if (const Node* node = entry.find("malformed")) {
     spec.skip_malformed = node->as_choice({"error", "skip"}) == "skip";
   }

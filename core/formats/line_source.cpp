@@ -22,7 +22,26 @@ std::string_view without_joined_mark(std::string_view line) {
   return rest.empty() || rest.front() == ' ' || rest.front() == '\t' ? line : rest;
 }
 
+// How some files that are not text begin, and what to do with each.
+constexpr std::size_t longest_signature = 4;
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signatures{{
+    {"\x1F\x8B", "packed with gzip; pipe it through zcat, or name a file that ends in .gz"},
+    {"BZh", "packed with bzip2; pipe it through bzcat"},
+    {"\xFD\x37zX", "packed with xz; pipe it through xzcat"},
+    {"\x28\xB5", "packed with zstd; pipe it through zstdcat"},
+    {"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as plain text"},
+    {"%PDF", "a PDF document; save it as plain text"},
+}};
+
 }  // namespace
+
+std::string why_unknown_encoding(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  if (U_SUCCESS(status) != 0 && !name.empty()) return "";
+  return fmt::format("unknown encoding '{}'; use a name such as UTF-8, UTF-16 or windows-1252",
+                     name);
+}
 
 // Turns a stream in one named encoding into UTF-8.
 class LineSource::Decoder {
@@ -60,10 +79,7 @@ class LineSource::Decoder {
                         &status);
     ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr,
                           nullptr, &status);
-    if (U_FAILURE(status) != 0 || encoding.empty()) {
-      throw Failure("unknown encoding '{}'; use a name such as UTF-8, UTF-16 or windows-1252",
-                    encoding);
-    }
+    if (U_FAILURE(status) != 0 || encoding.empty()) throw Failure(why_unknown_encoding(encoding));
     return converter;
   }
 
@@ -111,11 +127,7 @@ bool LineSource::next(Line& line) {
     return true;
   }
   if (end_ == text_.size()) {
-    if (ends_in_bad_bytes_) {
-      throw Failure("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
-                    decoder_->has_met_nul() ? ", since it holds a NUL" : "",
-                    options_.encoding_advice);
-    }
+    if (ends_in_bad_bytes_) throw Failure(describe_bad_bytes());
     if (start_ == end_) return false;
   }
   line.text = without_joined_mark({text_.data() + start_, end_ - start_});
@@ -125,11 +137,21 @@ bool LineSource::next(Line& line) {
   return true;
 }
 
+std::string LineSource::describe_bad_bytes() const {
+  for (const auto& [signature, remedy] : signatures) {
+    if (first_bytes_.starts_with(signature)) return fmt::format("{}: is {}", bytes_.name(), remedy);
+  }
+  return fmt::format("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
+                     decoder_->has_met_nul() ? ", since it holds a NUL" : "",
+                     options_.encoding_advice);
+}
+
 void LineSource::read_more() {
   text_.erase(0, start_);
   end_ -= std::exchange(start_, 0);
 
   const auto bytes = bytes_.read();
+  first_bytes_ += bytes.value_or("").substr(0, longest_signature - first_bytes_.size());
   auto [text, is_valid] = decoder_->decode(bytes.value_or(""), !bytes);
   if (!text.empty() && std::exchange(is_at_start_, false)) {
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());

@@ -15,6 +15,9 @@ struct Line {
   bool goes_on = false;  // this is a piece of a long line, and not its last
 };
 
+// Why no file can be read in this encoding, or "" if ICU knows it.
+std::string why_unknown_encoding(const std::string& name);
+
 // Valid UTF-8 lines, without their ends or a byte-order mark. What it gives, and where it fails,
 // never depends on how a pipe delivered the bytes.
 class LineSource {
@@ -42,6 +45,7 @@ class LineSource {
 
   bool holds_line();
   void read_more();
+  std::string describe_bad_bytes() const;
   void append_with_plain_line_ends(std::string_view text);
 
   ByteSource bytes_;
@@ -49,6 +53,7 @@ class LineSource {
   std::unique_ptr<Decoder> decoder_;
   std::size_t longest_;
 
+  std::string first_bytes_;  // which may show why the file is not text
   std::string text_;
   std::size_t start_ = 0;  // of the next line
   std::size_t end_ = 0;    // no line ends between start_ and here

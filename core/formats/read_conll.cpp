@@ -46,6 +46,32 @@ bool is_usual_column_name(std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
+std::string_view last_word(std::string_view line) {
+  line = trimmed(line);
+  return line.substr(line.find_last_of(" \t") + 1);
+}
+
+// As in NN, B-person, N_NNP and PRP$, but not in "corpus", "Corpus" or "2020".
+bool is_in_capitals(std::string_view label) {
+  return !is_digit(label.front()) &&
+         std::ranges::none_of(label.substr(0, label.find_first_of("-_")), [](unsigned char byte) {
+           return (byte >= 'a' && byte <= 'z') || byte > 0x7F;
+         });
+}
+
+// A title may have as many words as a row has cells. Then it shows by its last, if that is no label
+// in capitals while all those below are.
+bool ends_unlike_labels(std::string_view line, const Cells& rows) {
+  if (count_words(line) < 2 || rows.empty() || is_in_capitals(last_word(line))) return false;
+  const auto has_label = [](std::string_view row) {
+    return count_words(row) > 1 && is_in_capitals(last_word(row));
+  };
+  const auto has_another = [&](std::string_view row) {
+    return last_word(row) != last_word(rows.front());
+  };
+  return std::ranges::all_of(rows, has_label) && std::ranges::any_of(rows, has_another);
+}
+
 class ConllParser final : public SentenceParser {
  public:
   ConllParser(const ParserSetup& setup, ColumnLayout layout)
@@ -132,13 +158,16 @@ class ConllParser final : public SentenceParser {
 
   bool is_title(std::string_view line, std::span<const Line> below) const {
     const std::size_t words = count_words(line);
-    if (has_inner_tab(line) || words < width() || (width() == 1 && has_tab(line))) return false;
+    if (words < width()) return false;
     Cells next_rows;
     for (const auto lines : {below, lines_ahead()}) {
       for (const Line& next : lines) {
-        if (next_rows.size() < 3 && may_be_row(next)) next_rows.push_back(next.text);
+        if (may_be_row(next)) next_rows.push_back(next.text);
       }
     }
+    if (ends_unlike_labels(line, next_rows)) return true;
+    if (has_inner_tab(line) || (width() == 1 && has_tab(line))) return false;
+    next_rows.resize(std::min<std::size_t>(next_rows.size(), 3));
     if (std::ranges::any_of(next_rows, has_inner_tab)) return true;
     return !next_rows.empty() && std::ranges::all_of(next_rows, [&](std::string_view row) {
       return !has_tab(row) && count_words(row) != words && count_words(row) >= width();

@@ -1,6 +1,7 @@
 #include "core/formats/token_column.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/formats/strings.hpp"
@@ -14,7 +15,13 @@ using Loss = FormatWriter::Loss;
 class Flattener {
  public:
   Flattener(const FormatWriter& writer, const Documents& documents, Layer layer, std::size_t index)
-      : writer_(writer), documents_(documents), layer_(layer), index_(index) {}
+      : writer_(writer), documents_(documents), layer_(layer), index_(index) {
+    if (!contains(writer.options().ranked_tags, writer.layer_name(index))) return;
+    std::vector<std::string_view> names;
+    for (const Symbol label : layer.dictionary().symbols())
+      names.push_back(layer.dictionary()[label]);
+    tag_set_ = labels::TagSet::each_alone(names);
+  }
 
   LayerData flatten(std::uint32_t alternative) && {
     const bool is_spans = layer_.kind() == Kind::spans;
@@ -90,6 +97,19 @@ class Flattener {
       return;
     }
     std::uint32_t token = tokens.first();
+    if (tag_set_) {
+      const labels::Scheme scheme = writer_.options().scheme;
+      tag_set_->read(layer_, layer_.view().sequence(sequence), tags_);
+      labels::decode(tags_, spans_);
+      labels::encode(spans_, scheme, tags_);
+      for (const auto [position, type] : tags_) {
+        flat_.symbols[token++] =
+            flat_.dictionary.intern(position == labels::Position::outside
+                                        ? "O"
+                                        : labels::spell(position, tag_set_->types()[type], scheme));
+      }
+      return;
+    }
     for (const auto unit : layer_.view().sequence(sequence)) {
       flat_.symbols[token++] = flat_.dictionary.intern(joined_items(unit));
     }
@@ -111,6 +131,7 @@ class Flattener {
   std::size_t index_;
   LayerData flat_;  // symbol 0 is for tokens with nothing
 
+  std::optional<labels::TagSet> tag_set_;
   std::vector<ShownSpan> shown_;
   std::vector<labels::Span> spans_;
   std::vector<labels::Tag> tags_;

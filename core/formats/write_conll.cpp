@@ -46,8 +46,8 @@ class ConllWriter final : public FormatWriter {
     for (const auto sentence : sentences_of_batch(documents)) {
       row.clear();
       for (const TokenColumn& column : columns) row.push_back(&column);
-      for (auto& list : further) add_alternatives(documents, layers, sentence, list, row);
       write_comments(documents.comments_above(sentence), out);
+      for (auto& list : further) add_alternatives(documents, layers, sentence, list, row, out);
       write_rows(row, sentence_tokens(documents, sentence), out);
     }
     write_comments(documents.comments.unended(), out);
@@ -55,7 +55,7 @@ class ConllWriter final : public FormatWriter {
 
  private:
   // Labels on a derived view, such as an n-best list. Sentences differ in how many they have, so
-  // they come after all other columns.
+  // they come after all other columns, and a comment gives the score of each.
   struct Alternatives {
     std::size_t layer;
     std::vector<TokenColumn> columns;
@@ -63,7 +63,7 @@ class ConllWriter final : public FormatWriter {
 
   void add_alternatives(const Documents& documents, std::span<const Layer> layers,
                         std::uint32_t sentence, Alternatives& list,
-                        std::vector<const TokenColumn*>& row) const {
+                        std::vector<const TokenColumn*>& row, std::string& out) const {
     const View view = layers[list.layer].view();
     const Indices sequences = sequences_under(view, {sentence, sentence + 1});
     const bool fits = !sequences.empty() &&
@@ -74,6 +74,10 @@ class ConllWriter final : public FormatWriter {
                                 static_cast<std::uint32_t>(list.columns.size()));
     }
     for (const auto i : Indices(0, count)) row.push_back(&list.columns[i]);
+    if (!fits || view.raw().scores == nullptr) return;
+    out.append("# ").append(layer_name(list.layer)).append(" =");
+    for (const auto sequence : sequences) append_number(view.score(sequence), out += ' ');
+    out += '\n';
   }
 
   static void write_rows(const std::vector<const TokenColumn*>& row, Indices tokens,

@@ -21,6 +21,7 @@ struct WriteOptions {
   std::vector<ShownLayer> layers;                // in order; `word` is the word as written
   labels::Scheme scheme = labels::Scheme::iob2;  // for spans, where they are written as tags
   bool colour = false;
+  Names ranked_tags;  // n-best lists of span tags, to be rewritten in `scheme` as spans are
 };
 
 class Writer {

@@ -65,6 +65,17 @@ TEST(ConllReader, NamesATitle) {
   }
 }
 
+TEST(ConllReader, NamesATitleThatHasTheShapeOfARow) {
+  for (const std::string title :
+       {"My corpus", "My Corpus\n", "News 2020", "My\tcorpus", "मेरा कोश"}) {
+    for (const char* rows : {"\nAnn B-person\nsaw O\n", "\nAnn\tNNP\n\n.\t.\n"}) {
+      EXPECT_THAT(refusal(title + rows, word_ner), HasSubstr("in.txt:1: ")) << title;
+    }
+  }
+  EXPECT_THAT(conll_sentences("Ann person\nsaw O\nit O\n"), ElementsAre("Ann/person saw/O it/O"));
+  EXPECT_THAT(conll_sentences("a det\nB N\n\nc V\nd adv\n"), ElementsAre("a/det B/N", "c/V d/adv"));
+}
+
 TEST(ConllReader, RefusesExportsThatWouldMisreadEveryRow) {
   EXPECT_THAT(refusal("\"a\"\t\"O\"\n", word_ner), HasSubstr(":1: every cell is in quotes"));
   EXPECT_THAT(refusal("ner\tword\nO\ta\n", word_ner), HasSubstr(":1: the header"));

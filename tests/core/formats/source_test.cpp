@@ -54,6 +54,12 @@ TEST(Gzip, IsRefusedWhenCutShortOrPlain) {
   EXPECT_THAT(refusal("a O\n", word_ner, "in.gz"), HasSubstr("not a gzip file"));
 }
 
+TEST(Files, ThatAreNotTextAreNamedForWhatTheyAre) {
+  EXPECT_THAT(refusal(gzipped("a O\n"), word_ner), HasSubstr("in.txt: is packed with gzip"));
+  EXPECT_THAT(refusal("PK\3\4\0"s, word_ner), HasSubstr("a zip archive"));
+  EXPECT_THAT(Read("BZh O\n", word_ner).texts(), ElementsAre("BZh"));
+}
+
 TEST(Files, MustExistAndNotBeFolders) {
   const Folder folder;
   EXPECT_THAT(failure_of([&] { core::open_reader(folder.path(), {}, {}); }), HasSubstr("a folder"));

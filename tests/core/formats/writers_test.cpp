@@ -96,7 +96,7 @@ TEST(Writers, ShowAnNBestList) {
                                  .extents = {{0, 1}, {1, 2}, {0, 1}, {1, 2}, {2, 3}}},
                                 page.root);
   page.add("n", layer_of(Kind::labels, {"A", "B", "C", "D", "E"}), nbest);
-  EXPECT_EQ(page.as(Format::conll), "a\tA\tC\nb\tB\tD\n\nc\tE\n\n");
+  EXPECT_EQ(page.as(Format::conll), "# n = -1 -2\na\tA\tC\nb\tB\tD\n\n# n = 0\nc\tE\n\n");
   EXPECT_THAT(
       page.as(Format::jsonl),
       HasSubstr(R"("sequences":{"n":[{"sentence":0,"rank":0,"score":-1,"labels":["A","B"]},)"
