@@ -11,13 +11,16 @@ class CharacterTokenizer final : public Tokenizer {
  public:
   static constexpr About about{"character-tokenizer", "1.0",
                                "Makes each line a sentence whose tokens are its characters"};
-  static constexpr Option<bool> clusters{
-      "clusters", "Keep a letter and its signs together, as one grapheme cluster", false};
-  static constexpr Option<bool> fold_case{"fold_case", "Let features see no case", true};
-  static constexpr auto options = std::tuple{clusters, fold_case};
+  static constexpr auto unit =
+      Option<std::string>{"unit", "What counts as a character", "code_point"}.one_of(
+          "grapheme|code_point");
+  static constexpr Option<bool> ignore_case{"ignore_case", "Let features see no case", true};
+  static constexpr auto options = std::tuple{unit, ignore_case};
 
   explicit CharacterTokenizer(const Config& config)
-      : clusters_(config[clusters]), folds_case_(config[fold_case]), language_(config.language()) {}
+      : clusters_(config[unit] == "grapheme"),
+        folds_case_(config[ignore_case]),
+        language_(config.language()) {}
 
   void cut(std::string_view text, Sentences& out, Scratch scratch) const override {
     auto& work = scratch.get<Work>();

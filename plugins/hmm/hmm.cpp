@@ -30,7 +30,7 @@ class Hmm final : public learn::Tagger {
                                "A hidden Markov model, which tags unknown words by their suffixes"};
   static constexpr auto order =
       Option<int>{"order", "How many earlier labels a label depends on", 2}.between(1, 2);
-  static constexpr Option<std::string> observe{"observe", "The labels layer that it sees", "word"};
+  static constexpr Option<std::string> from{"from", "The labels layer that it sees", "word"};
   static constexpr auto beam =
       Option<double>{"beam", "Drop paths this many times less likely than the best; 0 drops none",
                      1000}
@@ -41,18 +41,18 @@ class Hmm final : public learn::Tagger {
   static constexpr Option<std::optional<FileText>> template_file{"template_file",
                                                                  "Ignored, as 'features' is"};
   static constexpr auto options =
-      std::tuple_cat(std::tuple{order, observe, beam, features, template_file}, Tagger::options);
+      std::tuple_cat(std::tuple{order, from, beam, features, template_file}, Tagger::options);
 
   explicit Hmm(const Config& config)
       : Tagger(config),
         order_(static_cast<std::uint32_t>(config[order])),
         beam_(config[beam]),
-        observed_(config.reads(observe)),
+        observed_(config.reads(from)),
         language_(config.language()) {
     if (config[template_file] || !config[features].empty()) {
       warning_ = std::string("it ignores '") +
                  (config[template_file] ? template_file.name() : features.name()) +
-                 "', and sees only the layer '" + config[observe] + "', which 'observe' names";
+                 "', and sees only the layer '" + config[from] + "', which 'from' names";
     }
   }
 

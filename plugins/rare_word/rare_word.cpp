@@ -17,12 +17,13 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
   static constexpr auto threshold =
       Option<int>{"threshold", "A word is rare if training has it fewer times than this", 5}
           .at_least(1);
-  static constexpr auto length =
-      Option<int>{"length", "The longest prefix and suffix, in code points", 4}.between(0, 16);
-  static constexpr auto options = std::tuple{threshold, length};
+  static constexpr auto affix_length =
+      Option<int>{"affix_length", "The longest prefix and suffix, in code points", 4}.between(0,
+                                                                                              16);
+  static constexpr auto options = std::tuple{threshold, affix_length};
 
   explicit RareWord(const Config& config)
-      : threshold_(config[threshold]), length_(config[length]) {}
+      : threshold_(config[threshold]), length_(config[affix_length]) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     const Layer layer = training.batch()[words()];

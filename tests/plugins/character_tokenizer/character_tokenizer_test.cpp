@@ -20,13 +20,13 @@ TEST(CharacterTokenizer, SpacesSeparateAndLinesEndSentences) {
 
 TEST(CharacterTokenizer, VowelSignsAreTokensUnlessClustersAreAskedFor) {
   EXPECT_EQ(tokenizer().cut("सीता"), (Cut{{"स", "ी", "त", "ा"}}));
-  EXPECT_EQ(tokenizer("{clusters: true}").cut("सीता"), (Cut{{"सी", "ता"}}));
+  EXPECT_EQ(tokenizer("{unit: grapheme}").cut("सीता"), (Cut{{"सी", "ता"}}));
 }
 
 TEST(CharacterTokenizer, AnAccentedLetterIsTheSameHoweverItIsWritten) {
   EXPECT_EQ(tokenizer().cut("E\u0301é"), (Cut{{"E\u0301", "é"}}));
   EXPECT_EQ(tokenizer().run({{"word", {"E\u0301 é"}}})["word"][0], "é é");
-  EXPECT_EQ(tokenizer("{fold_case: false}").run({{"word", {"E\u0301 é"}}})["word"][0], "É é");
+  EXPECT_EQ(tokenizer("{ignore_case: false}").run({{"word", {"E\u0301 é"}}})["word"][0], "É é");
 }
 
 TEST(CharacterTokenizer, CutsAVeryLongLineAndLosesNothing) {

@@ -92,7 +92,7 @@ TEST(Hmm, KnowsAWordInAnotherCase) {
 TEST(Hmm, ChunksFromAnotherLayer) {
   const StageTester stage = trained(
       {{"pos", {"DT NN VB", "NN VB DT NN"}}, {"gold", {"B-NP I-NP B-VP", "B-NP B-VP B-NP I-NP"}}},
-      "{observe: pos}");
+      "{from: pos}");
   EXPECT_THAT(stage.run({{"pos", {"DT NN VB DT NN"}}})["stage.spans"],
               ElementsAre("NP[0,2) VP[2,3) NP[3,5)"));
 }

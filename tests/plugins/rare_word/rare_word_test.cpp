@@ -31,12 +31,12 @@ TEST(RareWord, SpellsAnUnseenWord) {
 }
 
 TEST(RareWord, CountsCodePointsAndNotBytes) {
-  EXPECT_EQ(described(rare_word("{length: 2}"), "लड़कों 😀é"),
+  EXPECT_EQ(described(rare_word("{affix_length: 2}"), "लड़कों 😀é"),
             "prefix=ल,suffix=ं,prefix=लड,suffix=ों prefix=😀,suffix=é,prefix=😀é,suffix=😀é");
 }
 
 TEST(RareWord, KnowsTheDigitsCapitalsAndHyphensOfEveryScript) {
-  EXPECT_EQ(described(rare_word("{length: 0}"), "५ Ж a‐b ж"),
+  EXPECT_EQ(described(rare_word("{affix_length: 0}"), "५ Ж a‐b ж"),
             "has-digit has-uppercase has-hyphen _");
 }
 
