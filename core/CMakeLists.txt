@@ -17,9 +17,10 @@ function(tagline_public_library name)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  # A minor release may add members to the public structs, which changes their size.
   set_target_properties(
-    ${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    ${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib VERSION ${PROJECT_VERSION}
+                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   tagline_export(${target} ${name} ${CMAKE_CURRENT_SOURCE_DIR}/include)
 endfunction()
 

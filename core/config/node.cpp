@@ -125,6 +125,14 @@ double Node::as_real() const {
   return value;
 }
 
+std::int64_t Node::as_version(std::string_view kind, std::int64_t newest) const {
+  const std::int64_t version = as_integer(1, INT32_MAX);
+  if (version <= newest) return version;
+  throw place.failure(
+      "the {} is in format version {}, newer than this tagline's {}; upgrade tagline", kind,
+      version, newest);
+}
+
 std::string Node::as_path() const {
   return absolute_path(as_text(), place.source ? place.source->folder : "");
 }

@@ -16,6 +16,7 @@ struct Source {
   std::string name;
   std::string folder;  // that relative paths start from; empty for the current one
   bool has_lines = true;
+  bool is_model = false;  // so it holds all that its stages need, and may send them to no file
 };
 
 struct Place {
@@ -69,6 +70,8 @@ struct Node {
   bool as_bool() const;
   std::int64_t as_integer(std::int64_t minimum, std::int64_t maximum) const;
   double as_real() const;
+  // The version of a file's format. `kind` is as in "pipeline".
+  std::int64_t as_version(std::string_view kind, std::int64_t newest) const;
   // Absolute, read against the folder of the file that it was written in.
   std::string as_path() const;
   std::string as_existing_file() const;

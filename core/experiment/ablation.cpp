@@ -90,7 +90,7 @@ class Ablation {
           *std::ranges::find(original_.stages(), stage, &PipelineStage::name)->hosted;
       if (old.plugin().tokenizer() != nullptr) break;
       StageSetup setup = old.setup();
-      setup.options = resolve_options(old.plugin(), *entry);
+      setup.options = resolve_stage_options(old.plugin(), *entry);
       const HostedStage now(old.plugin(), setup, *context_);
       const auto read = std::ranges::find_if(now.reads(), [&](const Read& each) {
         return is_part_of(each.layer, layer) && !each.has(TAGLINE_READ_OPTIONAL);

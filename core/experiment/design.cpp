@@ -50,11 +50,7 @@ Names distinct_names(const Node& node) {
 }  // namespace
 
 Design parse_design(const Node& file, Names other_keys) {
-  const Node& version = file.at("tagline");
-  if (version.as_integer(1, std::numeric_limits<int>::max()) > format_version) {
-    throw version.place.failure("this tagline reads experiments up to version {}; upgrade it",
-                                format_version);
-  }
+  file.at("tagline").as_version("experiment", format_version);
   other_keys.insert(other_keys.end(), {"tagline", "title", "baseline", "seeds", "folds", "curve",
                                        "layers", "metrics", "resamples"});
   file.allow_only(other_keys, "an experiment");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <limits>
 
 #include "core/base/files.hpp"
 #include "core/config/yaml.hpp"
@@ -122,11 +121,7 @@ bool is_lock(const Node& file) { return file.is_map() && file.find("lock") != nu
 
 Experiment read_lock(const Node& file, const Plugins& plugins, const Context& context) {
   const Node& lock = file.at("lock");
-  const Node& version = lock.at("version");
-  if (version.as_integer(1, std::numeric_limits<int>::max()) > lock_version) {
-    throw version.place.failure("this tagline reads locks up to version {}; upgrade it",
-                                lock_version);
-  }
+  lock.at("version").as_version("lock", lock_version);
   for (const char* key : {"platform", "plugins", "results"}) lock.at(key).as_map();
   for (const char* key : {"seeds", "baseline"}) file.at(key);
   Experiment experiment{parse_design(file, {"lock", "runs"})};

@@ -4,7 +4,6 @@
 
 #include "core/base/hash.hpp"
 #include "core/config/yaml.hpp"
-#include "core/model/model.hpp"
 
 namespace tagline::core::experiment {
 namespace {
@@ -18,10 +17,6 @@ void visit_values(Node& owner, std::string_view key, const std::function<void(No
 }
 
 }  // namespace
-
-std::string checksum_of(const std::string& path) {
-  return "xxh128:" + fingerprint(map_file(path).bytes);
-}
 
 void for_each_path(Node& stage, const Plugin& plugin, const std::function<void(Node&)>& visit) {
   for (const tagline_option* option : stage_keys(plugin)) {

@@ -6,11 +6,9 @@
 #include <string>
 
 #include "core/experiment/experiment.hpp"
+#include "core/model/model.hpp"
 
 namespace tagline::core::experiment {
-
-// "xxh128:" and the hash of a file's bytes.
-std::string checksum_of(const std::string& path);
 
 // Visits each value of a resolved pipeline that names a file: data, options and `continue`.
 void for_each_path(Node& pipeline, const Plugins& plugins, const std::function<void(Node&)>& visit);

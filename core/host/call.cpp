@@ -49,6 +49,8 @@ struct Call::Services {
     struct Stopped : std::exception {};
     bool has_stopped = false;
     const tagline_status status = call(context).guard([&] {
+      if (!call(context).tokenize_)
+        throw call(context).fault("it may read files only while it trains");
       try {
         for_each_line(std::string(from_abi(path)),
                       [&](std::string_view text, std::uint64_t number) {

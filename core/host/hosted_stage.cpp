@@ -127,6 +127,9 @@ void HostedStage::create(const Context& context) {
                 const tagline_value* origin) {
     const Wiring& to = *static_cast<Wiring*>(opaque);
     to.call->guard([&] {
+      if (flags >= 2 * TAGLINE_READ_HELD_OUT) {
+        throw to.call->fault("it reads with an unknown flag; it may need a later tagline");
+      }
       to.stage->reads_.push_back(
           {std::string(from_abi(layer)), kinds, flags, to.stage->place_of(origin)});
     });

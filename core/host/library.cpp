@@ -99,7 +99,7 @@ void Plugin::check_declaration() const {
     return ability == nullptr ||
            (ability->size >= sizeof *ability && ((ability->*functions != nullptr) && ...));
   };
-  require(is_name(raw_->name, "-_"), "its name must be lower-case letters, digits and hyphens");
+  require(is_name(raw_->name, "-_"), "its name must be lower-case letters, digits, '-' and '_'");
   require(raw_->version != nullptr && raw_->summary != nullptr, "it lacks a version or a summary");
   require(raw_->create != nullptr && raw_->destroy != nullptr, "it lacks `create` or `destroy`");
   require(is_whole(trainer_, &tagline_train_ability::train, &tagline_train_ability::load) &&
@@ -110,7 +110,7 @@ void Plugin::check_declaration() const {
               is_whole(inspector_, &tagline_inspect_ability::inspect),
           "one of its abilities lacks a function or its size");
   require(trainer_ == nullptr || trainer_->learns_from <= TAGLINE_LEARNS_FROM_GOLD,
-          "`learns_from` is not a TAGLINE_LEARNS_FROM_ value");
+          "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it teaches, so it must learn from gold");
 
@@ -123,8 +123,8 @@ void Plugin::check_declaration() const {
     require(std::ranges::count(taken, option->name) == 0, about + "has a name that is taken");
     require(option->help != nullptr, about + "has no help");
     require(option->type >= TAGLINE_TYPE_BOOL && option->type <= TAGLINE_TYPE_FILE_TEXT &&
-                option->shape <= TAGLINE_SHAPE_MAP,
-            about + "has an unknown type or shape");
+                option->shape <= TAGLINE_SHAPE_MAP && option->flags < 2 * TAGLINE_OPTION_RUN_TIME,
+            about + "has an unknown type, shape or flag; it may need a later tagline");
     taken.emplace_back(option->name);
   }
 }

@@ -36,6 +36,10 @@ void resolve_one(const tagline_option& option, Node& node) {
       break;
     case TAGLINE_TYPE_FILE_TEXT:
       if (!node.is_map()) {
+        if (node.place.source && node.place.source->is_model) {
+          throw node.place.failure(
+              "'{}' names a file, but a model must hold the text itself; train it again", node.key);
+        }
         Node text = Node::scalar(read_text(node.as_existing_file()));
         node.type = Node::Type::map;
         node.set("text", std::move(text));
@@ -86,7 +90,10 @@ constexpr auto compare_key =
 
 std::vector<const tagline_option*> stage_keys(const Plugin& plugin) {
   std::vector<const tagline_option*> keys;
-  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) keys = {&learn_key, &train_on_key};
+  if (plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD)) {
+    keys.push_back(&learn_key);
+    if (plugin.teacher() == nullptr) keys.push_back(&train_on_key);
+  }
   if (plugin.learns_from(TAGLINE_LEARNS_FROM_TEXT)) keys.push_back(&fit_key);
   if (plugin.trainer() != nullptr && plugin.trainer()->can_continue != 0) {
     keys.push_back(&continue_key);

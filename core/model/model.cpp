@@ -3,6 +3,7 @@
 #include <unicode/uvernum.h>
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <limits>
 
@@ -13,7 +14,8 @@ namespace tagline::core {
 namespace {
 
 Node manifest_of(const std::vector<SharedBytes>& sections, const std::string& name) {
-  return parse_yaml(std::string(sections[0].bytes), {.name = name, .has_lines = false});
+  return parse_yaml(std::string(sections[0].bytes),
+                    {.name = name, .has_lines = false, .is_model = true});
 }
 
 const SharedBytes& section_at(const std::vector<SharedBytes>& sections, const Node& number) {
@@ -86,11 +88,9 @@ void check_run_time(const Override& change, const Node& stages, const Plugins& p
       throw change.value.place.failure("the model has no stage '{}'{}", path[1],
                                        suggest(path[1], stages.keys()));
     }
-    Names allowed;
     for (const tagline_option* option : stage_keys(*plugins.find(stage->at("plugin").text))) {
-      if ((option->flags & TAGLINE_OPTION_RUN_TIME) != 0) allowed.emplace_back(option->name);
+      if (option->name == path[2] && (option->flags & TAGLINE_OPTION_RUN_TIME) != 0) return;
     }
-    if (contains(allowed, path[2])) return;
   }
   throw change.value.place.failure(
       "on a trained model, only the data and the options that 'tagline plugin describe' marks as "
@@ -101,6 +101,10 @@ void check_run_time(const Override& change, const Node& stages, const Plugins& p
 
 std::string tagline_version() { return TAGLINE_VERSION; }
 std::string icu_version() { return U_ICU_VERSION; }
+
+std::string checksum_of(const std::string& path) {
+  return "xxh128:" + fingerprint(map_file(path).bytes);
+}
 
 Model Model::train(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora,
                    const Context& context, const TrainStage& train_with) {
@@ -148,9 +152,9 @@ Node Model::describe(const Corpus& corpus) {
   record.set("tokens", Node::number(dataset.view().unit_count()));
   Names checksums;
   for (const DataFile& file : corpus.spec.files.at(Split::train)) {
-    const bool is_file =
-        std::filesystem::is_regular_file(file.path);  // a pipe cannot be read again
-    checksums.push_back(is_file ? "xxh128:" + fingerprint(map_file(file.path).bytes) : "unknown");
+    // A pipe cannot be read again.
+    const bool is_file = std::filesystem::is_regular_file(file.path);
+    checksums.push_back(is_file ? checksum_of(file.path) : "unknown");
   }
   record.set("checksums", Node::list(checksums));
   if (corpus.gold_columns.empty()) return record;
@@ -183,21 +187,32 @@ Model Model::read(const SharedBytes& file, const std::string& name,
   Model model;
   model.sections_ = read_container(file, name);
   model.manifest_ = manifest_of(model.sections_, name);
-  check_plugins(model.manifest_, plugins);
-
-  Node settings = model.manifest_.at("pipeline");
-  for (const Override& change : overrides) {
-    check_run_time(change, model.manifest_.at("stages"), plugins);
-    apply(change, settings);
-  }
-  model.pipeline_ = std::make_unique<Pipeline>(settings, plugins, context);
-  for (const PipelineStage& stage : model.pipeline_->stages()) {
-    const Node& record = model.manifest_.at("stages").at(stage.name());
-    if (stage.hosted->plugin().trainer() != nullptr || record.find("section") != nullptr) {
-      stage.hosted->load(blob_for(stage.hosted->plugin(), record, model.sections_), context);
-    }
+  try {
+    model.load_stages(overrides, plugins, context);
+  } catch (const Failure& failure) {
+    const std::string& release = model.manifest_.at("tagline").as_text();
+    if (strverscmp(release.c_str(), tagline_version().c_str()) <= 0) throw;
+    throw Failure("{}\n  tagline {} wrote this model, and this is {}; upgrade tagline",
+                  failure.what(), release, tagline_version());
   }
   return model;
+}
+
+void Model::load_stages(const std::vector<Override>& overrides, const Plugins& plugins,
+                        const Context& context) {
+  check_plugins(manifest_, plugins);
+  Node settings = manifest_.at("pipeline");
+  for (const Override& change : overrides) {
+    check_run_time(change, manifest_.at("stages"), plugins);
+    apply(change, settings);
+  }
+  pipeline_ = std::make_unique<Pipeline>(settings, plugins, context);
+  for (const PipelineStage& stage : pipeline_->stages()) {
+    const Node& record = manifest_.at("stages").at(stage.name());
+    if (stage.hosted->plugin().trainer() != nullptr || record.find("section") != nullptr) {
+      stage.hosted->load(blob_for(stage.hosted->plugin(), record, sections_), context);
+    }
+  }
 }
 
 Model Model::open(const std::string& path, const std::vector<Override>& overrides,

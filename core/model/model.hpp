@@ -14,6 +14,8 @@ namespace tagline::core {
 
 std::string tagline_version();
 std::string icu_version();
+// Of a file, as manifests and locks record it.
+std::string checksum_of(const std::string& path);
 
 // A trained pipeline, with a record of how it was made. It is immutable.
 class Model {
@@ -42,6 +44,8 @@ class Model {
 
  private:
   Model() = default;
+  void load_stages(const std::vector<Override>& overrides, const Plugins& plugins,
+                   const Context& context);
   Node add_section(SharedBytes bytes);
   Node add_hashes(std::vector<std::uint64_t> hashes);
   std::span<const std::uint64_t> hashes(const std::string& data, std::string_view key) const;

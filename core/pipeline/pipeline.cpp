@@ -19,16 +19,6 @@ void check_name(const std::string& name, const Place& place) {
   }
 }
 
-void check_version(const Node& file) {
-  const Node* version = file.find("tagline");
-  if (version != nullptr &&
-      version->as_integer(1, std::numeric_limits<int>::max()) > pipeline_version) {
-    throw version->place.failure(
-        "this file is in version {} of the format, newer than this tagline's {}; upgrade tagline",
-        version->text, pipeline_version);
-  }
-}
-
 const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
   if (!entry.is_map()) throw entry.expected("a mapping, such as {use: PLUGIN}");
   if (entry.find("use") == nullptr) {
@@ -47,7 +37,9 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
                           : "; give its folder with --plugin-path, or see 'tagline plugin list'");
 }
 
-Node with_corpus_files(const Plugin& plugin, Node stage) {
+}  // namespace
+
+Node resolve_stage_options(const Plugin& plugin, Node stage) {
   for (const tagline_option* option : plugin.options()) {
     if (option->type != TAGLINE_TYPE_PATH && option->type != TAGLINE_TYPE_FILE_TEXT) continue;
     const auto value = std::ranges::find(stage.items, option->name, &Node::key);
@@ -55,10 +47,8 @@ Node with_corpus_files(const Plugin& plugin, Node stage) {
     locate_corpus_file(*value);
     if (option->shape != TAGLINE_SHAPE_ONE) std::ranges::for_each(value->items, locate_corpus_file);
   }
-  return stage;
+  return resolve_options(plugin, stage);
 }
-
-}  // namespace
 
 Node read_pipeline(const std::string& path, const std::vector<Override>& overrides) {
   Node file = read_yaml(path);
@@ -71,7 +61,7 @@ Node read_pipeline(const std::string& path, const std::vector<Override>& overrid
 }
 
 Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& context) {
-  check_version(file);
+  if (const Node* node = file.find("tagline")) node->as_version("pipeline", pipeline_version);
   file.allow_only({"tagline", "language", "seed", "jackknife", "inputs", "data", "stages"},
                   "a pipeline");
   if (const Node* node = file.find("language")) language_ = node->as_text();
@@ -124,7 +114,7 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
     throw entry.key_place.failure("stage '{}' is a tokenizer, so it must be named 'word'",
                                   entry.key);
   }
-  const Node options = resolve_options(plugin, with_corpus_files(plugin, entry));
+  const Node options = resolve_stage_options(plugin, entry);
   PipelineStage& stage = stages_.emplace_back();
   Node resolved{.type = Node::Type::map, .place = entry.place, .key_place = entry.key_place};
   resolved.set("use", entry.at("use"));
@@ -268,51 +258,6 @@ DataSpec Pipeline::data(const std::string& name) const {
 const HostedStage* Pipeline::tokenizer() const {
   const auto stage = wiring_->find("word")->stage;
   return stage ? stages_[*stage].hosted.get() : nullptr;
-}
-
-std::vector<Target> Pipeline::targets() const {
-  std::vector<Target> targets;
-  for (const std::size_t index : wiring_->order()) {
-    const PipelineStage& stage = stages_[index];
-    const auto* layer = wiring_->find(stage.name());
-    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES) continue;
-    if (stage.taught && !layer->view.empty()) continue;
-    // Of what is learnt through a teacher, only whole values are like the teacher's own gold.
-    if (wiring_->is_taught(stage.name()) || (stage.taught && layer->kinds != TAGLINE_VALUES))
-      continue;
-    if (stage.learn) {
-      targets.push_back({stage.name(), *stage.learn});
-    } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
-      const auto source =
-          std::ranges::find(targets, stage.hosted->reads()[0].layer, &Target::layer);
-      if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
-      source->is_intermediate = true;
-      targets.push_back({stage.name(), GoldColumn(source->gold)});
-    }
-  }
-  return targets;
-}
-
-Names Pipeline::results() const {
-  const auto all_targets = targets();
-  Names names;
-  for (const std::size_t index : wiring_->order()) {
-    const std::string& name = stages_[index].name();
-    const auto* layer = wiring_->find(name);
-    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
-    const auto target = std::ranges::find(all_targets, name, &Target::layer);
-    const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
-      return wiring_->is_read(port.layer) || wiring_->is_taught(port.layer);
-    });
-    if (target != all_targets.end() ? !target->is_intermediate : !is_used) {
-      names.push_back(name);
-    }
-  }
-  if (!names.empty()) return names;
-  for (const auto& name : wiring_->layers()) {
-    if (wiring_->find(name)->kinds == TAGLINE_SPANS) names.push_back(name);
-  }
-  return names;
 }
 
 }  // namespace tagline::core

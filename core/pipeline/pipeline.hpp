@@ -73,8 +73,8 @@ class Pipeline {
 
   // Every learnt layer, and every layer of spans that restates one.
   std::vector<Target> targets() const;
-  // What the user is after: the targets that are not intermediate, and layers that no stage reads;
-  // failing those, every layer of spans.
+  // What the user is after: the sentences' targets that are not intermediate, and layers that no
+  // stage reads; failing those, every layer of spans.
   Names results() const;
 
  private:
@@ -95,6 +95,9 @@ class Pipeline {
   std::vector<PipelineStage> stages_;
   std::optional<Wiring> wiring_;
 };
+
+// As `resolve_options`, with each path written as `corpus:NAME/FILE` found in the catalogue.
+Node resolve_stage_options(const Plugin& plugin, Node stage);
 
 // Reads a pipeline file and applies `--set`.
 Node read_pipeline(const std::string& path, const std::vector<Override>& overrides);

@@ -15,6 +15,17 @@ using labels::Scheme;
 // Less likely labels are left out of STAGE.marginals.
 constexpr float least_marginal = 1e-4F;
 
+// The version of what this library writes into a blob. It is apart from the plugin's `layout`,
+// which a third party raises for changes of its own.
+constexpr std::uint32_t library_layout = 1;
+
+LabelSet read_labels(BlobReader& blob) {
+  if (blob.value<std::uint32_t>() > library_layout) {
+    throw Error("its data in the model file is damaged, or is from a later build of the plugin");
+  }
+  return LabelSet(blob);
+}
+
 // Keeps rounding, and the NaN of a damaged model, out of a layer.
 float as_probability(double value) {
   return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
@@ -210,7 +221,7 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
     throw Error("'learn' must name a column with one label for each token");
   }
   std::optional<BlobReader> earlier = training.previous();
-  const LabelSet earlier_labels = earlier ? LabelSet(*earlier) : LabelSet();
+  const LabelSet earlier_labels = earlier ? read_labels(*earlier) : LabelSet();
   const LabelSet labels(training.gold(), scheme_, earlier ? &earlier_labels : nullptr);
   if (scheme_ && !labels::TagSet(training.gold()).has_spans()) {
     training.host().warn(
@@ -219,12 +230,13 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
   }
   const Gold gold(training.gold(), labels);
   if (!learns_from_partial_labels()) refuse_unknown_labels(gold);
+  blob.value(library_layout);
   labels.save(blob);
   learn({training, labels, gold, earlier_labels.size(), earlier}, blob);
 }
 
 void Tagger::load(BlobReader& blob) {
-  labels_ = LabelSet(blob);
+  labels_ = read_labels(blob);
   restore(blob);
 }
 

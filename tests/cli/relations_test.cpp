@@ -30,6 +30,8 @@ class Relations : public Program {
 TEST_F(Relations, GoFromRawTextToLinkedSpans) {
   run(train());
   EXPECT_EQ(expect_triple(), 3);
+  const auto shown = json("echo 'Tom Berg left.' | tagline run m.tagline --to jsonl")["spans"];
+  EXPECT_TRUE(shown.contains("relation") && !shown.contains("descriptor"));
   const auto scores = json("tagline eval m.tagline --json");
   EXPECT_EQ(scores["descriptor"]["gold_spans"], 10);
   EXPECT_GT(scores["descriptor"]["f1"], 0.7);

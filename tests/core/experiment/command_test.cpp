@@ -186,5 +186,26 @@ TEST_F(ExperimentCommand, ReportsFaultsBeforeTraining) {
   EXPECT_THAT(run("ls out/cache"), Not(HasSubstr("stage")));
 }
 
+TEST_F(ExperimentCommand, LeavesOutAStageBesideOneWhoseTemplateFileIsInACorpus) {
+  folder.write("catalog.yaml", "mine: {bundled: .}");
+  folder.write("templates", "U00:%x[0,0]\n");
+  design(
+      "set: {stages.pos: {use: crf, learn: main.pos, template_file: 'corpus:mine/templates'}}\n"
+      "variants: {no-names: {without: names}}");
+  EXPECT_THAT(run("TAGLINE_CATALOG=catalog.yaml tagline experiment e.yaml -o out"),
+              HasSubstr("no-names"));
+}
+
+TEST_F(ExperimentCommand, RefusesFilesOfALaterFormat) {
+  design("");
+  run("tagline experiment e.yaml -o out; sed -i 's/^  version: 1$/  version: 2/' out/lock.yaml");
+  EXPECT_THAT(error("tagline experiment out/lock.yaml -o again"),
+              HasSubstr("the lock is in format version 2"));
+  EXPECT_THAT(error("tagline experiment e.yaml -o out --set tagline=2"),
+              HasSubstr("the experiment is in format version 2"));
+  EXPECT_THAT(error("tagline check base.yaml --set tagline=2"),
+              HasSubstr("the pipeline is in format version 2"));
+}
+
 }  // namespace
 }  // namespace tagline::tests

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/config/yaml.hpp"
 #include "core/model/container.hpp"
 #include "core/pipeline/labeller.hpp"
 #include "tests/support/files.hpp"
@@ -45,6 +46,21 @@ stages:
                        "stages: {memory: {use: memoriser, learn: a.tag}}\n"))
         .save(folder.path("m.tagline"));
     return tests::contents(folder.path("m.tagline"));
+  }
+
+  // The model's file, with some keys of its manifest replaced.
+  static std::string with_manifest(const Model& model, const Names& changes) {
+    std::string bytes;
+    model.write([&](std::string_view piece) { bytes += piece; });
+    const auto parts = read_container(aligned_copy({bytes}), "model");
+    Node manifest = model.manifest();
+    for (const auto& change : changes) apply(parse_override(change), manifest);
+    const std::string text = to_yaml(manifest);
+    std::vector<std::string_view> sections{text};
+    for (const SharedBytes& part : std::span(parts).subspan(1)) sections.push_back(part.bytes);
+    bytes.clear();
+    write_container(sections, [&](std::string_view piece) { bytes += piece; });
+    return bytes;
   }
 
   void expect_refusal(const std::string& bytes, const std::string& reason) const {
@@ -121,6 +137,26 @@ TEST_F(ModelTest, EveryTruncationAndEveryAlteredByteIsRefused) {
     altered[i] ^= 0x10;
     expect_refusal(altered, i < 24 ? "m.tagline: " : "checksum");
   }
+}
+
+TEST_F(ModelTest, HoldsItsTemplateFileAndReadsNoneThatItsManifestNames) {
+  folder.write("a.txt", "a X\n");
+  const std::string templates = folder.write("templates", "U00:%x[0,0]\n");
+  const Model model =
+      train(folder.write("p.yaml",
+                         "data: {a: {train: a.txt, columns: [word, tag]}}\n"
+                         "stages: {t: {use: crf, learn: a.tag, template_file: templates}}\n"));
+  EXPECT_THAT(to_yaml(model.manifest()), HasSubstr("U00:%x[0,0]"));
+  expect_refusal(with_manifest(model, {"pipeline.stages.t.template_file=" + templates}),
+                 "'template_file' names a file");
+}
+
+TEST_F(ModelTest, AsksForAnUpgradeWhenALaterReleaseWroteWhatThisOneCannotRead) {
+  saved_bytes();
+  const Model model = Model::open(folder.path("m.tagline"), {}, plugins, context);
+  expect_refusal(with_manifest(model, {"tagline=10.2.0", "pipeline.novelty=1"}), "upgrade tagline");
+  const std::string readable = with_manifest(model, {"tagline=10.2.0", "novelty=1"});
+  EXPECT_NO_THROW(Model::read(aligned_copy({readable}), "m.tagline", {}, plugins, context));
 }
 
 TEST_F(ModelTest, SaysWhenTheFormatOrThePluginIsNewerOrThePluginIsMissing) {

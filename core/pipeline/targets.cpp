@@ -1,0 +1,53 @@
+// Which of a pipeline's layers are scored, and which are shown.
+#include <algorithm>
+
+#include "core/pipeline/pipeline.hpp"
+
+namespace tagline::core {
+
+std::vector<Target> Pipeline::targets() const {
+  std::vector<Target> targets;
+  for (const std::size_t index : wiring_->order()) {
+    const PipelineStage& stage = stages_[index];
+    const auto* layer = wiring_->find(stage.name());
+    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES) continue;
+    if (stage.taught && !layer->view.empty()) continue;
+    // Of what is learnt through a teacher, only whole values are like the teacher's own gold.
+    if (wiring_->is_taught(stage.name()) || (stage.taught && layer->kinds != TAGLINE_VALUES))
+      continue;
+    if (stage.learn) {
+      targets.push_back({stage.name(), *stage.learn});
+    } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
+      const auto source =
+          std::ranges::find(targets, stage.hosted->reads()[0].layer, &Target::layer);
+      if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
+      source->is_intermediate = true;
+      targets.push_back({stage.name(), GoldColumn(source->gold)});
+    }
+  }
+  return targets;
+}
+
+Names Pipeline::results() const {
+  const auto all_targets = targets();
+  Names names;
+  for (const std::size_t index : wiring_->order()) {
+    const std::string& name = stages_[index].name();
+    const auto* layer = wiring_->find(name);
+    if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
+    const auto target = std::ranges::find(all_targets, name, &Target::layer);
+    const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
+      return wiring_->is_read(port.layer) || wiring_->is_taught(port.layer);
+    });
+    // What is learnt on a derived view is a step on the way, if a later stage takes it up.
+    const bool is_goal = target != all_targets.end() && layer->view.empty();
+    if (is_goal ? !target->is_intermediate : !is_used) names.push_back(name);
+  }
+  if (!names.empty()) return names;
+  for (const auto& name : wiring_->layers()) {
+    if (wiring_->find(name)->kinds == TAGLINE_SPANS) names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace tagline::core
