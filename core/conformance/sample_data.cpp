@@ -43,6 +43,9 @@ std::string as_text(const SampleSentence& sentence, std::string_view layer, Kind
   if (layer == "word") return join(sentence.words, " ");
   Names tags = sentence.tags;
   if (layer == "predicted") tags.back() = "O";
+  if (layer == "gold.one_type") {
+    for (auto& tag : tags) tag = tag.ends_with("LOC") ? "O" : tag;
+  }
   if (kind != Kind::spans) return join(tags, " ");
   Names spans;
   for (std::size_t begin = 0, end = 1; begin < tags.size(); begin = end++) {
@@ -80,11 +83,9 @@ Sample huge_sample() {
 }
 
 LayerSet layers_of(const Sample& sample, const std::vector<Read>& reads) {
-  std::map<std::string, Kind> kinds{{"word", Kind::labels},
-                                    {"gold", Kind::labels},
-                                    {"gold.spans", Kind::spans},
-                                    {"gold.values", Kind::values},
-                                    {"predicted", Kind::labels}};
+  std::map<std::string, Kind> kinds{{"word", Kind::labels},          {"gold", Kind::labels},
+                                    {"gold.one_type", Kind::labels}, {"gold.spans", Kind::spans},
+                                    {"gold.values", Kind::values},   {"predicted", Kind::labels}};
   for (const Read& read : reads) {
     const std::uint32_t first_kind = read.kinds & -read.kinds;
     kinds.emplace(read.layer, static_cast<Kind>(first_kind));

@@ -18,7 +18,7 @@ Node stand_in(const tagline_option& option) {
   }
   if (option.shape != TAGLINE_SHAPE_MAP) return Node::scalar(text);
   Node map = Node::map();
-  map.set("sample", Node::scalar(text));
+  for (const char* key : {"first", "second"}) map.set(key, Node::scalar(text));
   return map;
 }
 

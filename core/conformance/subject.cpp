@@ -34,7 +34,7 @@ template <class Use>
 auto with_some_gold(const Use& use) try {
   return use("gold");
 } catch (const Failure&) {
-  for (const char* gold : {"gold.spans", "gold.values"}) {
+  for (const char* gold : {"gold.one_type", "gold.spans", "gold.values"}) {
     try {
       return use(gold);
     } catch (const Failure&) {

@@ -25,8 +25,11 @@ const Fixture& fixture() {
 
 void use(const Model& model, const Context& context) {
   Wants wants;
-  for (const auto& layer : model.pipeline().wiring().layers()) wants[layer] = TAGLINE_WANT_SCORES;
-  Documents documents = documents_from_words({{"Ann", "saw", "New", "York", "."}, {"Zoë"}});
+  for (const auto& layer : model.pipeline().wiring().layers()) {
+    if (!model.pipeline().wiring().is_taught(layer)) wants[layer] = TAGLINE_WANT_SCORES;
+  }
+  Documents documents =
+      documents_from_words({{"Ann", "saw", "New", "York", "."}, {"Zoë"}, {"A", "n", "n"}});
   const LayerSet layers = Labeller(model.pipeline(), wants, context).label(documents);
   for (const PipelineStage& stage : model.pipeline().stages()) {
     stage.hosted->inspect(2, context);

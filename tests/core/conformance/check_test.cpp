@@ -13,7 +13,6 @@ TEST_F(PluginCheck, PassesEveryBuiltInPlugin) {
       "  case $library in\n"
       "    */pairs.so) set -- --set 'arguments={person: PER, place: LOC}' ;;\n"
       "    */word-vectors.so) echo 'the 1 2' >vectors.txt; set -- --set file=vectors.txt ;;\n"
-      "    */span-crf.so) continue ;;\n"  // it refuses the suite's gold, which has several types
       "    *) set -- ;;\n"
       "  esac\n"
       "  echo $library >&2; tagline plugin check $library --time-limit 300 \"$@\"\n"
