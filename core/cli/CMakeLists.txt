@@ -1,6 +1,7 @@
 add_executable(
   tagline_cli
   arguments.cpp
+  bash_completion.cpp
   check.cpp
   console.cpp
   convert.cpp
@@ -11,6 +12,7 @@ add_executable(
   inspect.cpp
   json.cpp
   main.cpp
+  man_page.cpp
   plugin.cpp
   plugin_check.cpp
   plugin_new.cpp
@@ -18,14 +20,26 @@ add_executable(
   run.cpp
   stage_reference.cpp
   train.cpp)
-target_link_libraries(tagline_cli PRIVATE tagline_model tagline::labels Boost::program_options
-                                          nlohmann_json::nlohmann_json)
-target_link_libraries(tagline_cli PRIVATE tagline_conformance)
+target_link_libraries(
+  tagline_cli PRIVATE tagline_conformance tagline_model tagline_report tagline::labels
+                      Boost::program_options nlohmann_json::nlohmann_json)
 add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)
-target_link_libraries(tagline_cli PRIVATE tagline_report)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Has the program print a file, where an installed tree has it.
+function(tagline_print_after_build flag folder name)
+  set(path ${PROJECT_BINARY_DIR}/${folder}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_custom_command(TARGET tagline_cli POST_BUILD COMMAND tagline_cli ${flag} > ${path}
+                     BYPRODUCTS ${path} VERBATIM)
+  if(TAGLINE_INSTALL)
+    install(FILES ${path} DESTINATION ${folder})
+  endif()
+endfunction()
+tagline_print_after_build(--man-page share/man/man1 tagline.1)
+tagline_print_after_build(--bash-completion share/bash-completion/completions tagline)
 
 add_executable(tagline_corpus_cli console.cpp corpus_main.cpp)
 target_link_libraries(tagline_corpus_cli PRIVATE tagline_corpus)
@@ -34,4 +48,6 @@ set_target_properties(
   PROPERTIES OUTPUT_NAME tagline-corpus
              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TAGLINE_PROGRAM_SUBDIR})
 add_dependencies(tagline_cli tagline_corpus_cli)
-install(TARGETS tagline_corpus_cli RUNTIME DESTINATION ${TAGLINE_PROGRAM_SUBDIR})
+if(TAGLINE_INSTALL)
+  install(TARGETS tagline_corpus_cli RUNTIME DESTINATION ${TAGLINE_PROGRAM_SUBDIR})
+endif()

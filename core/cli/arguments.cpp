@@ -16,8 +16,7 @@ po::options_description describe_flags(const Command& command) {
   po::options_description description("Options", width);
   for (const Flag& flag : command.flags) {
     const std::string name = flag.letter != 0 ? flag.name + ',' + flag.letter : flag.name;
-    const std::string text =
-        flag.choices.empty() ? flag.help : flag.help + ": " + core::join(flag.choices);
+    const std::string text = help(flag);
     if (flag.value.empty()) {
       description.add_options()(name.c_str(), text.c_str());
     } else {
@@ -63,6 +62,8 @@ void check_flag(const Flag& flag, const Arguments& arguments) {
   if (!flag.repeats && values.size() > 1) throw UsageError("--{} is given twice", flag.name);
   for (const auto& value : values) {
     if (value.empty()) throw UsageError("--{} needs a {}", flag.name, flag.value);
+    const std::string why = flag.why_refused != nullptr ? flag.why_refused(value) : "";
+    if (!why.empty()) throw UsageError("--{}: {}", flag.name, why);
     if (flag.choices.empty() || core::contains(flag.choices, value)) continue;
     throw UsageError("--{} cannot be '{}'{}", flag.name, value, core::suggest(value, flag.choices));
   }
@@ -127,6 +128,10 @@ std::string usage(const Command& command) {
     if (flag.required) line += fmt::format(" -{} {}", flag.letter, flag.value);
   }
   return line;
+}
+
+std::string help(const Flag& flag) {
+  return flag.choices.empty() ? flag.help : flag.help + ": " + core::join(flag.choices);
 }
 
 std::string help(const Command& command) {

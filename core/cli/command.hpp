@@ -29,6 +29,8 @@ struct Flag {
   char letter = 0;
   bool repeats = false;
   bool required = false;
+  // Why a value could never do, or "". May be null.
+  std::string (*why_refused)(const std::string& value) = nullptr;
 };
 
 class Arguments {
@@ -37,6 +39,8 @@ class Arguments {
       : operands_(std::move(operands)), flags_(std::move(flags)) {}
 
   const Names& operands() const { return operands_; }
+  // Standard input, as "-", if there are none.
+  std::string input_path() const { return operands_.empty() ? "-" : operands_[0]; }
   bool has(std::string_view flag) const { return flags_.contains(flag); }
   Names all(std::string_view flag) const;
   std::optional<std::string> find(std::string_view flag) const;
@@ -56,12 +60,15 @@ struct Command {
   std::vector<Flag> flags;
   Names examples;
   void (*run)(const Arguments&) = nullptr;
+  std::string lister;  // the command that lists what its operands may be, if they are not files
 };
 
 // Nothing if `--help` was asked for.
 std::optional<Arguments> parse(const Command& command, const Names& words);
 std::string usage(const Command& command);
 std::string help(const Command& command);
+// A flag's help, with its choices.
+std::string help(const Flag& flag);
 
 Command train_command();
 Command check_command();

@@ -62,10 +62,12 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   input.batch_tokens = 1 << 22;
   if (arguments.has("columns")) return input;
   if (input.format == Format::conll || input.format == Format::table) {
-    throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner", path);
+    throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner",
+                     input_name(path));
   }
   if (input.format == Format::text && arguments.has("scheme")) {
-    throw UsageError("--scheme needs tags, but {} is read as raw text; name its --columns", path);
+    throw UsageError("--scheme needs tags, but {} is read as raw text; name its --columns",
+                     input_name(path));
   }
   if (input.format == Format::slash) {
     input.columns = {"word", "pos"};
@@ -102,7 +104,7 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
 
 void convert(const Arguments& arguments) {
   const Session session(arguments);
-  const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
+  const std::string path = arguments.input_path();
   const core::ReadOptions input = source_options(arguments, path);
   if (input.format == Format::jsonl && input.columns.empty() &&
       !std::filesystem::is_regular_file(path)) {

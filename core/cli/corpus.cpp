@@ -74,7 +74,8 @@ Command corpus_fetch_command() {
           "Download corpora of the catalogue, and check them",
           with_common_flags({}),
           {"tagline corpus fetch conll2000"},
-          [](const Arguments& arguments) { hand_over("fetch", arguments); }};
+          [](const Arguments& arguments) { hand_over("fetch", arguments); },
+          "corpus list"};
 }
 
 Command corpus_verify_command() {
@@ -83,7 +84,8 @@ Command corpus_verify_command() {
           "Check the files of some corpora, or of all that are here",
           with_common_flags({}),
           {"tagline corpus verify"},
-          [](const Arguments& arguments) { hand_over("verify", arguments); }};
+          [](const Arguments& arguments) { hand_over("verify", arguments); },
+          "corpus list"};
 }
 
 }  // namespace tagline::cli

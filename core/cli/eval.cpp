@@ -43,8 +43,9 @@ core::LayerSet read_last_columns(const Arguments& arguments, const Session& sess
   const core::ReadOptions options{.format = core::Format::conll,
                                   .columns = {"gold", "predicted"},
                                   .columns_are_last = true,
-                                  .encoding = arguments.find("encoding").value_or("UTF-8")};
-  const std::string path = arguments.operands().empty() ? "-" : arguments.operands()[0];
+                                  .encoding = arguments.find("encoding").value_or("UTF-8"),
+                                  .skip_malformed = arguments.find("malformed") == "skip"};
+  const std::string path = arguments.input_path();
   const auto reader = core::open_reader(path, options, session.context.warner());
   std::vector<core::LayerSet> batches;
   core::StageScratch unused;
@@ -52,7 +53,7 @@ core::LayerSet read_last_columns(const Arguments& arguments, const Session& sess
     batches.push_back(core::take_columns(*documents, nullptr, unused, session.context));
   }
   if (batches.empty()) {
-    throw core::Failure("{}: holds no tokens to score", path == "-" ? "standard input" : path);
+    throw core::Failure("{}: holds no tokens to score", input_name(path));
   }
   return core::Gatherer(core::wholes(batches)).gather(options.columns);
 }
@@ -77,7 +78,7 @@ void score(const Arguments& arguments) {
 Command eval_command() {
   const Flag split{"split", "NAME", "The split to score (default: test)", {"train", "dev", "test"}};
   const Flag leaked{"leaked",
-                    "WHAT",
+                    "ACTION",
                     "What to do with sentences that are also in the training split (default: keep)",
                     {"keep", "drop"}};
   const Flag raw{"raw", "",
@@ -96,9 +97,8 @@ Command score_command() {
   return {"score",
           {"[FILE]"},
           "Score a file's last two columns, gold and predicted, as conlleval does",
-          with_common_flags({{{"strict", "", "Drop ill-formed spans, and count them"},
-                              json_flag(),
-                              {"encoding", "NAME", "The input's encoding (default: UTF-8)"}}}),
+          with_common_flags({{{"strict", "", "Drop ill-formed spans, and count them"}, json_flag()},
+                             reading_flags()}),
           {"tagline score labelled.txt --strict",
            "tagline run my.tagline test.txt --columns word,gold | tagline score"},
           score};

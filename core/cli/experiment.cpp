@@ -86,11 +86,7 @@ void experiment(const Arguments& arguments) {
 }  // namespace
 
 Command experiment_command() {
-  const Flag output{.name = "output",
-                    .value = "DIR",
-                    .help = "The folder to write the results in",
-                    .letter = 'o',
-                    .required = true};
+  const Flag output = required_output_flag("DIR", "The folder to write the results in");
   const Flag cache{"cache", "DIR", "Where to keep trained stages (default: cache in the output)"};
   Flag set = set_flag();
   set.help = "Replace a key of the experiment with a YAML value; repeatable";

@@ -3,10 +3,27 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
+
+#include "core/formats/line_source.hpp"
 
 namespace tagline::cli {
+namespace {
 
 using core::Format;
+
+Flag output_flag(std::string value, std::string help) {
+  return {.name = "output",
+          .value = std::move(value),
+          .help = std::move(help),
+          .letter = 'o',
+          .why_refused = [](const std::string& path) -> std::string {
+            if (!path.ends_with(".gz")) return "";
+            return "tagline never packs what it writes; drop the '.gz', and run gzip afterwards";
+          }};
+}
+
+}  // namespace
 
 Flags with_common_flags(std::initializer_list<Flags> groups) {
   Flags flags;
@@ -30,19 +47,30 @@ Flag set_flag() {
 
 Flag json_flag() { return {"json", "", "Print the result as JSON"}; }
 
+Flag required_output_flag(std::string value, std::string help) {
+  Flag flag = output_flag(std::move(value), std::move(help));
+  flag.required = true;
+  return flag;
+}
+
+Flags reading_flags() {
+  return {{.name = "encoding",
+           .value = "NAME",
+           .help = "The input's encoding (default: UTF-8)",
+           .why_refused = core::why_unknown_encoding},
+          {"malformed", "ACTION", "What a row that cannot be read leads to", {"error", "skip"}}};
+}
+
 Flags input_flags() {
-  return {
+  Flags flags{
       {"from", "FORMAT", "The input's format (default: by its ending)", core::readable_formats()},
-      {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"},
-      {"encoding", "NAME", "The input's encoding (default: UTF-8)"},
-      {"malformed", "ACTION", "What a row that cannot be read leads to", {"error", "skip"}}};
+      {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"}};
+  for (const Flag& flag : reading_flags()) flags.push_back(flag);
+  return flags;
 }
 
 Flags output_flags() {
-  return {{.name = "output",
-           .value = "FILE",
-           .help = "Write to FILE, not standard output",
-           .letter = 'o'},
+  return {output_flag("FILE", "Write to FILE, not standard output"),
           {"to", "FORMAT", "The output's format", core::writable_formats()},
           {"layers", "NAMES", "The layers and columns to write, as in word,pos,ner"},
           {"scheme", "NAME", "How spans are written as tags (default: iob2)",
@@ -64,6 +92,8 @@ Session::Session(const Arguments& arguments)
       context(arguments.number("threads", 1).value_or(0), console.listener()),
       plugins(arguments.all("plugin-path"), context.warner()),
       overrides(overrides_of(arguments)) {}
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 std::optional<Format> format_flag(const Arguments& arguments, std::string_view flag) {
   return core::parse_format(arguments.find(flag).value_or(""));
@@ -88,9 +118,6 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
 }
 
 core::WriteOptions write_options(const Arguments& arguments, Format input) {
-  if (arguments.find("output").value_or("").ends_with(".gz")) {
-    throw UsageError("--output is never packed; drop the '.gz', or pipe the output through gzip");
-  }
   const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;

@@ -19,6 +19,10 @@ using Flags = std::vector<Flag>;
 Flags with_common_flags(std::initializer_list<Flags> groups);
 Flag set_flag();
 Flag json_flag();
+// For a command that writes nowhere else. `value` is as in "DIR".
+Flag required_output_flag(std::string value, std::string help);
+// How to read any input; `input_flags` adds its format and columns.
+Flags reading_flags();
 Flags input_flags();
 Flags output_flags();
 
@@ -35,6 +39,8 @@ struct Session {
   std::vector<core::Override> overrides;
 };
 
+// For messages.
+std::string input_name(const std::string& path);
 std::optional<core::Format> format_flag(const Arguments& arguments, std::string_view flag);
 // Its columns are those of `--columns`, or else empty.
 core::ReadOptions read_options(const Arguments& arguments, const std::string& path);

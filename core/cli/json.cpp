@@ -45,6 +45,8 @@ void Json::set(const core::Names& path, double number) {
 
 void Json::set(const core::Names& path, const std::string& text) { tree_->at(path) = text; }
 
+void Json::set_boolean(const core::Names& path, bool value) { tree_->at(path) = value; }
+
 void Json::set(const core::Names& path, const core::Findings& findings) {
   for (const auto& number : findings.numbers) {
     core::Names whole = path;

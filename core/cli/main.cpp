@@ -5,6 +5,7 @@
 
 #include "core/cli/command.hpp"
 #include "core/cli/console.hpp"
+#include "core/cli/manual.hpp"
 #include "core/model/container.hpp"
 #include "core/model/model.hpp"
 
@@ -46,6 +47,8 @@ void dispatch(const Names& words, std::string& help_command) {
                       core::icu_version()));
     return;
   }
+  if (words[0] == "--man-page") return print(man_page(commands));
+  if (words[0] == "--bash-completion") return print(bash_completion(commands));
   Names names;
   for (const Command& command : commands) {
     names.push_back(command.name);

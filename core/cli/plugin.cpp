@@ -46,12 +46,16 @@ void describe_plugin(const Arguments& arguments) {
     std::string notes = core::describe_type(*option);
     json.set({"options", option->name, "type"}, notes);
     json.set({"options", option->name, "help"}, option->help);
-    if ((option->flags & TAGLINE_OPTION_REQUIRED) != 0) notes += ", required";
+    const bool is_required = (option->flags & TAGLINE_OPTION_REQUIRED) != 0;
+    const bool is_run_time = (option->flags & TAGLINE_OPTION_RUN_TIME) != 0;
+    json.set_boolean({"options", option->name, "required"}, is_required);
+    json.set_boolean({"options", option->name, "run_time"}, is_run_time);
+    if (is_required) notes += ", required";
     if (option->default_value != nullptr) {
       notes += fmt::format(", default {}", option->default_value);
       json.set({"options", option->name, "default"}, core::default_of(*plugin, *option));
     }
-    if ((option->flags & TAGLINE_OPTION_RUN_TIME) != 0) notes += ", run-time";
+    if (is_run_time) notes += ", run-time";
     text += fmt::format("  {} ({})\n      {}\n", option->name, notes, option->help);
   }
   print(arguments.has("json") ? json.text() : text);
@@ -75,7 +79,8 @@ Command plugin_describe_command() {
           "Show a plugin's options",
           with_common_flags({{json_flag()}}),
           {"tagline plugin describe my-feature --plugin-path build/plugins"},
-          describe_plugin};
+          describe_plugin,
+          "plugin list"};
 }
 
 }  // namespace tagline::cli

@@ -17,7 +17,7 @@ void check_library(const Arguments& arguments) {
   core::check_plugin(trial, [&](const core::Verdict& verdict) {
     const auto& [check, has_passed, detail] = verdict;
     if (!has_passed) failures.push_back(fmt::format("{}: {}", check, detail));
-    json.set({check, "passed"}, core::Node::scalar(has_passed ? "true" : "false"));
+    json.set_boolean({check, "passed"}, has_passed);
     json.set({check, "detail"}, detail);
     if (arguments.has("json")) return;
     print(fmt::format("{:<5} {}{}\n", has_passed ? "ok" : "FAIL", check,

@@ -101,11 +101,7 @@ void new_plugin(const Arguments& arguments) {
 }  // namespace
 
 Command plugin_new_command() {
-  const Flag output{.name = "output",
-                    .value = "DIR",
-                    .help = "The folder of the new project",
-                    .letter = 'o',
-                    .required = true};
+  const Flag output = required_output_flag("DIR", "The folder of the new project");
   const Flag kind{
       "kind", "KIND", "What the plugin is (default: feature)", {"feature", "stage", "model"}};
   return {"plugin new",

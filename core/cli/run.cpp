@@ -84,7 +84,7 @@ void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::s
     if (is_positional || is_raw) {
       throw core::Failure(
           "{}: the model needs the input column '{}'; give it a column file, with --columns {}",
-          path == "-" ? "standard input" : path, column, core::join(pipeline.inputs(), ","));
+          input_name(path), column, core::join(pipeline.inputs(), ","));
     }
     input.columns.push_back(column);
   }
@@ -100,6 +100,27 @@ void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::s
     throw UsageError("--layers: there is no layer or column '{}'{}", name,
                      core::suggest(name, known));
   }
+}
+
+core::ShownLayer shown_layer(const Pipeline& pipeline, const std::string& name, Format input) {
+  const auto* layer = pipeline.wiring().find(name);
+  if (layer == nullptr || !layer->stage) return shown_column(name, input);
+  return {name, static_cast<Kind>(layer->kinds)};
+}
+
+core::WriteOptions output_options(const Arguments& arguments, const Pipeline& pipeline,
+                                  const Names& layers, Format input) {
+  core::WriteOptions output = write_options(arguments, input);
+  for (const auto& name : layers) output.layers.push_back(shown_layer(pipeline, name, input));
+  for (const core::Target& target : pipeline.targets()) {
+    const std::string ranked = target.layer + ".nbest";
+    if (!core::contains(layers, ranked)) continue;
+    if (target.is_intermediate) output.ranked_tags.push_back(ranked);
+    // The default on a terminal has no room for a ranked list of labels.
+    if (output.format == Format::inline_spans && !arguments.has("to"))
+      output.format = Format::conll;
+  }
+  return output;
 }
 
 void run(const Arguments& arguments) {
@@ -124,13 +145,7 @@ void run(const Arguments& arguments) {
   for (std::size_t i = 0; i < paths.size(); ++i)
     ask_for_columns(pipeline, layers, paths[i], inputs[i]);
 
-  core::WriteOptions output = write_options(arguments, inputs[0].format);
-  for (const auto& name : layers) {
-    const auto* layer = pipeline.wiring().find(name);
-    output.layers.push_back(layer != nullptr && layer->stage
-                                ? core::ShownLayer{name, static_cast<Kind>(layer->kinds)}
-                                : shown_column(name, inputs[0].format));
-  }
+  const core::WriteOptions output = output_options(arguments, pipeline, layers, inputs[0].format);
   const auto writer = core::make_writer(output, session.context.warner());
   core::Wants wants;
   for (const auto& name : layers) {

@@ -47,7 +47,13 @@ std::string option_table(const core::Plugin& plugin) {
 
 // Only a stage declares layers, so this makes one; a plugin that refuses has none shown.
 std::string written_layers(const core::Plugin& plugin) try {
-  core::StageSetup setup = core::sample_stage(plugin, {}).setup;
+  std::vector<core::Override> files;  // making a stage reads none, so any will do
+  for (const tagline_option* option : plugin.options()) {
+    if (option->type != TAGLINE_TYPE_PATH || (option->flags & TAGLINE_OPTION_REQUIRED) == 0)
+      continue;
+    files.push_back({{option->name}, core::Node::scalar("/dev/null")});
+  }
+  core::StageSetup setup = core::sample_stage(plugin, files).setup;
   if (plugin.tokenizer() == nullptr) setup.name = "STAGE";
   const core::HostedStage stage(plugin, setup, core::Context());
   std::string items;

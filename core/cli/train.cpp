@@ -15,11 +15,7 @@ void train(const Arguments& arguments) {
 }  // namespace
 
 Command train_command() {
-  const Flag output{.name = "output",
-                    .value = "MODEL",
-                    .help = "The model file to write",
-                    .letter = 'o',
-                    .required = true};
+  const Flag output = required_output_flag("MODEL", "The model file to write");
   return {"train",
           {"PIPELINE"},
           "Train every stage and write one model file",

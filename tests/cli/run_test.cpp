@@ -41,6 +41,27 @@ TEST_F(Labelling, RanksTheBestPaths) {
   EXPECT_GT(paths[0]["score"], paths[2]["score"]);
 }
 
+TEST_F(Labelling, RanksPathsInColumnsOfOneSchemeBelowTheirScores) {
+  train_pipeline();
+  const std::string command =
+      "echo 'Ann saw New York.' | tagline run m.tagline --nbest 2 --layers ner,tags.nbest";
+  const auto paths = json(command + " --to jsonl")["sequences"]["tags.nbest"];
+  EXPECT_EQ(json(command + " | sed -n '/^# tags.nbest = /{s/.*= //; s/ /,/; s/.*/[&]/p}'"),
+            nlohmann::json({paths[0]["score"], paths[1]["score"]}));
+  EXPECT_EQ(run(command + " | grep -v '^#' | cut -f2 | xargs"), "B-PER O B-LOC I-LOC O\n");
+  EXPECT_EQ(run(command + " --scheme iobes | grep -v '^#' | cut -f2 | xargs"),
+            "S-PER O B-LOC E-LOC O\n");
+}
+
+TEST_F(Labelling, LearnsAndScoresTagsInLowerCaseAsSpans) {
+  write_pipeline();
+  run("sed -i -E 's/[^ ]+$/\\L&/' train.txt");
+  EXPECT_THAT(run("tagline train p.yaml -o m.tagline 2>&1"), Not(HasSubstr("warning")));
+  const auto scores = json("tagline eval m.tagline train.txt --json")["ner"];
+  EXPECT_EQ(scores["gold_spans"], 12);
+  EXPECT_EQ(scores["f1"], 1);
+}
+
 TEST_F(Labelling, EmptyInputGivesNothingAndAClosedPipeEndsItQuietly) {
   train_pipeline();
   EXPECT_EQ(run("tagline run m.tagline 2>&1"), "");
@@ -153,10 +174,27 @@ TEST_F(Usage, SlipsExitWithTwoAndSuggestTheWayOut) {
               HasSubstr("did you mean 'ner'?"));
 }
 
+TEST_F(Usage, ValuesThatCouldNeverWorkAreRefusedBeforeAnyFileIsRead) {
+  for (const std::string command : {"run m", "eval m", "score", "convert"}) {
+    EXPECT_THAT(refusal("tagline " + command + " --encoding foo", 2),
+                HasSubstr("--encoding: unknown encoding 'foo'"));
+  }
+  for (const std::string command : {"run m", "train p.yaml", "convert"}) {
+    EXPECT_THAT(refusal("tagline " + command + " -o x.gz", 2), HasSubstr("drop the '.gz'"));
+  }
+}
+
+TEST_F(Usage, AnUnknownEncodingInAPipelineIsNamedWithItsPlace) {
+  write_pipeline();
+  EXPECT_THAT(refusal("tagline check p.yaml --set data.mine.encoding=foo"),
+              StartsWith("--set data.mine.encoding: unknown encoding"));
+}
+
 TEST_F(Usage, HelpHasExamplesAndPluginsDescribeTheirOptions) {
   EXPECT_THAT(run("tagline --version"), StartsWith("tagline 0."));
   EXPECT_THAT(run("tagline run --help"), HasSubstr("Examples:\n  echo"));
-  EXPECT_EQ(json("tagline plugin describe rare-word --json")["options"]["length"]["default"], 4);
+  EXPECT_EQ(json("tagline plugin describe rare-word --json")["options"]["affix_length"]["default"],
+            4);
   EXPECT_THAT(run("TAGLINE_PLUGIN_PATH=$BUILD/fixtures tagline plugin list"), HasSubstr("letters"));
   EXPECT_THAT(run("cd $BUILD/fixtures; TAGLINE_PLUGIN_PATH=: tagline plugin list"),
               Not(HasSubstr("letters")));
