@@ -111,6 +111,10 @@ void convert(const Arguments& arguments) {
     session.context.warn(
         "labels and spans in a pipe of JSONL are read only if --columns names them");
   }
+  if (input.format == Format::text && !arguments.has("from")) {
+    session.context.note(fmt::format(
+        "{} is read as raw text; if it has columns, name them with --columns", input_name(path)));
+  }
   core::WriteOptions output = write_options(arguments, input.format);
   const auto reader = core::open_reader(path, input, session.context.warner());
   core::OutputFile file(arguments.find("output").value_or("-"));

@@ -46,8 +46,8 @@ std::string describe_provenance(const core::Model& model) {
 void describe_model(const Arguments& arguments, const core::Model& model, std::uint32_t top,
                     const core::Context& context) {
   Json json;
-  for (const char* key : {"tagline", "icu", "pipeline", "data"})
-    json.set({key}, model.manifest().at(key));
+  for (const char* key : {"tagline", "icu"}) json.set({key}, model.manifest().at(key).as_text());
+  for (const char* key : {"pipeline", "data"}) json.set({key}, model.manifest().at(key));
   std::string table = "\nStages:\n";
   std::string details;
   for (const PipelineStage* stage : chosen_stages(arguments, model.pipeline())) {
@@ -128,10 +128,14 @@ void explain(const Arguments& arguments, const core::Pipeline& pipeline, std::ui
 void inspect(const Arguments& arguments) {
   const Session session(arguments);
   const std::uint32_t top = arguments.number("top", 0).value_or(5);
+  if (arguments.has("pipeline") && arguments.has("explain"))
+    throw UsageError("give --pipeline or --explain, not both");
   const auto model = core::Model::open(arguments.operands()[0], session.overrides, session.plugins,
                                        session.context);
   if (arguments.has("pipeline")) {
-    print(core::to_yaml(model.pipeline().resolved()));
+    Json json;
+    json.set({}, model.pipeline().resolved());
+    print(arguments.has("json") ? json.text() : core::to_yaml(model.pipeline().resolved()));
   } else if (arguments.has("explain")) {
     explain(arguments, model.pipeline(), top, session.context);
   } else {

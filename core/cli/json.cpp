@@ -12,8 +12,7 @@ Value from_node(const core::Node& node) {
   using Type = core::Node::Type;
   if (node.type == Type::scalar) {
     const Value parsed = Value::parse(node.text, nullptr, false);
-    const bool is_version = node.key == "version";  // 1.10 is not 1.1
-    return (parsed.is_number() || parsed.is_boolean()) && !is_version ? parsed : Value(node.text);
+    return parsed.is_number() || parsed.is_boolean() ? parsed : Value(node.text);
   }
   if (node.type == Type::null) return nullptr;
   Value value = node.is_map() ? Value::object() : Value::array();

@@ -38,40 +38,57 @@ std::string overview(const std::vector<Command>& commands, const std::string& gr
          "version.\n";
 }
 
-void dispatch(const Names& words, std::string& help_command) {
+// Answers words that name no command.
+void guide(const std::vector<Command>& commands, const Names& words) {
+  const auto in_group = [&](const Command& command) {
+    return command.name.starts_with(words[0] + " ");
+  };
+  const bool is_group = std::ranges::any_of(commands, in_group);
+  const std::string group = is_group ? words[0] + " " : "";
+  const std::size_t at = is_group ? 1 : 0;
+  if (at == words.size()) throw UsageError("a command is missing\n\n" + overview(commands, group));
+  if (words[at] == "--help" || words[at] == "-h" || words[at] == "help")
+    return print(overview(commands, group));
+  if (words[at].starts_with('-')) {
+    throw UsageError("the command comes before options such as '{}'; see 'tagline --help'",
+                     words[at]);
+  }
+  Names names;
+  for (const Command& command : commands) {
+    if (command.name.starts_with(group)) names.push_back(command.name);
+  }
+  const std::string asked = group + words[at];
+  throw UsageError("'{}' is not a command{}\nSee 'tagline --help'.", asked,
+                   core::suggest(asked, names));
+}
+
+void perform(const Command& command, const Names& words) try {
+  const auto arguments = parse(command, words);
+  arguments ? command.run(*arguments) : print(help(command));
+} catch (const UsageError& error) {
+  throw UsageError("{}\nSee 'tagline {} --help'.", error.what(), command.name);
+}
+
+void dispatch(Names words) {
   const auto commands = all_commands();
   if (words.empty()) throw UsageError("a command is missing\n\n" + overview(commands, ""));
   if (words[0] == "--version") {
-    print(fmt::format("tagline {} (plugin ABI {}, model format {}, ICU {})\n",
-                      core::tagline_version(), TAGLINE_ABI_VERSION, core::model_format_version,
-                      core::icu_version()));
-    return;
+    return print(fmt::format("tagline {} (plugin ABI {}, model format {}, ICU {})\n",
+                             core::tagline_version(), TAGLINE_ABI_VERSION,
+                             core::model_format_version, core::icu_version()));
   }
   if (words[0] == "--man-page") return print(man_page(commands));
   if (words[0] == "--bash-completion") return print(bash_completion(commands));
-  Names names;
+  if (words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   for (const Command& command : commands) {
-    names.push_back(command.name);
     const Names name = core::split(command.name, ' ');
     const auto [unmatched, rest] = std::ranges::mismatch(name, words);
-    if (unmatched != name.end()) continue;
-    help_command = "tagline " + command.name + " --help";
-    const auto arguments = parse(command, {rest, words.end()});
-    arguments ? command.run(*arguments) : print(help(command));
-    return;
+    if (unmatched == name.end()) return perform(command, {rest, words.end()});
   }
-
-  const auto in_group = [&](const std::string& name) { return name.starts_with(words[0] + " "); };
-  const bool is_group = std::ranges::any_of(names, in_group);
-  const std::string& last = words[is_group && words.size() > 1 ? 1 : 0];
-  if (last == "--help" || last == "-h" || last == "help") {
-    print(overview(commands, is_group ? words[0] : ""));
-    return;
-  }
-  if (is_group) std::erase_if(names, std::not_fn(in_group));
-  const std::string asked = &last == words.data() ? last : words[0] + " " + last;
-  help_command = "tagline --help";
-  throw UsageError("'{}' is not a command{}", asked, core::suggest(asked, names));
+  guide(commands, words);
 }
 
 int complain(const std::string& message, int status) {
@@ -87,13 +104,11 @@ int main(int count, char** words) {
   // A reader that has seen enough ends us quietly; a file-size limit is an error like a full disk.
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::string help_command;
   try {
-    dispatch({words + 1, words + count}, help_command);
+    dispatch({words + 1, words + count});
     return 0;
   } catch (const UsageError& error) {
-    const std::string pointer = help_command.empty() ? "" : "\nSee '" + help_command + "'.";
-    return complain(std::string("tagline: ") + error.what() + pointer, 2);
+    return complain(std::string("tagline: ") + error.what(), 2);
   } catch (const std::bad_alloc&) {
     return complain("tagline: out of memory", 1);
   } catch (const std::exception& error) {

@@ -88,8 +88,14 @@ void check_run_time(const Override& change, const Node& stages, const Plugins& p
       throw change.value.place.failure("the model has no stage '{}'{}", path[1],
                                        suggest(path[1], stages.keys()));
     }
+    Names known{"use"};
     for (const tagline_option* option : stage_keys(*plugins.find(stage->at("plugin").text))) {
       if (option->name == path[2] && (option->flags & TAGLINE_OPTION_RUN_TIME) != 0) return;
+      known.emplace_back(option->name);
+    }
+    if (!contains(known, path[2])) {
+      throw change.value.place.failure("stage '{}' has no key '{}'{}", path[1], path[2],
+                                       suggest(path[2], known));
     }
   }
   throw change.value.place.failure(

@@ -44,7 +44,7 @@ class BashCompletion : public Program {
 
 TEST_F(BashCompletion, OffersJustTheFlagsThatHelpLists) {
   EXPECT_EQ(run(std::string(preamble) + for_each_command(R"sh(
-      diff <(offers "$@" -- | xargs -n 1) \
+      diff <(offers "$@" -- | tr ' ' '\n') \
            <(tagline "$@" --help | sed -nE 's/^  (-. \[ )?(--[a-z-]+).*/\2/p'))sh")),
             "");
 }

@@ -30,6 +30,8 @@ TEST_F(Labelling, OnlyRunTimeOptionsCanBeSetOnAModel) {
   train_pipeline();
   EXPECT_THAT(refusal("tagline run m.tagline --set stages.tags.scheme=io"),
               HasSubstr("train again"));
+  EXPECT_THAT(refusal("tagline run m.tagline --set stages.ner.treshold=1"),
+              HasSubstr("did you mean 'threshold'?"));
 }
 
 TEST_F(Labelling, RanksTheBestPaths) {
@@ -163,6 +165,8 @@ using Usage = Program;
 TEST_F(Usage, SlipsExitWithTwoAndSuggestTheWayOut) {
   train_pipeline();
   EXPECT_THAT(refusal("tagline", 2), HasSubstr("Commands:"));
+  EXPECT_THAT(refusal("tagline corpus", 2), HasSubstr("  corpus fetch NAME"));
+  EXPECT_THAT(refusal("tagline --threads 1 run m.tagline", 2), HasSubstr("comes before options"));
   EXPECT_THAT(refusal("tagline trian", 2), HasSubstr("did you mean 'train'?"));
   EXPECT_THAT(refusal("tagline plugin lsit", 2), HasSubstr("did you mean 'plugin list'?"));
   EXPECT_THAT(refusal("tagline train p.yaml", 2), HasSubstr("--output MODEL is missing"));
@@ -184,6 +188,13 @@ TEST_F(Usage, ValuesThatCouldNeverWorkAreRefusedBeforeAnyFileIsRead) {
   }
 }
 
+TEST_F(Usage, InspectGivesVersionsAsStringsAndThePipelineAsJsonToo) {
+  train_pipeline();
+  const auto all = json("tagline inspect m.tagline --json");
+  EXPECT_TRUE(all["icu"].is_string());
+  EXPECT_EQ(json("tagline inspect m.tagline --pipeline --json"), all["pipeline"]);
+}
+
 TEST_F(Usage, AnUnknownEncodingInAPipelineIsNamedWithItsPlace) {
   write_pipeline();
   EXPECT_THAT(refusal("tagline check p.yaml --set data.mine.encoding=foo"),
@@ -192,6 +203,7 @@ TEST_F(Usage, AnUnknownEncodingInAPipelineIsNamedWithItsPlace) {
 
 TEST_F(Usage, HelpHasExamplesAndPluginsDescribeTheirOptions) {
   EXPECT_THAT(run("tagline --version"), StartsWith("tagline 0."));
+  EXPECT_EQ(run("tagline help plugin new"), run("tagline plugin new --help"));
   EXPECT_THAT(run("tagline run --help"), HasSubstr("Examples:\n  echo"));
   EXPECT_EQ(json("tagline plugin describe rare-word --json")["options"]["affix_length"]["default"],
             4);
