@@ -1,15 +1,33 @@
 # Named entities, in any language. To learn from your own corpus:
 #   tagline train pipelines/ner.yaml -o my.tagline --set 'data.main={train: my.txt, columns: [word, ner]}'
+# docs/accuracy.md says what each stage gains.
 tagline: 1
 data:
   main: {corpus: starter}
 stages:
   word: {use: icu-tokenizer}
-  form: {use: word-form}
+  form: {use: word-form, unit: code_point}  # an inflection may be one vowel sign
+  known: {use: tag-dictionary, learn: main.ner, from: form.lower}
+  draft:  # a quick first pass, so that each mention of a name can help the others
+    use: crf
+    learn: main.ner
+    scheme: bilou
+    passes: 3
+    recall_bias: 0.5
+    features:
+      - word[0]
+      - form[-1..1]
+      - form.lower[-2]
+      - form.lower[2]
+      - form.lower[-1]|form.lower[0]
+      - form.lower[0]|form.lower[1]
+      - form.brief[-1]|form.brief[0]|form.brief[1]
+  context: {use: context, from: form.lower, spans: draft.spans}
   ner_tags:
     use: crf  # or hmm, memm, perceptron, cyclic
     learn: main.ner
     scheme: bilou
+    recall_bias: 1  # a tagger misses names that it has not seen; 0 favours precision
     features:
       - word[0]
       - form[-1..1]
@@ -22,4 +40,7 @@ stages:
       - form.brief[-1]|form.brief[0]
       - form.brief[0]|form.brief[1]
       - form.brief[-1]|form.brief[0]|form.brief[1]
+      - known[-1..1]
+      - known[0]|form.case[0]
+      - context.types[0]
   ner: {use: bilou, from: ner_tags}

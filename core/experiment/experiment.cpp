@@ -13,10 +13,12 @@ namespace {
 
 constexpr std::size_t most_settings = 500;  // so that the lock stays within most_yaml_nodes
 
-// `stages.*.KEY` reaches every stage that learns from gold.
+// `stages.*.KEY` reaches every tagger: a stage that learns from gold, but not to describe one
+// layer, as a dictionary does.
 void apply_to_learners(const Override& change, Node& pipeline) {
   for (const Node& stage : std::vector(pipeline.at("stages").as_map())) {
-    if (!stage.is_map() || stage.find("learn") == nullptr) continue;
+    if (!stage.is_map() || stage.find("learn") == nullptr || stage.find("from") != nullptr)
+      continue;
     if (change.value.is_null() && stage.find(change.path[2]) == nullptr) continue;
     Override one = change;
     one.path[1] = stage.key;

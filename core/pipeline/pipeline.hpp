@@ -71,7 +71,7 @@ class Pipeline {
   // Null if there is none.
   const HostedStage* tokenizer() const;
 
-  // Every learnt layer, and every layer of spans that restates one.
+  // Every learnt layer but a first pass, and every layer of spans that restates one.
   std::vector<Target> targets() const;
   // What the user is after: the sentences' targets that are not intermediate, and layers that no
   // stage reads; failing those, every layer of spans.

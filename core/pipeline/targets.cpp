@@ -4,6 +4,29 @@
 #include "core/pipeline/pipeline.hpp"
 
 namespace tagline::core {
+namespace {
+
+// Whether it is a first pass: a later stage learns the same gold, and it serves only as features
+// for such stages.
+bool is_draft(const Wiring& wiring, const std::vector<PipelineStage>& stages,
+              const Target& target) {
+  const std::size_t writer = *wiring.find(target.layer)->stage;
+  bool is_read = false;
+  bool is_learnt_again = false;
+  for (const std::size_t index : wiring.order()) {
+    const PipelineStage& stage = stages[index];
+    const bool reads_it = std::ranges::any_of(stage.hosted->reads(), [&](const Read& read) {
+      const auto* layer = wiring.find(read.layer);
+      return index != writer && layer != nullptr && layer->stage == writer;
+    });
+    if (reads_it && stage.learn && stage.learn != target.gold) return false;
+    is_read = is_read || reads_it;
+    is_learnt_again = is_learnt_again || (is_read && stage.learn == target.gold);
+  }
+  return is_learnt_again;
+}
+
+}  // namespace
 
 std::vector<Target> Pipeline::targets() const {
   std::vector<Target> targets;
@@ -25,6 +48,9 @@ std::vector<Target> Pipeline::targets() const {
       targets.push_back({stage.name(), GoldColumn(source->gold)});
     }
   }
+  std::erase_if(targets, [&](const Target& target) {
+    return !target.is_intermediate && is_draft(*wiring_, stages_, target);
+  });
   return targets;
 }
 

@@ -218,7 +218,12 @@ void Trainer::label(Step step, Labelled& target) {
   if (stage.learn && pipeline_->jackknife() > 0) {
     const auto folds = plan_folds(target.dataset->view(), target.dataset->sentence_hashes(),
                                   learnt_hashes(stage), pipeline_->jackknife());
-    if (!folds.empty()) {
+    if (std::ranges::any_of(folds, [](const Fold& fold) { return fold.teachers.empty(); })) {
+      context_->warn(fmt::format(
+          "stage '{}' has too few distinct sentences to be jackknifed, so the stages that read it "
+          "will trust it too much; add data",
+          stage.name()));
+    } else if (!folds.empty()) {
       label_by_folds(step, folds, target);
       return;
     }
@@ -229,12 +234,6 @@ void Trainer::label(Step step, Labelled& target) {
 
 void Trainer::label_by_folds(const Step& step, const std::vector<Fold>& folds, Labelled& target) {
   const HostedStage& stage = *pipeline_->stages()[step.stage].hosted;
-  if (std::ranges::any_of(folds, [](const Fold& fold) { return fold.teachers.empty(); })) {
-    throw stage.setup().place.failure(
-        "stage '{}' has too few distinct sentences to be jackknifed for the stages that read it; "
-        "add data, or set 'jackknife: 0'",
-        stage.name());
-  }
   const TrainingJob full_job = job_for(step.stage);
   const Names reads = reads_of(stage);
   const Stopwatch stopwatch;

@@ -96,6 +96,27 @@ TEST_F(ModelTest, JackknifingFindsSentencesInAnotherFileAndReachesThroughViews) 
   EXPECT_EQ(witnessed("spelt"), "new new new new ");
 }
 
+TEST_F(ModelTest, OneSentenceIsLabelledWithoutJackknifing) {
+  folder.write("a.txt", "p X\n");
+  folder.write("b.txt", "p\n");
+  EXPECT_EQ(witnessed("memory"), "seen ");
+}
+
+TEST_F(ModelTest, AFirstPassIsNoResultUnlessAnotherTaskReadsIt) {
+  const auto results = [&](const std::string& more) {
+    const auto path = folder.write("p.yaml", R"(
+data: {a: {corpus: starter}}
+stages:
+  draft: {use: crf, learn: a.pos, features: [word]}
+  pos: {use: crf, learn: a.pos, features: [draft]}
+)" + more);
+    return Pipeline(read_pipeline(path, {}), plugins, context).results();
+  };
+  EXPECT_EQ(results(""), Names{"pos"});
+  EXPECT_EQ(results("  chunk: {use: crf, learn: a.chunk, features: [draft]}\n"),
+            (Names{"draft", "pos", "chunk"}));
+}
+
 TEST_F(ModelTest, ALayerOnADerivedViewCannotBeReadWithTheSentences) {
   const auto path = folder.write("p.yaml", R"(
 data: {a: {corpus: starter}}
