@@ -1,7 +1,11 @@
 tagline_core_library(
   base
-  SOURCES context.cpp files.cpp hash.cpp suggest.cpp workers.cpp
+  SOURCES context.cpp files.cpp hash.cpp installation.cpp suggest.cpp workers.cpp
   LIBRARIES PkgConfig::xxhash TBB::tbb Threads::Threads)
+target_compile_definitions(
+  tagline_base PRIVATE TAGLINE_PLUGIN_SUBDIR="${TAGLINE_PLUGIN_SUBDIR}"
+                       TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}"
+                       TAGLINE_PROGRAM_SUBDIR="${TAGLINE_PROGRAM_SUBDIR}")
 
 # The thread sanitizer cannot see into oneTBB's library, so workers.cpp states the ordering itself.
 if(TAGLINE_SANITIZERS MATCHES thread)

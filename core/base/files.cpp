@@ -1,6 +1,7 @@
 #include "core/base/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,6 +29,12 @@ std::string draft_name(const std::string& target) {
 bool is_stream(const std::string& path) {
   std::error_code ignored;
   return path == "-" || fs::is_other(fs::status(path, ignored));
+}
+
+// Such a name may lead to a file that the shell has opened, which must not be replaced.
+bool names_a_descriptor(const std::string& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
 }
 
 }  // namespace
@@ -76,8 +83,9 @@ std::string why_unreadable(const std::string& path) {
 }
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
-  if (is_stream(path)) {
-    descriptor_ = path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (is_stream(path) || names_a_descriptor(path)) {
+    descriptor_ =
+        path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }
@@ -112,7 +120,12 @@ void OutputFile::check(const std::string& path) {
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
+    if (written < 0 && errno == EAGAIN) {
+      pollfd room{descriptor_, POLLOUT, 0};
+      poll(&room, 1, -1);
+    } else if (written < 0 && errno != EINTR) {
+      fail();
+    }
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
     if (written > 0) unsynced_ += static_cast<std::size_t>(written);
   }

@@ -11,15 +11,8 @@ constexpr std::uint32_t unmapped = std::numeric_limits<std::uint32_t>::max();
 
 std::uint32_t count_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
 
-// The sequences of `view` that come from some root sentences.
 Indices sequences_from(const SealedView& view, Range sentences) {
-  if (!view.parent()) return {sentences.begin, sentences.end};
-  const Indices parents = sequences_from(*view.parent(), sentences);
-  const auto& all = view.data().parents;
-  const auto first_with = [&](std::uint32_t parent) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(all, parent) - all.begin());
-  };
-  return {first_with(parents.first()), first_with(parents.past())};
+  return sequences_under(view.get(), {sentences.begin, sentences.end});
 }
 
 Indices units_of(const SealedView& view, Indices sequences) {

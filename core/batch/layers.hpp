@@ -98,4 +98,7 @@ inline void extend_runs(std::vector<Range>& runs, std::uint32_t number) {
   ++runs.back().end;
 }
 
+// The sequences of a view that come from some sentences of the root.
+Indices sequences_under(View view, Indices sentences);
+
 }  // namespace tagline::core

@@ -3,7 +3,7 @@
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
 #include "core/data/doctor.hpp"
-#include "core/pipeline/trainer.hpp"
+#include "core/model/model.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -179,7 +179,7 @@ void check(const Arguments& arguments) {
   const core::Pipeline pipeline(core::read_pipeline(arguments.operands()[0], session.overrides),
                                 session.plugins, context);
   const core::Corpora corpora = core::load_corpora(pipeline, context);
-  core::Trainer(pipeline, corpora, {}, context).compile_files();
+  core::Trainer(pipeline, corpora, core::blobs_to_continue(pipeline), context).compile_files();
 
   CheckReport report;
   report.add_stages(pipeline);

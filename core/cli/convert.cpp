@@ -13,14 +13,10 @@ std::unique_ptr<core::HostedStage> default_tokenizer(const std::string& language
                                                      const Session& session) {
   for (const auto& name : session.plugins.names()) {
     const core::Plugin& plugin = *session.plugins.find(name);
-    if (plugin.tokenizer() == nullptr) continue;
+    if (plugin.tokenizer() == nullptr || !plugin.is_default()) continue;
     const core::Node options = core::resolve_options(plugin, core::Node::map());
-    auto tokenizer = std::make_unique<core::HostedStage>(
+    return std::make_unique<core::HostedStage>(
         plugin, core::StageSetup{"word", {}, options, language}, session.context);
-    // Another tokenizer's units may be characters.
-    const std::string_view probe = "two words";
-    core::StageScratch scratch;
-    if (tokenizer->cut({&probe, 1}, scratch, session.context).tokens.size() == 2) return tokenizer;
   }
   return nullptr;
 }
@@ -60,6 +56,7 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   core::ReadOptions input = read_options(arguments, path);
   // What a column's labels mean is judged on the first batch, so that takes in a whole corpus.
   input.batch_tokens = 1 << 22;
+  input.fills_batches = input.format != Format::text && input.format != Format::lines;
   if (arguments.has("columns")) return input;
   if (input.format == Format::conll || input.format == Format::table) {
     throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner",

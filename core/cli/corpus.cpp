@@ -7,10 +7,10 @@
 #include <system_error>
 
 #include "core/base/files.hpp"
+#include "core/base/installation.hpp"
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
 #include "core/data/catalog.hpp"
-#include "core/host/library.hpp"
 
 namespace tagline::cli {
 namespace {

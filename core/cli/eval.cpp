@@ -15,6 +15,7 @@ void eval(const Arguments& arguments) {
                       .format = format_flag(arguments, "from"),
                       .columns = arguments.list("columns"),
                       .encoding = arguments.find("encoding"),
+                      .has_header = arguments.has("header"),
                       .is_raw = arguments.has("raw"),
                       .drops_leaked = arguments.find("leaked") == "drop"};
   if (arguments.has("malformed")) test.skip_malformed = arguments.find("malformed") == "skip";

@@ -64,7 +64,8 @@ Flags reading_flags() {
 Flags input_flags() {
   Flags flags{
       {"from", "FORMAT", "The input's format (default: by its ending)", core::readable_formats()},
-      {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"}};
+      {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"},
+      {"header", "", "The input's first line is not data"}};
   for (const Flag& flag : reading_flags()) flags.push_back(flag);
   return flags;
 }
@@ -106,7 +107,8 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
           format_flag(arguments, "from").value_or(core::format_of_path(path).value_or(unmarked)),
       .columns = arguments.list("columns").value_or(Names{}),
       .encoding = arguments.find("encoding").value_or("UTF-8"),
-      .skip_malformed = arguments.find("malformed") == "skip"};
+      .skip_malformed = arguments.find("malformed") == "skip",
+      .has_header = arguments.has("header")};
   if (!core::contains(core::readable_formats(), name_of(options.format))) options.format = unmarked;
   if (!core::has_positional_columns(options.format)) {
     std::erase(options.columns, "word");

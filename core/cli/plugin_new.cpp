@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/files.hpp"
+#include "core/base/installation.hpp"
 #include "core/cli/flags.hpp"
 #include "core/config/yaml.hpp"
 

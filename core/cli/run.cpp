@@ -41,6 +41,7 @@ core::Model open_model(const Arguments& arguments, const Session& session) {
 core::ReadOptions input_options(const Arguments& arguments, const std::string& path,
                                 const Pipeline& pipeline) {
   core::ReadOptions options = read_options(arguments, path);
+  options.inputs = pipeline.inputs();
   if (!arguments.has("columns") && core::has_positional_columns(options.format)) {
     options.columns = pipeline.inputs();
     if (!core::contains(options.columns, "word")) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/installation.hpp"
 #include "core/config/yaml.hpp"
 
 namespace tagline::core {

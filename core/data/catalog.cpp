@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "core/base/files.hpp"
+#include "core/base/installation.hpp"
 #include "core/config/yaml.hpp"
 #include "core/formats/strings.hpp"
-#include "core/host/library.hpp"
 
 namespace tagline::core {
 namespace {
@@ -93,12 +93,11 @@ std::string fetch_remedy(const Node& entry) {
 }
 
 void locate_corpus_file(Node& path) {
-  constexpr std::string_view prefix = "corpus:";
-  if (!path.text.starts_with(prefix)) return;
+  if (!path.text.starts_with(corpus_prefix)) return;
   const std::size_t slash = path.text.find('/');
   if (slash == std::string::npos) throw path.expected("corpus:NAME/FILE");
   Node name = path;
-  name.text = path.text.substr(prefix.size(), slash - prefix.size());
+  name.text = path.text.substr(corpus_prefix.size(), slash - corpus_prefix.size());
   const Node& entry = find_corpus(name);
   const std::string file = path.text.substr(slash + 1);
   const Node* files = entry.find("files");

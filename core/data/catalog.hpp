@@ -35,6 +35,8 @@ std::vector<CorpusFile> corpus_files(const Node& entry);
 // How to get an entry's files, as the end of a message.
 std::string fetch_remedy(const Node& entry);
 
+inline constexpr std::string_view corpus_prefix = "corpus:";
+
 // Turns a path written as corpus:NAME/FILE into that file's own, and fails if it is not there.
 // Any other value is left as it is.
 void locate_corpus_file(Node& path);

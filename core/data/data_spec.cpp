@@ -105,8 +105,7 @@ Node resolve_data_entry(const Node& entry) {
         resolved.set(name_of(split),
                      {.type = Node::Type::list, .items = files->as_list(), .place = files->place});
     for (Node& file : list.items) {
-      locate_corpus_file(file);
-      file.text = file.as_path();
+      if (!file.as_text().starts_with(corpus_prefix)) file.text = file.as_path();
     }
   }
   return resolved;
@@ -116,7 +115,8 @@ ReadOptions DataSpec::read_options(const std::string& path, const Names& needed)
   ReadOptions options{.format = format.value_or(format_of_path(path).value_or(Format::conll)),
                       .encoding = encoding,
                       .skip_malformed = skip_malformed,
-                      .has_header = has_header};
+                      .has_header = has_header,
+                      .inputs = inputs};
   if (!has_positional_columns(options.format)) {
     options.columns = needed;
     std::erase(options.columns, "word");
@@ -135,8 +135,10 @@ Names DataSpec::offered_columns() const {
   std::erase(offered, "_");
   if (has_positional_columns(options.format)) return offered;
   if (!contains(offered, "word")) offered.emplace_back("word");
-  for (const auto& column : own_columns(path, options)) {
-    if (!contains(offered, column)) offered.push_back(column);
+  for (const Names& more : {own_columns(path, options), further_columns(path, options)}) {
+    for (const auto& column : more) {
+      if (!contains(offered, column)) offered.push_back(column);
+    }
   }
   return offered;
 }

@@ -34,6 +34,7 @@ struct DataSpec {
   bool has_header = false;
   std::map<std::string, std::string, std::less<>> relabel;
   std::map<std::string, std::string> provides;  // layers, and the columns that stand for them
+  Names inputs;                                 // the pipeline's
 
   bool has(Split split) const { return files.contains(split); }
   // For one of its files, of which the columns `needed` will be used.

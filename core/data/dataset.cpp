@@ -98,10 +98,21 @@ Dataset::Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences)
   words_ = columns_.layers.extract(normal).mapped();
 }
 
+Dataset Dataset::without(std::span<const std::uint64_t> hashes) const {
+  const std::vector<std::uint64_t> own = sentence_hashes();
+  std::vector<std::uint32_t> kept;
+  for (const auto sentence : view().sequences()) {
+    if (!std::ranges::binary_search(hashes, own[sentence])) kept.push_back(sentence);
+  }
+  return {*this, kept};
+}
+
 void Dataset::relabel(const DataSpec& spec) {
   for (auto& [column, layer] : columns_.layers) {
     const Layer old = layer->get();
     if (spec.relabel.empty() || column == "word" || old.kind() != Kind::labels) continue;
+    // Inputs must look in training as they will in `tagline run`.
+    if (contains(spec.inputs, column)) continue;
     LayerData data;
     std::vector<Symbol> symbols;
     std::vector<Relabelled> changes;
@@ -141,11 +152,24 @@ LayerSet Dataset::inputs(const Names& inputs) const {
 }
 
 std::vector<std::uint64_t> Dataset::sentence_hashes() const {
+  std::vector<Layer> attributes;
+  for (const auto& [name, column] : columns_.layers) {
+    if (column->get().kind() == Kind::attributes) attributes.push_back(column->get());
+  }
   std::vector<std::uint64_t> sentences;
   std::vector<std::uint64_t> words;
   for (const auto sentence : view().sequences()) {
     words.clear();
-    for (const auto token : view().sequence(sentence)) words.push_back(words_->get().hash(token));
+    for (const auto token : view().sequence(sentence)) {
+      words.push_back(words_->get().hash(token));
+      // In a file of features the words are blank, and only attributes tell sentences apart.
+      if (attributes.empty() || words_->get().text(token) != "_") continue;
+      for (const Layer layer : attributes) {
+        for (const auto item : layer.items(token)) {
+          words.push_back(layer.dictionary().hash(layer.symbol(item)));
+        }
+      }
+    }
     sentences.push_back(
         hash_of({reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]}));
   }

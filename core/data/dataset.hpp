@@ -32,6 +32,8 @@ class Dataset {
           const HostedStage* tokenizer, const Context& context);
   // Some sentences of another, in the order given.
   Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences);
+  // Less the sentences whose hashes are among these, which are sorted.
+  Dataset without(std::span<const std::uint64_t> hashes) const;
 
   // Gold, and `word` as written.
   const LayerSet& columns() const { return columns_; }

@@ -63,6 +63,7 @@ class Cell {
         throw gold.place.failure("data '{}' lacks the input column '{}'", gold.data, input);
       }
     }
+    if (division.folds > 0) hide_folds_from_other_data();
   }
 
   // An evaluator shows its metrics when it scores the gold against itself.
@@ -124,6 +125,20 @@ class Cell {
   }
 
  private:
+  // Another entry may have the same sentences, for another task.
+  void hide_folds_from_other_data() {
+    for (const auto& [tested, test] : tests_) {
+      std::vector<std::uint64_t> hashes = test.dataset->sentence_hashes();
+      std::ranges::sort(hashes);
+      for (auto& [name, corpus] : corpora_) {
+        if (name == tested || corpus.gold_columns.empty() || !corpus.spec.has(Split::train))
+          continue;
+        Dataset& train = corpus.splits.at(Split::train);
+        train = train.without(hashes);
+      }
+    }
+  }
+
   const Setting* setting_;
   const Bench* bench_;
   std::unique_ptr<Pipeline> pipeline_;  // until the model takes it

@@ -13,19 +13,6 @@ namespace {
 
 constexpr std::size_t most_settings = 500;  // so that the lock stays within most_yaml_nodes
 
-// `stages.*.KEY` reaches every tagger: a stage that learns from gold, but not to describe one
-// layer, as a dictionary does.
-void apply_to_learners(const Override& change, Node& pipeline) {
-  for (const Node& stage : std::vector(pipeline.at("stages").as_map())) {
-    if (!stage.is_map() || stage.find("learn") == nullptr || stage.find("from") != nullptr)
-      continue;
-    if (change.value.is_null() && stage.find(change.path[2]) == nullptr) continue;
-    Override one = change;
-    one.path[1] = stage.key;
-    apply(one, pipeline);
-  }
-}
-
 // The key of `change` is a dotted path, as in `--set`.
 void apply_change(const Node& change, Node& pipeline) {
   const Names path = split(change.key, '.');
@@ -35,12 +22,8 @@ void apply_change(const Node& change, Node& pipeline) {
   if (path[0] == "seed") {
     throw change.key_place.failure("every variant has the same seeds; list them under 'seeds'");
   }
-  if (path.size() > 2 && path[0] == "stages" && path[1] == "*") {
-    apply_to_learners({path, change}, pipeline);
-    return;
-  }
   const Node* section = path.size() > 2 ? pipeline.find(path[0]) : nullptr;
-  if (section != nullptr && section->find(path[1]) == nullptr) {
+  if (section != nullptr && path[1] != "*" && section->find(path[1]) == nullptr) {
     throw change.key_place.failure("there is no '{}' under '{}'{}", path[1], path[0],
                                    suggest(path[1], section->keys()));
   }

@@ -13,7 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t lock_version = 1;
-constexpr std::string_view corpus_prefix = "corpus:";
 
 // A file of a catalogue corpus is "corpus:NAME/FILE", wherever corpora are kept. Any other is
 // relative to the lock, and begins with a dot.

@@ -113,7 +113,7 @@ class RecordReader {
   explicit RecordReader(std::string_view line)
       : members_(written_members(line)), json_(parse_object(line)), tokens_(token_list(json_)) {}
 
-  JsonlRecord read(const Names& wanted) && {
+  JsonlRecord read(const Names& wanted, const Names& inputs) && {
     const Json* text = member(json_, {"text"});
     if (text != nullptr ? !text->is_string() : tokens_ == nullptr) {
       throw BadRecord(R"(expected the document as a string named "text")");
@@ -121,7 +121,7 @@ class RecordReader {
     if (text != nullptr) record_.text = *text;
     if (tokens_ != nullptr) read_tokens(text != nullptr);
     record_.has_tokens = tokens_ != nullptr;
-    read_columns(wanted);
+    read_columns(wanted, inputs);
     keep_fields();
     return std::move(record_);
   }
@@ -224,7 +224,7 @@ class RecordReader {
            (list->front().is_string() || list->front().is_number_integer());
   }
 
-  void read_columns(const Names& wanted) {
+  void read_columns(const Names& wanted, const Names& inputs) {
     const Json* named = member(json_, {"spans"});
     const Json* unnamed = unnamed_spans(json_);
     for (const std::string& name : wanted) {
@@ -236,7 +236,7 @@ class RecordReader {
         for (const Json& label : json_[name]) column.labels.push_back(label_in(label));
       } else if (named != nullptr && named->contains(name)) {
         read_spans((*named)[name], column);
-      } else if (unnamed != nullptr) {
+      } else if (unnamed != nullptr && (name == "ner" || !contains(inputs, name))) {
         read_spans(*std::exchange(unnamed, nullptr), column);
       } else {
         continue;
@@ -294,8 +294,8 @@ class RecordReader {
         record_.fields.push_back({std::move(name), {}});
       } else if (name != "tokens" && name != "sentences" && name != "spans") {
         record_.fields.push_back({std::move(name), std::string(written)});
-      } else if (name == "spans" && !has_read_spans && !json_[name].empty()) {
-        // The output has spans of its own, so these go on under another name.
+      } else if (!(name == "spans" ? has_read_spans : record_.has_tokens) && !json_[name].empty()) {
+        // The output has members of these names, so these go on under another name.
         while (json_.contains(name)) name.insert(0, "input_");
         const auto value = written.substr(closing_quote(written, 0) + 1);
         record_.fields.push_back({name, fmt::format("\"{}\"{}", name, value)});
@@ -312,8 +312,8 @@ class RecordReader {
 
 }  // namespace
 
-JsonlRecord parse_record(std::string_view line, const Names& wanted) {
-  return RecordReader(line).read(wanted);
+JsonlRecord parse_record(std::string_view line, const Names& wanted, const Names& inputs) {
+  return RecordReader(line).read(wanted, inputs);
 }
 
 Names jsonl_columns(const std::string& path, const LineSource::Options& options) {

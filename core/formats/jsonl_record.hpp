@@ -38,7 +38,7 @@ struct JsonlRecord {
 
 // Reads those of the `wanted` columns that the record has. A list of spans with no name of its own
 // goes to the first that is otherwise absent.
-JsonlRecord parse_record(std::string_view line, const Names& wanted);
+JsonlRecord parse_record(std::string_view line, const Names& wanted, const Names& inputs);
 
 // The columns of a file's first records. A pipe cannot be read twice, so it has only `word`.
 Names jsonl_columns(const std::string& path, const LineSource::Options& options);

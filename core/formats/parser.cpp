@@ -36,7 +36,8 @@ Parser::Parser(const ParserSetup& setup, Names columns)
 
 void Parser::malformed(std::uint64_t line, const std::string& fault) {
   if (!skips_malformed_) {
-    throw Failure("{}:{}: {}; mend the line or set 'malformed: skip'", out_.source(), line, fault);
+    throw Failure("{}:{}: {}; mend the line or set 'malformed: skip' (--malformed skip)",
+                  out_.source(), line, fault);
   }
   if (skipped_.count++ > 0) return;
   skipped_.first_place = fmt::format("{}:{}", out_.source(), line);

@@ -179,7 +179,10 @@ class ConllParser final : public SentenceParser {
       const std::string name = ascii_lower(cell(place));
       return name == ascii_lower(layout_.declared[place]) || is_usual_column_name(name);
     };
-    if (layout_.places.size() > 1) return std::ranges::all_of(layout_.places, is_name);
+    if (layout_.places.size() > 1) {
+      return cell(layout_.places[0]) != cell(layout_.places[1]) &&
+             std::ranges::all_of(layout_.places, is_name);
+    }
     // A lone "word" may well be one, so another cell has to agree.
     return std::ranges::count_if(
                cells_, [](auto name) { return is_usual_column_name(ascii_lower(name)); }) > 1;

@@ -11,13 +11,13 @@ namespace {
 class JsonlParser final : public Parser {
  public:
   JsonlParser(const ParserSetup& setup, const Names& names)
-      : Parser(setup, names), names_(names), kinds_(names.size()) {}
+      : Parser(setup, names), names_(names), inputs_(setup.options.inputs), kinds_(names.size()) {}
 
   void take(const Line& line) override {
     if (trimmed(line.text).empty()) return;
     JsonlRecord record;
     try {
-      record = parse_record(line.text, names_);
+      record = parse_record(line.text, names_, inputs_);
       check_kinds(record);
     } catch (const BadRecord& fault) {
       malformed(line.number, fault.what());
@@ -124,6 +124,7 @@ class JsonlParser final : public Parser {
   };
 
   Names names_;
+  Names inputs_;
   std::vector<ColumnKind> kinds_;
   std::size_t records_ = 0;
 };

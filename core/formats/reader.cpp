@@ -1,11 +1,13 @@
 #include "core/formats/reader.hpp"
 
 #include <exception>
+#include <filesystem>
 #include <utility>
 
 #include "core/formats/jsonl_record.hpp"
 #include "core/formats/limits.hpp"
 #include "core/formats/parser.hpp"
+#include "core/formats/strings.hpp"
 
 namespace tagline::core {
 namespace {
@@ -46,13 +48,15 @@ class ParsingReader final : public Reader {
   ParsingReader(const std::string& path, const ReadOptions& options, Warn warn)
       : batch_tokens_(options.batch_tokens),
         has_header_(options.has_header),
+        fills_batches_(options.fills_batches),
         lines_(path, line_options(options)),
         parser_(make_parser({lines_.bytes().name(), options, std::move(warn)})) {}
 
   std::optional<Documents> next() override {
     if (failure_) std::rethrow_exception(failure_);
     DocumentsBuilder& out = parser_->out();
-    while (!has_ended_ && (out.is_empty() || (!out.is_full(batch_tokens_) && lines_.is_ready()))) {
+    const auto has_more = [&] { return fills_batches_ || lines_.is_ready(); };
+    while (!has_ended_ && (out.is_empty() || (!out.is_full(batch_tokens_) && has_more()))) {
       parse_line();
     }
     if (out.is_empty()) return std::nullopt;
@@ -87,6 +91,7 @@ class ParsingReader final : public Reader {
 
   std::size_t batch_tokens_;
   bool has_header_;
+  bool fills_batches_;
   mutable LineSource lines_;
   std::unique_ptr<Parser> parser_;
   mutable bool has_ended_ = false;
@@ -115,6 +120,23 @@ Names own_columns(const std::string& path, const ReadOptions& options) {
     default:
       return {"word"};
   }
+}
+
+Names further_columns(const std::string& path, const ReadOptions& options) {
+  if (options.format != Format::conllu) return {};
+  Names names{"upos", "deps", "misc"};
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return names;
+  constexpr std::uint64_t rows_sampled = 10'000;
+  LineSource source(path, line_options(options));
+  for (Line line; source.next(line) && line.number <= rows_sampled;) {
+    if (line.text.starts_with('#')) continue;
+    for (std::string_view misc = line.text.substr(line.text.rfind('\t') + 1); !misc.empty();) {
+      const std::string_view entry = take_until(misc, '|');
+      const std::string key(entry.substr(0, entry.find('=')));
+      if (key != entry && !contains(names, key)) names.push_back(key);
+    }
+  }
+  return names;
 }
 
 }  // namespace tagline::core

@@ -23,6 +23,8 @@ struct ReadOptions {
   // text of that many tokens would fill.
   std::size_t batch_tokens = 16'384;
   bool has_header = false;  // the first line is not data
+  Names inputs;  // columns that a stage will read, which unnamed spans must not be taken for
+  bool fills_batches = false;  // from a pipe too, so that they do not depend on its timing
 };
 
 struct SkippedLines {
@@ -53,5 +55,8 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& 
 // The columns that a format names by itself, such as word, lemma, pos and xpos in CoNLL-U. For
 // JSONL they are those of the file's first records; for conll there are none.
 Names own_columns(const std::string& path, const ReadOptions& options);
+// Those that can be asked for besides: in CoNLL-U, the other fields, and the keys of MISC in the
+// file's first rows.
+Names further_columns(const std::string& path, const ReadOptions& options);
 
 }  // namespace tagline::core

@@ -8,16 +8,6 @@
 
 namespace tagline::core {
 
-Indices sequences_under(View view, Indices sentences) {
-  if (view.is_root()) return sentences;
-  const Indices above = sequences_under(view.parent(), sentences);
-  const std::span parents(view.raw().parents, view.sequences().size());
-  const auto first_of = [&](std::uint32_t parent) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(parents, parent) - parents.begin());
-  };
-  return {first_of(above.first()), first_of(above.past())};
-}
-
 bool has_root_units(View view, std::uint32_t sequence, Indices tokens) {
   const Indices units = view.sequence(sequence);
   if (units.size() != tokens.size()) return false;

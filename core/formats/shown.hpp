@@ -6,12 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "core/batch/layers.hpp"
 #include "core/formats/writer.hpp"
 
 namespace tagline::core {
-
-// The sequences of a view that come from some sentences of the root.
-Indices sequences_under(View view, Indices sentences);
 
 // Whether a sequence has one unit for each of these tokens of the root, in order.
 bool has_root_units(View view, std::uint32_t sequence, Indices tokens);

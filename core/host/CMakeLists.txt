@@ -3,7 +3,4 @@ tagline_core_library(
   SOURCES call.cpp hosted_stage.cpp library.cpp options.cpp plugins.cpp receiver.cpp words.cpp
   USES base batch config formats
   LIBRARIES Boost::headers ${CMAKE_DL_LIBS})
-target_compile_definitions(
-  tagline_host PRIVATE BOOST_DLL_USE_STD_FS TAGLINE_PLUGIN_SUBDIR="${TAGLINE_PLUGIN_SUBDIR}"
-                       TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}"
-                       TAGLINE_PROGRAM_SUBDIR="${TAGLINE_PROGRAM_SUBDIR}")
+target_compile_definitions(tagline_host PRIVATE BOOST_DLL_USE_STD_FS)

@@ -127,7 +127,7 @@ void HostedStage::create(const Context& context) {
                 const tagline_value* origin) {
     const Wiring& to = *static_cast<Wiring*>(opaque);
     to.call->guard([&] {
-      if (flags >= 2 * TAGLINE_READ_HELD_OUT) {
+      if (flags >= 2 * TAGLINE_READ_RESTATED) {
         throw to.call->fault("it reads with an unknown flag; it may need a later tagline");
       }
       to.stage->reads_.push_back(
@@ -159,11 +159,15 @@ void HostedStage::check_ports(const Call& call) const {
   } else if (!ports_.empty() && plugin_.raw().run == nullptr) {
     throw call.fault("it lacks `run`");
   }
-  const bool has_key = !reads_.empty() && reads_[0].kinds == TAGLINE_LABELS && reads_[0].flags == 0;
+  if (plugin_.tokenizer() != nullptr && ports_.size() != 1) {
+    throw call.fault("it is a tokenizer, so it must write the words' normal forms and no more");
+  }
+  const bool has_key = !reads_.empty() && reads_[0].kinds == TAGLINE_LABELS &&
+                       (reads_[0].flags == 0 || reads_[0].flags == TAGLINE_READ_RESTATED);
   for (const Port& port : ports_) {
     const bool is_known =
         has_unit_rows(port.kind) || port.kind == Kind::spans || port.kind == Kind::values;
-    if (!is_known || port.rows > TAGLINE_ROWS_OF_ROOT ||
+    if (!is_known || port.rows > TAGLINE_ROWS_OF_NEW_VIEW ||
         std::ranges::count(ports_, port.layer, &Port::layer) > 1) {
       throw call.fault(
           fmt::format("it declares '{}' twice, or with unknown kind or rows", port.layer));

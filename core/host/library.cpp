@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <boost/dll/shared_library.hpp>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "core/base/failure.hpp"
 #include "core/base/files.hpp"
+#include "core/host/abi_sizes.hpp"
 
 namespace tagline::core {
 namespace {
@@ -50,27 +48,6 @@ bool is_name(const char* name, std::string_view punctuation) {
          });
 }
 
-// The file that holds this code: the program, or the shared library. The kernel's map gives its
-// true path, where dladdr would give whatever name it was started by.
-std::filesystem::path own_file() {
-  const auto address = reinterpret_cast<std::uintptr_t>(&own_file);
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    std::istringstream fields(line);
-    std::uintptr_t begin = 0;
-    std::uintptr_t end = 0;
-    char dash = 0;
-    fields >> std::hex >> begin >> dash >> end;
-    if (begin <= address && address < end) return line.substr(line.find('/'));
-  }
-  throw Failure("cannot find where tagline is installed, as /proc is not mounted");
-}
-
-std::filesystem::path prefix() {
-  static const std::filesystem::path root = own_file().parent_path().parent_path();
-  return root;
-}
-
 }  // namespace
 
 Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_library(path_)) {
@@ -80,7 +57,7 @@ Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_
                   raw_->abi_version > TAGLINE_ABI_VERSION ? "it is newer, so upgrade tagline"
                                                           : "rebuild the plugin");
   }
-  if (raw_->size < sizeof(tagline_plugin)) {
+  if (!has_first_members(*raw_)) {
     throw Failure("{}: its tagline_plugin is too small; set `size` to its sizeof", path_);
   }
   trainer_ = find_ability<tagline_train_ability>(*raw_, TAGLINE_ABILITY_TRAIN);
@@ -91,13 +68,17 @@ Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_
   check_declaration();
 }
 
+bool Plugin::is_default() const {
+  return find_ability<void>(*raw_, TAGLINE_ABILITY_DEFAULT) != nullptr;
+}
+
 void Plugin::check_declaration() const {
   const auto require = [&](bool holds, std::string_view what) {
     if (!holds) throw Failure("{}: is a faulty plugin: {}", path_, what);
   };
   const auto is_whole = [](const auto* ability, auto... functions) {
     return ability == nullptr ||
-           (ability->size >= sizeof *ability && ((ability->*functions != nullptr) && ...));
+           (has_first_members(*ability) && ((ability->*functions != nullptr) && ...));
   };
   require(is_name(raw_->name, "-_"), "its name must be lower-case letters, digits, '-' and '_'");
   require(raw_->version != nullptr && raw_->summary != nullptr, "it lacks a version or a summary");
@@ -113,11 +94,14 @@ void Plugin::check_declaration() const {
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it teaches, so it must learn from gold");
+  require(
+      tokenizer_ == nullptr || trainer_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_FILES),
+      "it is a tokenizer, which runs before any corpus is read, so it may learn only from files");
 
   require(raw_->option_count == 0 || raw_->options != nullptr, "its options are NULL");
   std::vector<std::string_view> taken{"use", "learn", "train_on", "fit", "continue", "compare"};
   for (const tagline_option* option : options()) {
-    require(option != nullptr && option->size >= sizeof *option && is_name(option->name, "-_"),
+    require(option != nullptr && has_first_members(*option) && is_name(option->name, "-_"),
             "an option lacks its size, or a name of lower-case letters, digits and underscores");
     const std::string about = fmt::format("its option '{}' ", option->name);
     require(std::ranges::count(taken, option->name) == 0, about + "has a name that is taken");
@@ -128,10 +112,5 @@ void Plugin::check_declaration() const {
     taken.emplace_back(option->name);
   }
 }
-
-std::string installation_prefix() { return prefix(); }
-std::string builtin_plugin_folder() { return prefix() / TAGLINE_PLUGIN_SUBDIR; }
-std::string data_folder() { return prefix() / TAGLINE_DATA_SUBDIR; }
-std::string program_folder() { return prefix() / TAGLINE_PROGRAM_SUBDIR; }
 
 }  // namespace tagline::core

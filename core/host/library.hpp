@@ -29,6 +29,7 @@ class Plugin {
   const tagline_evaluate_ability* evaluator() const { return evaluator_; }
   const tagline_inspect_ability* inspector() const { return inspector_; }
 
+  bool is_default() const;
   bool learns_from(std::uint32_t source) const {
     return trainer_ != nullptr && trainer_->learns_from == source;
   }
@@ -44,11 +45,5 @@ class Plugin {
   const tagline_evaluate_ability* evaluator_ = nullptr;
   const tagline_inspect_ability* inspector_ = nullptr;
 };
-
-// Where tagline's own files are, worked out from where its code was loaded, so the tree can move.
-std::string installation_prefix();
-std::string builtin_plugin_folder();
-std::string data_folder();
-std::string program_folder();
 
 }  // namespace tagline::core

@@ -133,13 +133,15 @@ Node resolve_options(const Plugin& plugin, const Node& stage) {
   return resolved;
 }
 
-void check_option_files(const Plugin& plugin, const Node& resolved) {
+Names check_option_files(const Plugin& plugin, const Node& resolved) {
+  Names paths;
   for (const tagline_option* option : plugin.options()) {
     const Node* node = resolved.find(option->name);
     if (node == nullptr || option->type != TAGLINE_TYPE_PATH) continue;
-    if (option->shape == TAGLINE_SHAPE_ONE) node->as_existing_file();
-    for (const Node& item : node->items) item.as_existing_file();
+    if (option->shape == TAGLINE_SHAPE_ONE) paths.push_back(node->as_existing_file());
+    for (const Node& item : node->items) paths.push_back(item.as_existing_file());
   }
+  return paths;
 }
 
 std::string describe_type(const tagline_option& option) {

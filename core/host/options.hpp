@@ -21,7 +21,8 @@ Node resolve_options(const Plugin& plugin, const Node& stage);
 Node default_of(const Plugin& plugin, const tagline_option& option);
 
 // Fails if a file that training will read is not there.
-void check_option_files(const Plugin& plugin, const Node& resolved);
+// Returns their paths.
+Names check_option_files(const Plugin& plugin, const Node& resolved);
 
 // "integer", "list of paths", "a | b"
 std::string describe_type(const tagline_option& option);

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <set>
 
+#include "core/base/installation.hpp"
+
 namespace tagline::core {
 namespace {
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/host/abi_sizes.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -147,7 +149,7 @@ Receiver::Receiver(Call& call, std::span<const Port> ports, std::span<const std:
 }
 
 void Receiver::receive(const tagline_view& view) try {
-  demand(view.size >= sizeof view, "lacks its size");
+  demand(has_first_members(view), "lacks its size");
   demand(!new_view_, "was written twice");
   new_view_ = seal(copy_view(view, view_->get()), view_);
 } catch (const Broken& rule) {
@@ -159,7 +161,7 @@ void Receiver::receive(std::uint32_t index, const tagline_layer& layer) {
   if (wanted_[index] == TAGLINE_WANT_NOTHING) return;
   const Port& port = ports_[index];
   try {
-    demand(layer.size >= sizeof layer, "lacks its size");
+    demand(has_first_members(layer), "lacks its size");
     demand(layer.kind == static_cast<std::uint32_t>(port.kind), "is not of the kind declared");
     const ViewPtr view = view_of(port);
     demand(view != nullptr, "came before its view");
@@ -180,10 +182,7 @@ void Receiver::receive(std::uint32_t index, const tagline_layer& layer) {
 }
 
 ViewPtr Receiver::view_of(const Port& port) const {
-  if (port.rows == TAGLINE_ROWS_OF_NEW_VIEW) return new_view_;
-  ViewPtr view = view_;
-  while (port.rows == TAGLINE_ROWS_OF_ROOT && view->parent()) view = view->parent();
-  return view;
+  return port.rows == TAGLINE_ROWS_OF_NEW_VIEW ? new_view_ : view_;
 }
 
 std::vector<LayerPtr> Receiver::take() {

@@ -15,29 +15,24 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   DataSpec spec = data.empty() ? DataSpec{.columns = {"word"}} : pipeline.data(data);
   if (test.file) {
     spec.files = {{test.split, {{*test.file}}}};
+    spec.encoding = "UTF-8";
+    spec.has_header = false;
     const auto format = format_of_path(*test.file);
     // Tables share their endings with column files.
     if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
   }
   std::erase_if(spec.files, [&](const auto& split) { return split.first != test.split; });
   if (test.format) spec.format = test.format;
-  if (spec.format && !has_positional_columns(*spec.format) && test.file) spec.has_header = false;
-  if (test.file && spec.format == Format::jsonl) spec.columns.clear();  // it names its own
+  if (test.has_header) spec.has_header = true;
+  // These name their own.
+  if (test.file &&
+      (spec.format == Format::jsonl || (spec.format == Format::conllu && test.file != "-")))
+    spec.columns.clear();
   if (test.columns) spec.columns = *test.columns;
   if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
   if (test.encoding) spec.encoding = *test.encoding;
   if (test.file != "-") spec.check_files_exist();
   return spec;
-}
-
-std::shared_ptr<const Dataset> without_sentences(const Dataset& dataset,
-                                                 std::span<const std::uint64_t> sorted_hashes) {
-  const std::vector<std::uint64_t> hashes = dataset.sentence_hashes();
-  std::vector<std::uint32_t> kept;
-  for (const auto sentence : dataset.view().sequences()) {
-    if (!std::ranges::binary_search(sorted_hashes, hashes[sentence])) kept.push_back(sentence);
-  }
-  return std::make_shared<const Dataset>(dataset, kept);
 }
 
 // Fills in those of `scores` whose gold is in `data` and can be had.
@@ -66,7 +61,9 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
 
   auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
                                                  pipeline.tokenizer(), context);
-  if (test.drops_leaked) dataset = without_sentences(*dataset, model.sentences(data));
+  if (test.drops_leaked) {
+    dataset = std::make_shared<const Dataset>(dataset->without(model.sentences(data)));
+  }
   if (dataset->view().unit_count() == 0) {
     throw Failure("{}: holds no sentences to score{}", spec.files.at(test.split)[0].path,
                   test.drops_leaked ? " but those that the model learnt from" : "");
@@ -118,7 +115,7 @@ std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugin
                                                const Context& context) {
   for (const auto& name : plugins.names()) {
     const Plugin& plugin = *plugins.find(name);
-    if (plugin.evaluator() == nullptr) continue;
+    if (plugin.evaluator() == nullptr || !plugin.is_default()) continue;
     return std::make_unique<HostedStage>(
         plugin, StageSetup{name, {}, resolve_options(plugin, options), "und"}, context);
   }
@@ -137,9 +134,17 @@ std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& pl
   }
   if (!general && !scores.empty()) return scores;
   if (!general) general = default_evaluator(Node::map(), plugins, context);
-  for (const Target& target : pipeline.targets()) {
+  const std::vector<Target> targets = pipeline.targets();
+  for (const Target& target : targets) {
     const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
-    if (std::ranges::none_of(scores, is_claimed)) scores.push_back({target, general});
+    // It would be the gold itself, or be made from it.
+    const auto is_given = [&](const Target& other) {
+      return other.gold == target.gold &&
+             contains(pipeline.provided_by(other.gold.data), other.layer);
+    };
+    if (std::ranges::none_of(scores, is_claimed) && std::ranges::none_of(targets, is_given)) {
+      scores.push_back({target, general});
+    }
   }
   return scores;
 }

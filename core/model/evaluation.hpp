@@ -9,7 +9,7 @@
 
 namespace tagline::core {
 
-// The first plugin that can evaluate, as a stage, for when a pipeline declares none.
+// For when a pipeline declares none.
 std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
                                                const Context& context);
 
@@ -24,7 +24,7 @@ struct Score {
   Findings findings;
 };
 
-// What to score on: a split of each target's own data, or a file read as that data is.
+// What to score on: a split of each target's own data, or a file with that data's columns.
 struct TestData {
   Split split = Split::test;
   std::optional<std::string> file;
@@ -32,6 +32,7 @@ struct TestData {
   std::optional<Names> columns;
   std::optional<std::string> encoding;
   std::optional<bool> skip_malformed;
+  bool has_header = false;
   bool is_raw = false;        // label the text behind the tokens, and score its cutting too
   bool drops_leaked = false;  // the sentences that are also in the data's training split
 };

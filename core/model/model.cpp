@@ -39,22 +39,6 @@ Blob blob_for(const Plugin& plugin, const Node& record, const std::vector<Shared
   return {section_at(sections, record.at("section")), layout};
 }
 
-std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline) {
-  std::map<std::string, Blob> blobs;
-  for (const PipelineStage& stage : pipeline.stages()) {
-    if (!stage.continue_from) continue;
-    const std::string path = stage.continue_from->as_existing_file();
-    const auto sections = read_container(map_file(path), path);
-    const Node records = manifest_of(sections, path).at("stages");
-    if (records.find(stage.name()) == nullptr) {
-      throw stage.continue_from->place.failure("{} has no stage '{}' to continue{}", path,
-                                               stage.name(), suggest(stage.name(), records.keys()));
-    }
-    blobs[stage.name()] = blob_for(stage.hosted->plugin(), records.at(stage.name()), sections);
-  }
-  return blobs;
-}
-
 // A plugin that lacks an option in the model is older than the one that wrote it.
 void check_plugins(const Node& manifest, const Plugins& plugins) {
   for (const Node& record : manifest.at("stages").as_map()) {
@@ -110,6 +94,22 @@ std::string icu_version() { return U_ICU_VERSION; }
 
 std::string checksum_of(const std::string& path) {
   return "xxh128:" + fingerprint(map_file(path).bytes);
+}
+
+std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline) {
+  std::map<std::string, Blob> blobs;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (!stage.continue_from) continue;
+    const std::string path = stage.continue_from->as_existing_file();
+    const auto sections = read_container(map_file(path), path);
+    const Node records = manifest_of(sections, path).at("stages");
+    if (records.find(stage.name()) == nullptr) {
+      throw stage.continue_from->place.failure("{} has no stage '{}' to continue{}", path,
+                                               stage.name(), suggest(stage.name(), records.keys()));
+    }
+    blobs[stage.name()] = blob_for(stage.hosted->plugin(), records.at(stage.name()), sections);
+  }
+  return blobs;
 }
 
 Model Model::train(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora,

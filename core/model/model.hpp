@@ -17,6 +17,9 @@ std::string icu_version();
 // Of a file, as manifests and locks record it.
 std::string checksum_of(const std::string& path);
 
+// By stage, what its `continue` names.
+std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline);
+
 // A trained pipeline, with a record of how it was made. It is immutable.
 class Model {
  public:

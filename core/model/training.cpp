@@ -22,6 +22,12 @@ std::uint64_t train_to_file(const std::string& pipeline_file,
       std::make_unique<Pipeline>(read_pipeline(pipeline_file, overrides), plugins, context);
   OutputFile::check(output);
   refuse_to_overwrite(pipeline_file, output);
+  for (const PipelineStage& stage : pipeline->stages()) {
+    for (const auto& path :
+         check_option_files(stage.hosted->plugin(), stage.hosted->setup().options)) {
+      refuse_to_overwrite(path, output);
+    }
+  }
   const Corpora corpora = load_corpora(*pipeline, context);
   for (const auto& [name, corpus] : corpora) {
     for (const auto& [split, files] : corpus.spec.files) {

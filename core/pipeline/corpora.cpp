@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/doctor.hpp"
+#include "core/host/words.hpp"
 
 namespace tagline::core {
 namespace {
@@ -40,6 +41,19 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
           corpus.spec.name, input, stage.name());
     }
     add_once(columns, input);
+  }
+}
+
+// One that compiles word lists must do so before it can cut a corpus.
+void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
+  for (const PipelineStage& stage : pipeline.stages()) {
+    HostedStage& hosted = *stage.hosted;
+    if (&hosted != pipeline.tokenizer() || hosted.plugin().trainer() == nullptr) continue;
+    const TrainingJob job{
+        .task = hosted.name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
+          return words_of(texts, nullptr, context);
+        }};
+    hosted.load(hosted.train(job, context), context);
   }
 }
 
@@ -101,6 +115,7 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
     }
   }
 
+  prepare_tokenizer(pipeline, context);
   for (auto& [name, corpus] : corpora) {
     Names columns = inputs[name];
     for (const auto& column : corpus.gold_columns) add_once(columns, column);

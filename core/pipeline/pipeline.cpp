@@ -1,6 +1,7 @@
 #include "core/pipeline/pipeline.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
 
 #include "core/config/yaml.hpp"
@@ -14,7 +15,10 @@ constexpr std::size_t most_stages = 1000;
 
 // Names appear in templates, in `stage.port`, in `--layers a,b` and in `--set a.b=c`.
 void check_name(const std::string& name, const Place& place) {
-  if (name.empty() || name.find_first_of(" \t\n.,[]{}|=") != std::string::npos) {
+  const auto is_allowed = [](unsigned char byte) {
+    return byte >= 0x80 || std::isalnum(byte) != 0 || byte == '_' || byte == '-';
+  };
+  if (name.empty() || !std::ranges::all_of(name, is_allowed)) {
     throw place.failure("'{}' cannot be a name; use letters, digits, '_' and '-'", name);
   }
 }
@@ -105,6 +109,7 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   for (const std::size_t index : wiring_->order()) find_gold(index);
   check_provided();
   check_views();
+  check_evaluators();
 }
 
 void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Context& context) {
@@ -242,17 +247,13 @@ void Pipeline::check_views() const {
           stage.name(), wiring_->view_of(i),
           stage.taught ? stage.taught->layer : stage.learn->column);
     }
-    for (const Target& target : stage.compare) {
-      const auto* layer = wiring_->find(target.layer);
-      if (layer != nullptr && layer->view.empty()) continue;
-      throw target.gold.place.failure("there is no layer '{}' of the sentences to compare{}",
-                                      target.layer, suggest(target.layer, wiring_->layers()));
-    }
   }
 }
 
 DataSpec Pipeline::data(const std::string& name) const {
-  return parse_data_spec(resolved_.at("data").at(name));
+  DataSpec spec = parse_data_spec(resolved_.at("data").at(name));
+  spec.inputs = inputs_;
+  return spec;
 }
 
 const HostedStage* Pipeline::tokenizer() const {

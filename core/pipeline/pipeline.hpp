@@ -85,6 +85,7 @@ class Pipeline {
   std::string known_data(const Node& node, const std::string& name) const;
   void check_provided() const;
   void check_views() const;
+  void check_evaluators() const;
   bool reads_sentences(std::size_t index) const;
 
   Node resolved_ = Node::map();

@@ -1,10 +1,18 @@
 // Which of a pipeline's layers are scored, and which are shown.
 #include <algorithm>
+#include <utility>
 
 #include "core/pipeline/pipeline.hpp"
 
 namespace tagline::core {
 namespace {
+
+const Read* restated_by(const PipelineStage& stage) {
+  for (const Read& read : stage.hosted->reads()) {
+    if (read.has(TAGLINE_READ_RESTATED)) return &read;
+  }
+  return nullptr;
+}
 
 // Whether it is a first pass: a later stage learns the same gold, and it serves only as features
 // for such stages.
@@ -28,6 +36,33 @@ bool is_draft(const Wiring& wiring, const std::vector<PipelineStage>& stages,
 
 }  // namespace
 
+// Scores go by their layer's name, so each layer has one evaluator.
+void Pipeline::check_evaluators() const {
+  Names claimed;
+  bool has_general = false;
+  for (const PipelineStage& stage : stages_) {
+    const bool is_general = stage.hosted->plugin().evaluator() != nullptr && stage.compare.empty();
+    if (is_general && std::exchange(has_general, true)) {
+      throw stage.hosted->setup().place.failure(
+          "stage '{}' would score the same layers as an earlier one; give it 'compare'",
+          stage.name());
+    }
+    for (const Target& target : stage.compare) {
+      const auto* layer = wiring_->find(target.layer);
+      if (layer == nullptr || !layer->view.empty()) {
+        throw target.gold.place.failure("there is no layer '{}' of the sentences to compare{}",
+                                        target.layer, suggest(target.layer, wiring_->layers()));
+      }
+      if (contains(claimed, target.layer)) {
+        throw target.gold.place.failure(
+            "'{}' is compared twice; to score it on other data, give 'tagline eval' that file",
+            target.layer);
+      }
+      claimed.push_back(target.layer);
+    }
+  }
+}
+
 std::vector<Target> Pipeline::targets() const {
   std::vector<Target> targets;
   for (const std::size_t index : wiring_->order()) {
@@ -40,9 +75,8 @@ std::vector<Target> Pipeline::targets() const {
       continue;
     if (stage.learn) {
       targets.push_back({stage.name(), *stage.learn});
-    } else if (layer->kinds == TAGLINE_SPANS && !stage.hosted->reads().empty()) {
-      const auto source =
-          std::ranges::find(targets, stage.hosted->reads()[0].layer, &Target::layer);
+    } else if (const Read* restated = restated_by(stage)) {
+      const auto source = std::ranges::find(targets, restated->layer, &Target::layer);
       if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
       source->is_intermediate = true;
       targets.push_back({stage.name(), GoldColumn(source->gold)});

@@ -86,8 +86,8 @@ void Trainer::train() {
 
 void Trainer::compile_files() {
   for (const std::size_t index : pipeline_->wiring().order()) {
-    const Plugin& plugin = pipeline_->stages()[index].hosted->plugin();
-    if (plugin.learns_from(TAGLINE_LEARNS_FROM_FILES)) train_stage(index);
+    const HostedStage& stage = *pipeline_->stages()[index].hosted;
+    if (stage.plugin().learns_from(TAGLINE_LEARNS_FROM_FILES) && !stage.blob()) train_stage(index);
   }
 }
 

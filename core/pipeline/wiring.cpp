@@ -132,7 +132,6 @@ void Wiring::assign_views(std::size_t stage) {
     }
   }
   for (const Port& port : stages_[stage]->ports()) {
-    if (port.rows == TAGLINE_ROWS_OF_ROOT) continue;
     layers_[port.layer].view =
         port.rows == TAGLINE_ROWS_OF_NEW_VIEW ? stages_[stage]->name() : views_[stage];
   }

@@ -92,6 +92,7 @@ std::vector<Span> Document::spans(std::string_view layer) const {
   const auto column = find_layer(batch_->layers, *batch_->shown, layer, Kind::spans);
   std::vector<core::ShownSpan> found;
   core::collect_spans(column, sentences_of(batch_->documents, index_), found);
+  std::erase_if(found, [](const core::ShownSpan& span) { return span.rank > 0; });
   if (found.empty()) return {};
 
   const std::uint32_t zero = document_tokens(batch_->documents, index_).first();

@@ -2,6 +2,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/base/installation.hpp"
 #include "core/model/evaluation.hpp"
 #include "core/model/training.hpp"
 #include "core/pipeline/labeller.hpp"

@@ -25,7 +25,7 @@ class Bilou final : public Stage {
   explicit Bilou(const Config& config)
       : threshold_(static_cast<float>(config[threshold])),
         strict_(labels::parse_scheme(config[strict].value_or(""))),
-        tags_(config.reads(from)),
+        tags_(config.reads(from, Kind::labels, Need::restated)),
         // Only the tagger knows a whole span's probability; a threshold cannot do without it.
         scored_(config.reads(config[from] + ".spans", Kind::spans,
                              threshold_ > 0 ? Need::scores : Need::optional | Need::for_scores,

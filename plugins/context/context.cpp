@@ -51,20 +51,20 @@ class Context final : public Stage {
       "context", "1.0",
       "Says how a word is cased, surrounded and labelled elsewhere in its document"};
   static constexpr Option<std::string> from{
-      "from", "The labels layer that says which words are the same, such as form.lower"};
+      "from", "The labels layer that says which words are the same, such as form.lower", "word"};
   static constexpr Option<std::optional<std::string>> spans{
-      "spans", "The spans that a first pass found, which gives the layer STAGE.types"};
+      "spans", "The spans that a first pass found, for the layer STAGE.types"};
   static constexpr auto options = std::tuple{from, spans};
 
   explicit Context(const Config& config)
       : written_(config.reads("word")),
         words_(config.reads(from)),
+        neighbours_(config.writes(Kind::attributes)),
         cases_(config.writes("case", Kind::labels)),
         styles_(config.writes("sentence", Kind::labels)),
-        neighbours_(config.writes("neighbours", Kind::attributes)) {
+        types_(config.writes("types", Kind::attributes)) {
     if (const auto layer = config[spans]) {
       spans_ = config.reads(*layer, Kind::spans, Need::always, config.place(spans));
-      types_ = config.writes("types", Kind::attributes);
     }
   }
 
@@ -75,18 +75,24 @@ class Context final : public Stage {
     if (out.wants(cases_)) out.write(cases_, casing.elsewhere(recurrences));
     if (out.wants(styles_)) out.write(styles_, casing.sentence_styles());
     if (out.wants(neighbours_)) out.write(neighbours_, neighbours_of(words, casing, recurrences));
-    if (spans_ && out.wants(types_)) {
-      out.write(types_, span_votes(words, batch[*spans_], casing, recurrences));
+    if (!out.wants(types_)) return;
+    Attributes votes;
+    if (spans_) {
+      votes = span_votes(words, batch[*spans_], casing, recurrences);
+    } else {
+      out.host().warn("its layer 'types' is empty, as 'spans' names no first pass");
+      for ([[maybe_unused]] const auto unit : batch.view().units()) votes.end_unit();
     }
+    out.write(types_, votes);
   }
 
  private:
   Reads written_;
   Reads words_;
   std::optional<Reads> spans_;
+  Writes neighbours_;
   Writes cases_;
   Writes styles_;
-  Writes neighbours_;
   Writes types_;
 };
 

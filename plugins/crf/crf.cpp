@@ -56,8 +56,8 @@ class Crf final : public FeatureTagger {
           "l2", "The penalty on the sum of the weights' squares; by default 0 online, 1 with lbfgs"}
           .between(0, 1e9);
   static constexpr auto dropout =
-      Option<std::optional<double>>{"dropout",
-                                    "The share of features hidden at each step of online training"}
+      Option<std::optional<double>>{
+          "dropout", "The share of features hidden at each online step; by default 0.1"}
           .between(0, 0.9);
   static constexpr auto margin =
       Option<std::optional<double>>{
@@ -124,6 +124,7 @@ class Crf final : public FeatureTagger {
     std::optional<LinearModel> earlier;
     if (std::optional<BlobReader> saved = lesson.earlier) {
       earlier.emplace(*saved, lesson.earlier_label_count, own_rows(lesson.earlier_label_count));
+      if (!induction_) warn_of_lost_templates(*earlier, training.host());
     }
     std::optional<Induced> induced;
     if (induction_) {
@@ -155,6 +156,14 @@ class Crf final : public FeatureTagger {
     if (stopping && !stopping->best().empty()) weights = stopping->best();
     weights.add(weights, 1 / temperature - 1);
     LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr);
+  }
+
+  void warn_of_lost_templates(const LinearModel& earlier, const Host& host) const {
+    for (const std::string_view text : earlier.observations().template_texts()) {
+      if (templates().has(text)) continue;
+      host.warn("the model that it continues has the template " + std::string(text) +
+                ", which is lost; list it under 'features', or set 'induce' if it was induced");
+    }
   }
 
   Objective objective_of(const Lesson& lesson, const Examples& examples) const {

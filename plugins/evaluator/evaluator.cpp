@@ -59,6 +59,7 @@ class LabelEvaluator final : public Evaluator {
  public:
   static constexpr About about{
       "evaluator", "1.0", "Scores labels by accuracy, spans as conlleval does, and ranked strings"};
+  static constexpr bool is_default = true;
   static constexpr auto strict =
       Option<bool>{"strict", "Drop, rather than repair, ill-formed spans", false}.at_run_time();
   static constexpr auto options = std::tuple{strict};

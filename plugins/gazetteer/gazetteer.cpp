@@ -41,6 +41,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
   }
 
   void train(const Training& training, BlobWriter& blob) const override {
+    if (names_.empty()) training.host().warn("it has no 'lists', so it matches nothing");
     Compiler compiler(training.host(), cutter_);
     std::vector<std::uint64_t> sizes;
     for (std::size_t list = 0; list < names_.size(); ++list) {

@@ -1,5 +1,6 @@
 #include <optional>
 #include <string>
+#include <tagline/learn/beam.hpp>
 #include <tagline/learn/tagger.hpp>
 #include <tagline/plugin.hpp>
 #include <vector>
@@ -31,22 +32,21 @@ class Hmm final : public learn::Tagger {
   static constexpr auto order =
       Option<int>{"order", "How many earlier labels a label depends on", 2}.between(1, 2);
   static constexpr Option<std::string> from{"from", "The labels layer that it sees", "word"};
-  static constexpr auto beam =
-      Option<double>{"beam", "Drop paths this many times less likely than the best; 0 drops none",
-                     1000}
-          .at_least(0)
-          .at_run_time();
   static constexpr Option<std::vector<std::string>> features{
       "features", "Ignored; accepted so that 'use' alone changes the backend"};
   static constexpr Option<std::optional<FileText>> template_file{"template_file",
                                                                  "Ignored, as 'features' is"};
-  static constexpr auto options =
-      std::tuple_cat(std::tuple{order, from, beam, features, template_file}, Tagger::options);
+  static constexpr Option<std::optional<double>> prune{"prune", "Ignored, as 'features' is"};
+  static constexpr Option<std::optional<bool>> feature_names{"feature_names",
+                                                             "Ignored, as 'features' is"};
+  static constexpr auto options = std::tuple_cat(
+      std::tuple{order, from, learn::beam_option, features, template_file, prune, feature_names},
+      Tagger::options);
 
   explicit Hmm(const Config& config)
       : Tagger(config),
         order_(static_cast<std::uint32_t>(config[order])),
-        beam_(config[beam]),
+        beam_(learn::beam_of(config)),
         observed_(config.reads(from)),
         language_(config.language()) {
     if (config[template_file] || !config[features].empty()) {

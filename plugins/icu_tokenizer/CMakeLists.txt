@@ -16,8 +16,8 @@ target_link_libraries(tagline_segmenter PUBLIC ICU::uc)
 
 tagline_builtin_plugin(
   icu-tokenizer
-  SOURCES addresses.cpp icu_tokenizer.cpp lexicon.cpp normal_form.cpp rules.cpp
+  SOURCES addresses.cpp icu_tokenizer.cpp lexicon.cpp rules.cpp
           sentence_cutter.cpp word_cutter.cpp
-  LIBRARIES tagline_segmenter)
+  LIBRARIES tagline_segmenter tagline::text)
 target_include_directories(icu-tokenizer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(icu-tokenizer PROPERTIES UNITY_BUILD ON)

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <tagline/plugin.hpp>
+#include <tagline/text/normal_form.hpp>
 
-#include "normal_form.hpp"
 #include "rules.hpp"
 #include "segmenter.hpp"
 #include "sentence_cutter.hpp"
@@ -44,6 +44,7 @@ class IcuTokenizer final : public Tokenizer {
 
   static constexpr About about{"icu-tokenizer", "1.0",
                                "Cuts raw text into sentences and words, and normalises words"};
+  static constexpr bool is_default = true;
   static constexpr Option<std::optional<std::string>> locale{
       "locale", "The ICU locale, if it is not the pipeline's language"};
   static constexpr List abbreviations{"abbreviations",
@@ -74,7 +75,10 @@ class IcuTokenizer final : public Tokenizer {
     sentences.finish();
   }
 
-  void normalise(std::string_view word, Labels& out) const override { add_normal_form(word, out); }
+  void normalise(std::string_view word, Labels& out) const override {
+    std::string buffer;
+    out.add(tagline::text::normal_form(word, buffer));
+  }
 
  private:
   struct Workspace {

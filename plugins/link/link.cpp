@@ -13,7 +13,6 @@ class Linker final : public Stage {
       "to", "The layer of arguments; each in the same sequence is linked, with its type as role"};
   static constexpr auto options = std::tuple{from, to};
 
-  // The arguments come first, or the runner would score this layer as a restatement of `from`.
   explicit Linker(const Config& config)
       : arguments_(config.reads(to, Kind::spans)),
         heads_(config.reads(from, Kind::spans)),

@@ -159,7 +159,11 @@ class Pairs final : public Stage {
   }
 
   static Symbol joined(Layer source, Range tokens, Labels& spelt) {
-    if (tokens.end == tokens.begin + 1) return source.label(tokens.begin);
+    if (tokens.end == tokens.begin + 1) {
+      const std::string_view word = source.text(tokens.begin);
+      const bool is_like_placeholder = word == "arg1" || word == "arg2";
+      return is_like_placeholder ? spelt.symbol("_", word) : source.label(tokens.begin);
+    }
     std::string name(source.text(tokens.begin));
     for (const auto token : Indices(tokens.begin + 1, tokens.end)) {
       name.append("_").append(source.text(token));

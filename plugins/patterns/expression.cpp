@@ -68,6 +68,9 @@ std::uint32_t RunMatcher::longest(Layer words, Indices units) {
 void RunMatcher::append(std::string_view word) { run_.append(icu::UnicodeString::fromUTF8(word)); }
 
 RunMatcher::Verdict RunMatcher::judge() {
+  // On a blob of data even a plain pattern would run out of time.
+  constexpr std::int32_t longest_run = 1000;
+  if (run_.length() > longest_run) return {true, false, false};
   UErrorCode status = U_ZERO_ERROR;
   const bool matches = matcher_->reset(run_).matches(status) != 0;
   if (U_SUCCESS(status)) return {true, matches, matches || matcher_->hitEnd() != 0};

@@ -64,7 +64,7 @@ class Perceptron final : public FeatureTagger {
   static constexpr Option<bool> vote{
       "vote", "Let weight vectors vote by how long they survived, rather than average them", false};
   static constexpr auto voters =
-      Option<int>{"voters", "The most weight vectors that vote; each adds time and size", 16}
+      Option<int>{"voters", "With 'vote', the most weight vectors; each adds time and size", 16}
           .between(1, 1000);
   static constexpr auto options =
       std::tuple_cat(FeatureTagger::options, std::tuple{passes, vote, voters});

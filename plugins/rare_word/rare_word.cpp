@@ -14,16 +14,16 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
  public:
   static constexpr About about{"rare-word", "1.0",
                                "Gives a frequent word as itself, and a rare one by its spelling"};
-  static constexpr auto threshold =
-      Option<int>{"threshold", "A word is rare if training has it fewer times than this", 5}
+  static constexpr auto min_count =
+      Option<int>{"min_count", "A word is rare if training has it fewer times than this", 5}
           .at_least(1);
   static constexpr auto affix_length =
       Option<int>{"affix_length", "The longest prefix and suffix, in code points", 4}.between(0,
                                                                                               16);
-  static constexpr auto options = std::tuple{threshold, affix_length};
+  static constexpr auto options = std::tuple{min_count, affix_length};
 
   explicit RareWord(const Config& config)
-      : threshold_(config[threshold]), length_(config[affix_length]) {}
+      : min_count_(config[min_count]), length_(config[affix_length]) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     const Layer layer = training.batch()[words()];
@@ -36,7 +36,7 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
     std::vector<std::uint64_t> hashes;
     for (const Symbol word : dictionary.symbols()) {
       census.tokens += counts[word];
-      if (counts[word] >= threshold_) {
+      if (counts[word] >= min_count_) {
         frequent.push_back(word);
         hashes.push_back(dictionary.hash(word));
       } else if (counts[word] > 0) {
@@ -113,7 +113,7 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
   // Only `inspect` needs words as text; labelling knows them by their hashes.
   static constexpr std::size_t words_to_show = 100;
 
-  std::uint64_t threshold_;
+  std::uint64_t min_count_;
   int length_;
   std::span<const std::uint64_t> frequent_;  // sorted
   Census census_;

@@ -115,7 +115,9 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
   static constexpr auto order = Option<int>{"order", "The longest n-gram, in chunks", 4}.between(
       1, NgramModel::highest_order);
   static constexpr auto nbest =
-      Option<int>{"nbest", "How many strings to give", 1}.between(1, 10000).at_run_time();
+      Option<int>{"nbest", "How many strings STAGE holds; STAGE.nbest has at least 10", 1}
+          .between(1, 10000)
+          .at_run_time();
   static constexpr auto options = std::tuple{from, order, nbest};
 
   explicit Reranker(const Config& config)

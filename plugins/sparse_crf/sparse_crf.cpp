@@ -137,7 +137,7 @@ class SparseCrf final : public Stage, public LearnsFromGold {
     Labels alternatives = best;
     ViewBuilder view;
     Problem problem;
-    std::vector<learn::Path> paths;
+    std::vector<RankedPath> paths;
     for (const auto sequence : batch.view().sequences()) {
       const Indices units = batch.view().sequence(sequence);
       if (units.empty()) continue;

@@ -27,16 +27,22 @@ class TagDictionary final : public Stage, public LearnsFromGold {
       throw Error("'learn' must name a column with one label for each token");
     }
     const labels::TagSet tag_set(gold);
-    std::vector<std::string> tags = tag_set.types();
-    const auto outside = static_cast<std::uint32_t>(tags.size());
-    tags.emplace_back("O");
+    // Tags such as B and I alone have no type, so each stands for itself.
+    std::vector<std::string> tags;
+    std::vector<std::uint32_t> tag_of;  // for each label
+    for (const Symbol label : gold.dictionary().symbols()) {
+      const labels::Tag tag = tag_set[label];
+      std::string name =
+          tag.position == labels::Position::outside ? "O" : tag_set.types()[tag.type];
+      if (name.empty()) name = gold.dictionary()[label];
+      tag_of.push_back(static_cast<std::uint32_t>(std::ranges::find(tags, name) - tags.begin()));
+      if (tag_of.back() == tags.size()) tags.push_back(std::move(name));
+    }
 
     std::vector<std::pair<std::uint64_t, std::uint32_t>> tokens;
     for (const auto unit : gold.view().units()) {
       if (gold.text(unit) == labels::unknown_label) continue;
-      const labels::Tag tag = tag_set[gold.label(unit)];
-      tokens.emplace_back(words.hash(unit),
-                          tag.position == labels::Position::outside ? outside : tag.type);
+      tokens.emplace_back(words.hash(unit), tag_of[gold.label(unit)]);
     }
     std::ranges::sort(tokens);
     std::vector<Entry> entries;

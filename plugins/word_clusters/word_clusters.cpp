@@ -23,8 +23,8 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
   static constexpr auto clusters =
       Option<std::optional<int>>{"clusters", "How many to learn; by default more for more text"}
           .between(2, 2000);
-  static constexpr auto threshold =
-      Option<int>{"threshold", "A word that the text has fewer times than this gets no cluster", 3}
+  static constexpr auto min_count =
+      Option<int>{"min_count", "A word that the text has fewer times than this gets no cluster", 3}
           .at_least(1);
   static constexpr Option<bool> ignore_case{"ignore_case", "Learn from case-folded text", false};
   static constexpr Option<std::optional<Path>> file{
@@ -33,12 +33,12 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
       Option<std::vector<int>>{"depths", "The lengths of the path's prefixes", "[4, 6, 10, 20]"}
           .at_least(1);
   static constexpr auto options =
-      std::tuple{text_files, clusters, threshold, ignore_case, file, depths, WordFeature::from};
+      std::tuple{text_files, clusters, min_count, ignore_case, file, depths, WordFeature::from};
 
   explicit WordClusters(const Config& config)
       : text_files_(config[text_files]),
         cluster_count_(config[clusters]),
-        threshold_(config[threshold]),
+        min_count_(config[min_count]),
         ignore_case_(config[ignore_case]),
         file_(config[file]),
         depths_(config[depths]),
@@ -50,11 +50,15 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
       throw Error("'file' has clusters already; remove it, or 'text', 'clusters' and 'ignore_case'",
                   config.place(file));
     }
+    if (depths_.empty()) throw Error("'depths' needs at least one", config.place(depths));
     std::ranges::sort(depths_);
   }
 
   void train(const Training& training, BlobWriter& blob) const override {
-    save(file_ ? read_paths(*file_, training.host()) : learn(training), blob);
+    const auto members = file_ ? read_paths(*file_, training.host()) : learn(training);
+    if (members.empty())
+      training.host().warn("no word has a cluster; add text, or lower 'min_count'");
+    save(members, blob);
   }
 
   void load(BlobReader& blob) override {
@@ -101,7 +105,7 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
     RunningText gathered(ignore_case_ ? std::optional(language_) : std::nullopt);
     gathered.add(training.batch()[words_]);
     for (const Path& path : text_files_) gathered.add_file(path, host);
-    NumberedText text = std::move(gathered).numbered(threshold_);
+    NumberedText text = std::move(gathered).numbered(min_count_);
 
     const auto word_count = static_cast<Word>(text.counts.size());
     const auto suited = static_cast<int>(std::clamp(std::sqrt(text.tokens.size()) / 4, 16., 1000.));
@@ -160,7 +164,7 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
 
   std::vector<Path> text_files_;
   std::optional<int> cluster_count_;
-  Count threshold_;
+  Count min_count_;
   bool ignore_case_;
   std::optional<Path> file_;
   std::vector<int> depths_;

@@ -19,17 +19,18 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
   static constexpr Option<Path> file{"file", "Text with a word and its numbers on each line"};
   static constexpr auto max_words =
       Option<std::optional<int>>{"max_words", "Read only this many, from the top"}.at_least(1);
-  static constexpr auto dimensions =
-      Option<int>{"dimensions", "Longer vectors are cut to this many principal components", 64}
+  static constexpr auto max_dimensions =
+      Option<int>{"max_dimensions", "Longer vectors are cut to this many principal components", 64}
           .at_least(2);
   static constexpr auto norm =
       Option<double>{"norm", "The length that every vector is scaled to", 3}.between(0.001, 1000);
-  static constexpr auto options = std::tuple{file, max_words, dimensions, norm, WordFeature::from};
+  static constexpr auto options =
+      std::tuple{file, max_words, max_dimensions, norm, WordFeature::from};
 
   explicit WordVectors(const Config& config)
       : file_(config[file]),
         max_words_(config[max_words]),
-        max_dimensions_(config[dimensions]),
+        max_dimensions_(config[max_dimensions]),
         norm_(static_cast<float>(config[norm])),
         language_(config.language()),
         words_(config.reads(WordFeature::from)),

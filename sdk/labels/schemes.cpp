@@ -7,7 +7,6 @@ namespace {
 
 constexpr std::array<std::string_view, 5> names{"io", "iob1", "iob2", "iobes", "bilou"};
 
-bool marks_ends(Scheme scheme) { return scheme == Scheme::iobes || scheme == Scheme::bilou; }
 bool is_open(Tag tag) {
   return tag.position == Position::begin || tag.position == Position::inside;
 }

@@ -48,8 +48,4 @@ class ColumnReader {
   std::vector<labels::Tag> possible_;
 };
 
-inline bool marks_ends(labels::Scheme scheme) {
-  return scheme == labels::Scheme::iobes || scheme == labels::Scheme::bilou;
-}
-
 }  // namespace tagline::learn

@@ -48,8 +48,8 @@ void Features::add_derived(const Template& conjunction) {
   templates_.insert(place, std::move(compiled));
 }
 
-bool Features::has_pairs() const {
-  return std::ranges::any_of(templates_, &Compiled::sees_previous_label);
+bool Features::has(std::string_view text) const {
+  return std::ranges::count(templates_, text, &Compiled::text) > 0;
 }
 
 }  // namespace tagline::learn

@@ -122,7 +122,7 @@ void Lattice::trace_back(std::size_t past, std::span<Label> path) {
 
 // Read from the end, any path follows an earlier one, turns off at some position, and then takes
 // the best way to the start. So each path found offers its turns, before its own, as candidates.
-void Lattice::best_paths(std::size_t count, std::vector<Path>& paths) {
+void Lattice::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
   struct Turn {
     std::size_t parent;
     std::size_t position;
@@ -134,7 +134,7 @@ void Lattice::best_paths(std::size_t count, std::vector<Path>& paths) {
 
   std::multimap<double, Turn, std::greater<>> candidates;
   for (std::size_t free_before = length(); paths.size() < count;) {
-    const Path& last = paths.back();
+    const RankedPath& last = paths.back();
     for (std::size_t t = 0; t < free_before; ++t) {
       const float kept = score_through(t, last.labels[t], last.labels);
       for (Label x = 0; x < labels(); ++x) {
@@ -150,7 +150,7 @@ void Lattice::best_paths(std::size_t count, std::vector<Path>& paths) {
     if (candidates.empty()) return;
     const auto [value, turn] = *candidates.begin();
     candidates.erase(candidates.begin());
-    Path next{paths[turn.parent].labels, value};
+    RankedPath next{paths[turn.parent].labels, value};
     next.labels[turn.position] = turn.label;
     trace_back(turn.position, next.labels);
     free_before = turn.position;

@@ -61,7 +61,7 @@ LocalTagger::LocalTagger(const Config& config, Window window)
                 .l2 = config[l2].value_or(algorithm_ == "lbfgs" ? 0.1 : 0),
                 .dropout = config[dropout]},
       only_seen_(config[pairs].value_or(algorithm_ == "online" ? "all" : "seen") == "seen"),
-      beam_(config[beam]),
+      beam_(beam_of(config)),
       least_count_(config[tag_dictionary]) {
   if (settings_.dropout.value_or(0) > 0 && algorithm_ != "online") {
     throw Error("'dropout' needs 'algorithm: online'; otherwise use 'l2'", config.place(dropout));
@@ -73,10 +73,6 @@ LocalTagger::LocalTagger(const Config& config, Window window)
     throw Error("with 'algorithm: gis', unseen pairs need an 'l2' above 0 to keep them finite",
                 config.place(pairs));
   }
-  if (beam_ > 0 && beam_ < 1) {
-    throw Error("'beam' is a ratio of probabilities: at least 1, or 0 for an exact search",
-                config.place(beam));
-  }
   if (least_count_) {
     words_ = config.reads("word", Kind::labels, Need::always, config.place(tag_dictionary));
   }
@@ -87,7 +83,7 @@ void LocalTagger::learn(const Lesson& lesson, BlobWriter& blob) const {
     if (lesson.labels.has_spans()) {
       throw Error(
           "these labels mark spans, and 'tag_dictionary' would keep a frequent word out of every "
-          "new kind of span; remove it, and narrow 'beam' for speed");
+          "new kind of span; remove it, or if O is a tag like any other, rename it with 'relabel'");
     }
     TagDictionary::save(lesson.training.batch()[*words_], lesson.gold, *least_count_, blob);
   }

@@ -171,7 +171,7 @@ void SecondOrderLattice::read_labels(std::span<const std::uint32_t> trail,
 
 // As in Lattice: read from the end, a path follows an earlier one, turns off to another state at
 // some step, and then takes the best way to the start.
-void SecondOrderLattice::best_paths(std::size_t count, std::vector<Path>& paths) {
+void SecondOrderLattice::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
   struct Turn {
     std::size_t parent;
     std::size_t step;
@@ -217,7 +217,7 @@ bool SecondOrderDecoder::decode(Indices units, const Matrix* adjustments,
   return lattice_.search(*this, length_, adjustments, beam_, path);
 }
 
-void SecondOrderDecoder::best_paths(std::size_t count, std::vector<Path>& paths) {
+void SecondOrderDecoder::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
   lattice_.best_paths(count, paths);
   std::vector<Label> path;
   for (int i = 0; i < most_widenings && beam_ > 0 && paths.size() < count; ++i) {

@@ -84,13 +84,17 @@ class Tagger::Labeller {
     const Indices units = view_.sequence(sequence);
     if (units.empty()) return {};
     const bool is_pinned = pins_ && pins_->restrict(sequence, adjustments_);
-    if (!(is_pinned && try_decode(units, true)) && !try_decode(units, false)) {
+    if (is_pinned && try_decode(units, true)) return path_;
+    has_given_up_ = has_given_up_ || is_pinned;
+    if (!try_decode(units, false)) {
       throw Error(
           "no labels have a finite score; an attribute's value is too large, or the model is "
           "damaged");
     }
     return path_;
   }
+
+  bool has_given_up_pins() const { return has_given_up_; }
 
  private:
   bool try_decode(Indices units, bool is_pinned) {
@@ -109,6 +113,7 @@ class Tagger::Labeller {
   std::optional<Pins> pins_;
   Matrix adjustments_;
   std::vector<Label> path_;
+  bool has_given_up_ = false;
 };
 
 // Builds the layers that somebody wants. A label's symbol is its number, and so is a type's.
@@ -200,7 +205,7 @@ class Tagger::Results {
   std::vector<labels::Tag> tags_;
   std::vector<labels::Span> found_;
   std::vector<Label> run_;
-  std::vector<Path> ranked_;
+  std::vector<RankedPath> ranked_;
 };
 
 Tagger::Tagger(const Config& config)
@@ -249,6 +254,9 @@ void Tagger::run(const Batch& batch, Output& out) const {
     results.add(sequence, batch.view().sequence(sequence), labeller.decode(sequence));
   }
   results.write();
+  if (labeller.has_given_up_pins()) {
+    out.host().warn("some sentences' pins fit no legal sequence of labels, and were ignored");
+  }
 }
 
 std::vector<Label> Tagger::best_labels(const Batch& batch) const {

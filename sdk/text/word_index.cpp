@@ -1,3 +1,4 @@
+#include <tagline/text/normal_form.hpp>
 #include <tagline/text/unicode.hpp>
 #include <tagline/text/word_index.hpp>
 
@@ -29,12 +30,15 @@ void WordIndex::Builder::add(std::string_view word, std::uint32_t number) {
   compose(word, composed);
   fold_case(composed, language_, folded);
   written_.push_back({hash(composed), number, 1});
-  if (folded != composed) folded_.push_back({hash(folded), number, 1});
+  if (folded != composed) fallbacks_.push_back({hash(folded), number, 1});
+  std::string buffer;
+  const std::string_view normal = normal_form(folded, buffer);
+  if (normal != folded) fallbacks_.push_back({hash(normal), number, 1});
 }
 
 std::vector<Slot> WordIndex::Builder::slots() const {
-  std::vector<Slot> slots((written_.size() + folded_.size()) * 4 / 3 + 1);
-  for (const auto* entries : {&written_, &folded_}) {
+  std::vector<Slot> slots((written_.size() + fallbacks_.size()) * 4 / 3 + 1);
+  for (const auto* entries : {&written_, &fallbacks_}) {
     for (const Slot& entry : *entries) {
       const auto place = place_of(entry.hash, slots);
       if (place && slots[*place].is_used == 0) slots[*place] = entry;

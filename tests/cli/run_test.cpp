@@ -212,5 +212,30 @@ TEST_F(Usage, HelpHasExamplesAndPluginsDescribeTheirOptions) {
               Not(HasSubstr("letters")));
 }
 
+TEST_F(Labelling, AppendsToStandardOutputUnderItsOtherName) {
+  train_pipeline();
+  EXPECT_EQ(run("echo old > log; echo Ann | tagline run m.tagline --layers word -o /dev/stdout >> "
+                "log; cat log"),
+            "old\nAnn\n\n");
+}
+
+TEST_F(Labelling, WaitsForANonBlockingPipe) {
+  train_pipeline();
+  EXPECT_EQ(run("set -o pipefail; seq 50000 | { dd oflag=nonblock count=0 status=none; "
+                "tagline run m.tagline --from lines --layers word; } | { sleep 0.5; grep -c .; }"),
+            "50000\n");
+}
+
+TEST_F(Labelling, TakesNoUnnamedSpansForAnInputAndKeepsAnUnreadTokensField) {
+  train_pipeline();
+  EXPECT_EQ(json(R"(echo '{"text":"Ann","tokens":57}' | tagline run m.tagline --from jsonl)")
+                ["input_tokens"],
+            57);
+  run("tagline train p.yaml -o m --set stages.pos=null --set 'inputs=[word, pos]'");
+  EXPECT_THAT(
+      refusal(R"(echo '{"text":"Ann","entities":[[0,3,"X"]]}' | tagline run m --from jsonl)"),
+      HasSubstr("'pos'"));
+}
+
 }  // namespace
 }  // namespace tagline::tests

@@ -26,7 +26,7 @@ TEST_F(Train, EachSlipGivesOneMessageWithItsPlaceAndLeavesTheModel) {
       {"s/train.txt/trian.txt/", "p.yaml:3:17: cannot read "},
       {"s/train.txt/train.txt, test: gone.txt/", "p.yaml:3:34: cannot read "},
       {"s/, from: tags//", "p.yaml:14:3: stage 'ner' (bilou) needs the option 'from'"},
-      {"s/tagline: 1/tagline: 2/", "p.yaml:1:10: this file is in version 2"},
+      {"s/tagline: 1/tagline: 2/", "p.yaml:1:10: the pipeline is in format version 2"},
   };
   for (const auto& [edit, message] : slips) {
     write_pipeline();
@@ -101,6 +101,62 @@ TEST_F(Train, TheClassicTemplatesReachCrfsuitesScoreOnConll2000) {
   SKIP_WITHOUT_CORPORA();
   run("tagline train $SOURCE/pipelines/chunk-classic.yaml -o m.tagline");
   EXPECT_GE(json("tagline eval m.tagline --json")["chunk"]["f1"], 0.936);
+}
+
+TEST_F(Train, NeverWritesOverAWordList) {
+  write_pipeline();
+  folder.write("cities.txt", "Oslo\n");
+  EXPECT_THAT(refusal("tagline train p.yaml -o cities.txt "
+                      "--set 'stages.g={use: gazetteer, lists: {city: cities.txt}}'"),
+              HasSubstr("is an input"));
+  EXPECT_EQ(contents(folder.path("cities.txt")), "Oslo\n");
+}
+
+TEST_F(Train, ATokenizerCompilesItsListBeforeItCutsTheCorpus) {
+  folder.write("words.txt", "oslo\nto\n");
+  folder.write("train.jsonl", R"({"text": "tooslo", "spans": [[2, 6, "LOC"]]})");
+  folder.write("p.yaml", R"(
+data: {d: {train: train.jsonl}}
+stages:
+  word: {use: lexicon, file: words.txt}
+  ner: {use: crf, learn: d.ner, features: [word]}
+)");
+  EXPECT_EQ(run("export TAGLINE_PLUGIN_PATH=$BUILD/fixtures; tagline train p.yaml -o m; "
+                "printf tooslo | tagline run m"),
+            "to\tO\noslo\tB-LOC\n\n");
+}
+
+TEST_F(Train, AStarReachesEveryTagger) {
+  write_pipeline();
+  run("tagline train p.yaml -o m --set 'stages.*.use=memm'");
+  const auto stages = json("tagline inspect m --json")["stages"];
+  EXPECT_EQ(stages["pos"]["plugin"], "memm");
+  EXPECT_EQ(stages["tags"]["plugin"], "memm");
+  EXPECT_EQ(stages["ner"]["plugin"], "bilou");
+}
+
+TEST_F(Train, ContinuingNamesATemplateThatIsLost) {
+  train_pipeline();
+  const std::string command = "tagline train p.yaml -o m -q --set stages.pos.continue=m.tagline ";
+  EXPECT_EQ(run(command + "2>&1"), "");
+  EXPECT_THAT(run(command + "--set 'stages.pos.features=[word]' 2>&1"),
+              HasSubstr("the template word[-1], which is lost"));
+  EXPECT_THAT(refusal("tagline check p.yaml --set stages.pos.continue=train.txt"),
+              HasSubstr("train.txt"));
+}
+
+TEST_F(Train, TheRecipesTakeAnyBackendAndShowOnlyTheirResult) {
+  for (const std::string backend : {"crf", "cyclic", "hmm", "memm", "perceptron"}) {
+    for (const std::string recipe : {"pos.yaml --set stages.pos", "ner.yaml --set stages.ner_tags",
+                                     "chunk.yaml --set stages.chunk_tags"}) {
+      run("tagline train -o m --set 'data.main={corpus: starter}' --set jackknife=2 "
+          "$SOURCE/pipelines/" +
+          recipe + ".use=" + backend);
+      EXPECT_EQ(run("echo 'Ann NNP' | tagline run m --columns word,pos | head -1 | wc -w"),
+                recipe.starts_with("pos") ? "2\n" : "3\n")
+          << recipe << backend;
+    }
+  }
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <tagline/error.hpp>
-#include <tagline/host.hpp>
 #include <tagline/layer.hpp>
 #include <tagline/option.hpp>
 #include <vector>
@@ -28,6 +27,7 @@ enum class Need : std::uint8_t {
   for_scores = TAGLINE_READ_FOR_SCORES,
   any_view = TAGLINE_READ_ANY_VIEW,
   held_out = TAGLINE_READ_HELD_OUT,
+  restated = TAGLINE_READ_RESTATED,
 };
 constexpr Need operator|(Need a, Need b) {
   return static_cast<Need>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
@@ -36,14 +36,13 @@ enum class Rows : std::uint8_t {
   of_view = TAGLINE_ROWS_OF_VIEW,
   of_symbols = TAGLINE_ROWS_OF_SYMBOLS,
   of_new_view = TAGLINE_ROWS_OF_NEW_VIEW,
-  of_root = TAGLINE_ROWS_OF_ROOT,
 };
 
 // A constructor's argument: gives the options, and takes the stage's reads and writes.
 class Config {
  public:
-  Config(const tagline_setup& setup, Host host, std::span<const tagline_option* const> declared)
-      : setup_(&setup), host_(host), declared_(declared) {}
+  Config(const tagline_setup& setup, std::span<const tagline_option* const> declared)
+      : setup_(&setup), declared_(declared) {}
 
   template <class T>
   T operator[](const Option<T>& option) const {
@@ -93,11 +92,9 @@ class Config {
     }
     return names;
   }
-  const Host& host() const { return host_; }
 
  private:
   const tagline_setup* setup_;
-  Host host_;
   std::span<const tagline_option* const> declared_;
 };
 

@@ -89,7 +89,7 @@ class Adapter {
 
   static tagline_status create(const tagline_host* host, const tagline_setup* setup, void** stage) {
     return guarded(host, [&] {
-      const Config config(*setup, Host(*host), {plugin()->options, option_count});
+      const Config config(*setup, {plugin()->options, option_count});
       std::unique_ptr<T> made;
       if constexpr (std::constructible_from<T, const Config&>) {
         made = std::make_unique<T>(config);
@@ -106,7 +106,7 @@ class Adapter {
   static tagline_status run(const void* stage, const tagline_host* host, const tagline_batch* batch,
                             const tagline_output* output, void** scratch) {
     return guarded(host, [&] {
-      Output out(*output, Scratch(scratch));
+      Output out(*output, Host(*host), Scratch(scratch));
       self(stage).run(Batch(*batch), out);
     });
   }
@@ -132,7 +132,10 @@ class Adapter {
                               const tagline_batch* batch, const tagline_layer* gold,
                               const tagline_output* output, std::uint8_t* kept) {
     return guarded(host, [&] {
-      Output out(*output, Scratch(nullptr));
+      void* scratch = nullptr;
+      const auto release = [](void** slot) { delete static_cast<Interface*>(*slot); };
+      const std::unique_ptr<void*, decltype(release)> owner(&scratch, release);
+      Output out(*output, Host(*host), Scratch(&scratch));
       self(stage).teach({Batch(*batch), Layer(*gold), Host(*host)}, out,
                         {kept, batch->view->sequence_count});
     });
@@ -156,7 +159,7 @@ class Adapter {
         comparison.known = {raw->known, comparison.gold.view().unit_count()};
       Values counts;
       self(stage).count(comparison, counts);
-      Output(*output, Scratch(nullptr)).write(Writes{0}, counts);
+      Output(*output, Host(*host), Scratch(nullptr)).write(Writes{0}, counts);
     });
   }
 
@@ -208,6 +211,9 @@ class Adapter {
     if constexpr (std::derived_from<T, Inspectable>) {
       static constexpr tagline_inspect_ability functions{sizeof functions, inspect, explain};
       if (id == TAGLINE_ABILITY_INSPECT) return &functions;
+    }
+    if constexpr (requires { requires T::is_default; }) {
+      if (id == TAGLINE_ABILITY_DEFAULT) return &T::is_default;
     }
     return nullptr;
   }

@@ -69,7 +69,8 @@ class Batch {
 
 class Output {
  public:
-  Output(const tagline_output& raw, Scratch scratch) : raw_(&raw), scratch_(scratch) {}
+  Output(const tagline_output& raw, Host host, Scratch scratch)
+      : raw_(&raw), host_(host), scratch_(scratch) {}
 
   // A stage may skip a layer, or its scores, if nobody wants them.
   bool wants(Writes output) const { return raw_->wanted[output.index] >= TAGLINE_WANT_SYMBOLS; }
@@ -87,10 +88,12 @@ class Output {
     detail::check(raw_->write_view(raw_->context, &raw));
   }
 
+  const Host& host() const { return host_; }
   Scratch scratch() const { return scratch_; }
 
  private:
   const tagline_output* raw_;
+  Host host_;
   Scratch scratch_;
 };
 

@@ -45,7 +45,7 @@ TEST(Context, NamesEachSentencesStyleAndWhereItOpens) {
 
 TEST(Context, GivesACapitalisedWordTheNeighboursThatItHasElsewhere) {
   EXPECT_THAT(
-      context_of({"mr Holt", "Holt said", "in holt"})["stage.neighbours"],
+      context_of({"mr Holt", "Holt said", "in holt"})["stage"],
       ElementsAre("_ after=said:0.5,before=in:0.5", "before=mr:0.5,before=in:0.5 _", "_ _"));
 }
 

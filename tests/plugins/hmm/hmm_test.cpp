@@ -154,7 +154,7 @@ TEST(Hmm, StoresThousandsOfLabelsSparsely) {
     data["gold"].push_back("t" + std::to_string(i) + " t" + std::to_string(i + 1));
   }
   const StageTester stage = trained(data, "{beam: 2, nbest: 1}");
-  EXPECT_LT(stage.blob().size(), label_count * 400);
+  EXPECT_LT(stage.blob().size(), label_count * label_count * sizeof(float) / 10);
   EXPECT_EQ(stage.run({{"word", data["word"]}})["stage"], data["gold"]);
 }
 

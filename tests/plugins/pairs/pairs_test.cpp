@@ -47,5 +47,9 @@ TEST(Pairs, RefusesAnyButTwoRoles) {
               ::testing::ThrowsMessage<std::runtime_error>(::testing::HasSubstr("two roles")));
 }
 
+TEST(Pairs, RespellsAWordThatIsLikeAnArgument) {
+  EXPECT_EQ(pairs_of("arg1 a b", "PER[1,2) ORG[2,3)")["stage"], Sequences{"_arg1 arg1 arg2"});
+}
+
 }  // namespace
 }  // namespace tagline::testing

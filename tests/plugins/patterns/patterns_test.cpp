@@ -99,5 +99,9 @@ TEST(Patterns, GiveEachTryItsOwnTime) {
   EXPECT_EQ(spans("(a+)+b", text, ", time_limit: 1"), "");
 }
 
+TEST(Patterns, PassOverABlobOfData) {
+  EXPECT_EQ(spans(R"(\w+\d*\w+ Ltd)", std::string(100'000, 'a') + " Elm Ltd"), "x[1,3)");
+}
+
 }  // namespace
 }  // namespace tagline::testing

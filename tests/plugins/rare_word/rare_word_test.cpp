@@ -21,7 +21,7 @@ TEST(RareWord, GivesAWordAsItselfFromTheThresholdOn) {
   EXPECT_EQ(described(rare_word(), "the"), "word=the");
   EXPECT_EQ(described(rare_word(), "cat"),
             "prefix=c,suffix=t,prefix=ca,suffix=at,prefix=cat,suffix=cat");
-  EXPECT_EQ(described(rare_word("{threshold: 4}"), "cat"), "word=cat");
+  EXPECT_EQ(described(rare_word("{min_count: 4}"), "cat"), "word=cat");
 }
 
 TEST(RareWord, SpellsAnUnseenWord) {
@@ -46,7 +46,7 @@ TEST(RareWord, TellsWhatItCounted) {
                                                {"rare_tokens", 1},
                                                {"tokens", 10},
                                                {"commonest/the", 5}};
-  EXPECT_EQ(rare_word("{threshold: 2}").inspect(1).numbers, expected);
+  EXPECT_EQ(rare_word("{min_count: 2}").inspect(1).numbers, expected);
 }
 
 TEST(RareWord, RefusesATruncatedBlob) {

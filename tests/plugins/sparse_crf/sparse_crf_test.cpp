@@ -89,7 +89,7 @@ class RandomChain : public ::testing::TestWithParam<int> {
 TEST_P(RandomChain, BestPathsMatchExhaustiveSearch) {
   std::vector<double> expected = all_scores();
   std::ranges::sort(expected, std::greater());
-  std::vector<learn::Path> paths;
+  std::vector<learn::RankedPath> paths;
   chain.score(problem, weights).best_paths(20, paths);
   ASSERT_EQ(paths.size(), std::min<std::size_t>(20, expected.size()));
   const double log_z = log_partition();

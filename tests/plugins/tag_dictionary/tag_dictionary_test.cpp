@@ -65,5 +65,9 @@ stages:
   EXPECT_THAT(features_with("5"), AllOf(HasSubstr("unseen"), Not(HasSubstr("mostly="))));
 }
 
+TEST(TagDictionary, KeepsTagsThatHaveNoType) {
+  EXPECT_EQ(looked_up({"a b c"}, {"B I O"}, {"c b a"})["stage.class"][0], "O I B");
+}
+
 }  // namespace
 }  // namespace tagline::testing

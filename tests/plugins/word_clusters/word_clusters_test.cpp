@@ -65,7 +65,7 @@ TEST(WordClusters, LearnTheSameFromAFileAsFromTrainingTextOnAnyThreads) {
 TEST(WordClusters, CutFilesWithThePipelinesTokenizer) {
   const tests::Folder folder;
   const StageTester stage =
-      word_clusters("{threshold: 1, text: [" + folder.write("text.txt", "I don’t.") + "]}", {"a"},
+      word_clusters("{min_count: 1, text: [" + folder.write("text.txt", "I don’t.") + "]}", {"a"},
                     {.tokenizer = tests::plugin_path("icu-tokenizer")});
   EXPECT_NE(paths_of(stage, "n't"), "none");
 }

@@ -69,7 +69,7 @@ TEST(WordVectors, ReduceToThePlaneThatVariesMost) {
     lines << 'w' << i << " 3 " << x + y + noise << ' ' << x - y - noise << ' ' << x + y - noise
           << ' ' << x - y + noise << '\n';
   }
-  const StageTester stage = word_vectors(lines.str(), ", dimensions: 2, norm: 1");
+  const StageTester stage = word_vectors(lines.str(), ", max_dimensions: 2, norm: 1");
   const std::vector<float> first = vector_of(stage, "w0");
   for (int i = 0; i < 12; ++i) {
     const std::vector<float> other = vector_of(stage, "w" + std::to_string(i));
@@ -79,7 +79,7 @@ TEST(WordVectors, ReduceToThePlaneThatVariesMost) {
 }
 
 TEST(WordVectors, ReduceFewerWordsThanDimensions) {
-  const StageTester stage = word_vectors("a 1 0 0 0\nb 0 1 0 0\n", ", dimensions: 3, norm: 2");
+  const StageTester stage = word_vectors("a 1 0 0 0\nb 0 1 0 0\n", ", max_dimensions: 3, norm: 2");
   const std::vector<float> a = vector_of(stage, "a");
   EXPECT_FLOAT_EQ(std::abs(a[0]), 2);
   EXPECT_THAT(vector_of(stage, "b"), ElementsAre(-a[0], 0, 0));
@@ -131,6 +131,12 @@ TEST(WordVectors, NameTheLineOfAFault) {
               ThrowsMessage<std::runtime_error>(HasSubstr("vectors:1: expected a word and then")));
   EXPECT_THAT([] { word_vectors("5 2\n"); },
               ThrowsMessage<std::runtime_error>(HasSubstr("has no vectors")));
+}
+
+TEST(WordVectors, FindWordsByTheirNormalForm) {
+  const StageTester stage = word_vectors("-LRB- 1 0\nl’eau 0 1\n");
+  EXPECT_THAT(vector_of(stage, "("), ElementsAre(3, 0));
+  EXPECT_THAT(vector_of(stage, "l'eau"), ElementsAre(0, 3));
 }
 
 }  // namespace

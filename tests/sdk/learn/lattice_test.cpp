@@ -26,9 +26,9 @@ struct SmallChain {
       for (Label y = 1; y < labels; ++y) legal[x][y] = random() % 5 == 0 ? forbidden : 0;
     }
     extend({}, 0);
-    for (const Path& path : paths) partition += std::exp(path.log_probability);
-    for (Path& path : paths) path.log_probability -= std::log(partition);
-    std::ranges::sort(paths, std::greater(), &Path::log_probability);
+    for (const RankedPath& path : paths) partition += std::exp(path.log_probability);
+    for (RankedPath& path : paths) path.log_probability -= std::log(partition);
+    std::ranges::sort(paths, std::greater(), &RankedPath::log_probability);
   }
 
   void extend(std::vector<Label> path, double score) {
@@ -49,7 +49,7 @@ struct SmallChain {
 
   double probability(std::size_t first, const std::vector<Label>& run) const {
     double sum = 0;
-    for (const Path& path : paths) {
+    for (const RankedPath& path : paths) {
       if (std::equal(run.begin(), run.end(), &path.labels[first]))
         sum += std::exp(path.log_probability);
     }
@@ -59,7 +59,7 @@ struct SmallChain {
   Scores scores;
   Matrix transitions;
   Matrix legal;
-  std::vector<Path> paths;
+  std::vector<RankedPath> paths;
   double partition = 0;
 };
 
@@ -67,7 +67,7 @@ void expect_same_paths(const SmallChain& chain, Lattice& lattice) {
   std::vector<Label> best;
   ASSERT_TRUE(lattice.viterbi(best));
   EXPECT_EQ(best, chain.paths[0].labels);
-  std::vector<Path> ranked;
+  std::vector<RankedPath> ranked;
   lattice.best_paths(12, ranked);
   ASSERT_EQ(ranked.size(), std::min<std::size_t>(12, chain.paths.size()));
   for (std::size_t i = 0; i < ranked.size(); ++i) {
@@ -117,7 +117,7 @@ TEST(Lattice, KeepsItsPrecisionOverALongSequence) {
   }
   Lattice lattice(nothing);
   lattice.set(scores);
-  std::vector<Path> ranked;
+  std::vector<RankedPath> ranked;
   lattice.best_paths(2, ranked);
   for (std::size_t t = 0; t < length; ++t) ASSERT_EQ(ranked[0].labels[t], t % 2);
   EXPECT_NEAR(ranked[0].log_probability - ranked[1].log_probability, 0.125, 1e-4);

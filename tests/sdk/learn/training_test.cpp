@@ -63,7 +63,7 @@ class ToyTask {
     };
     for (const auto& text : templates) {
       for (const Template& each : parse_templates(text))
-        features.add(each, Config(setup, host(), {}), nullptr);
+        features.add(each, Config(setup, {}), nullptr);
     }
     labels = LabelSet(Layer(layers_[3]), std::nullopt);
     gold.emplace(Layer(layers_[3]), labels);

@@ -123,7 +123,7 @@ TEST_P(EveryWindow, DecodingMatchesExhaustiveSearch) {
     std::vector<Label> best;
     ASSERT_TRUE(model.lattice->search(model, model.length, nullptr, 0, best));
     EXPECT_EQ(best, all[0].second);
-    std::vector<Path> ranked;
+    std::vector<RankedPath> ranked;
     model.lattice->best_paths(8, ranked);
     ASSERT_EQ(ranked.size(), std::min<std::size_t>(8, all.size()));
     for (std::size_t rank = 0; rank < ranked.size(); ++rank) {

@@ -52,8 +52,8 @@ struct RandomModel final : TripleScores {
   }
 
   // Every legal path through the candidates, the best first.
-  std::vector<Path> all_paths() const {
-    std::vector<Path> paths;
+  std::vector<RankedPath> all_paths() const {
+    std::vector<RankedPath> paths;
     double sum = 0;
     for (std::size_t code = 0; code < std::pow(labels, length); ++code) {
       std::vector<Label> path;
@@ -66,8 +66,8 @@ struct RandomModel final : TripleScores {
       paths.push_back({path, score_of(path)});
       sum += std::exp(score_of(path));
     }
-    for (Path& path : paths) path.log_probability -= std::log(sum);
-    std::ranges::sort(paths, std::greater(), &Path::log_probability);
+    for (RankedPath& path : paths) path.log_probability -= std::log(sum);
+    std::ranges::sort(paths, std::greater(), &RankedPath::log_probability);
     return paths;
   }
 
@@ -79,9 +79,10 @@ struct RandomModel final : TripleScores {
   std::vector<std::vector<Label>> lists;
 };
 
-double share_with(const std::vector<Path>& paths, std::size_t first, std::span<const Label> run) {
+double share_with(const std::vector<RankedPath>& paths, std::size_t first,
+                  std::span<const Label> run) {
   double sum = 0;
-  for (const Path& path : paths) {
+  for (const RankedPath& path : paths) {
     const bool has_run = std::ranges::equal(std::span(path.labels).subspan(first, run.size()), run);
     sum += has_run ? std::exp(path.log_probability) : 0;
   }
@@ -89,7 +90,7 @@ double share_with(const std::vector<Path>& paths, std::size_t first, std::span<c
 }
 
 void expect_probabilities(SecondOrderLattice& lattice, const RandomModel& model,
-                          const std::vector<Path>& all) {
+                          const std::vector<RankedPath>& all) {
   for (std::size_t t = 0; t < model.length; ++t) {
     for (Label y = 0; y < model.labels; ++y) {
       EXPECT_NEAR(lattice.marginals()[t][y], share_with(all, t, {&y, 1}), 1e-5);
@@ -107,7 +108,7 @@ TEST(SecondOrderLattice, MatchesExhaustiveSearch) {
     RandomModel model(seed, 1 + seed % 4, 1 + seed % 5);
     if (seed % 3 == 1) model.add_rules_and_pins();
     if (seed % 3 == 2) model.lists[seed % model.length] = {model.labels - 1};
-    const std::vector<Path> all = model.all_paths();
+    const std::vector<RankedPath> all = model.all_paths();
     SecondOrderLattice lattice(model.legal);
     std::vector<Label> best;
     ASSERT_EQ(
@@ -117,7 +118,7 @@ TEST(SecondOrderLattice, MatchesExhaustiveSearch) {
     EXPECT_EQ(best, all[0].labels);
     expect_probabilities(lattice, model, all);
 
-    std::vector<Path> ranked;
+    std::vector<RankedPath> ranked;
     lattice.best_paths(20, ranked);
     ASSERT_EQ(ranked.size(), std::min<std::size_t>(20, all.size()));
     for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
@@ -140,7 +141,7 @@ TEST(SecondOrderLattice, PruningLeavesALegalPathAndADistribution) {
               has_path);
     if (!has_path) continue;
     EXPECT_TRUE(is_possible(model.score_of(best)));
-    std::vector<Path> kept;
+    std::vector<RankedPath> kept;
     lattice.best_paths(1000, kept);
     EXPECT_EQ(kept[0].labels, best);
     expect_probabilities(lattice, model, kept);
@@ -155,7 +156,7 @@ TEST(SecondOrderLattice, DoesNotUnderflowOnAVeryLongSequence) {
   for (const std::size_t t : {0, 100000, 199999}) {
     EXPECT_NEAR(lattice.marginals()[t][0] + lattice.marginals()[t][1], 1, 1e-5);
   }
-  std::vector<Path> ranked;
+  std::vector<RankedPath> ranked;
   lattice.best_paths(2, ranked);
   EXPECT_NEAR(ranked[1].log_probability, model.score_of(ranked[1].labels) - lattice.log_partition(),
               1e-3);

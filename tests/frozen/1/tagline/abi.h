@@ -198,13 +198,13 @@ enum {
   TAGLINE_READ_SCORES = 2,     /* the stage needs its scores */
   TAGLINE_READ_FOR_SCORES = 4, /* present, with scores, only when the stage's scores are wanted */
   TAGLINE_READ_ANY_VIEW = 8,   /* need not be on the view that the other inputs share */
-  TAGLINE_READ_HELD_OUT = 16   /* absent from the training set, though not from the dev set */
+  TAGLINE_READ_HELD_OUT = 16,  /* absent from the training set, though not from the dev set */
+  TAGLINE_READ_RESTATED = 32 /* the main layer says the same, so is shown and scored in its place */
 };
 enum {
-  TAGLINE_ROWS_OF_VIEW = 0,     /* rows follow the stage's view */
-  TAGLINE_ROWS_OF_SYMBOLS = 1,  /* a row for each symbol of input 0, decided by its string alone */
-  TAGLINE_ROWS_OF_NEW_VIEW = 2, /* rows follow the view that the stage derives from its own */
-  TAGLINE_ROWS_OF_ROOT = 3      /* rows follow the root view */
+  TAGLINE_ROWS_OF_VIEW = 0,    /* rows follow the stage's view */
+  TAGLINE_ROWS_OF_SYMBOLS = 1, /* a row for each symbol of input 0, decided by its string alone */
+  TAGLINE_ROWS_OF_NEW_VIEW = 2 /* rows follow the view that the stage derives from its own */
 };
 
 /* What a stage is created from, and where it declares its layers. */
@@ -318,7 +318,8 @@ typedef struct tagline_cuts {
 } tagline_cuts;
 
 /* A tokenizer is the stage named `word`. It cuts raw text into the root view; then, for raw and
- * tokenized input alike, its `run` reads the words as written and writes their normal forms. */
+ * tokenized input alike, its `run` reads the words as written and writes their normal forms. It
+ * has no other layer, and may learn only from files. */
 typedef struct tagline_tokenize_ability {
   uint32_t size;
   /* The texts are valid UTF-8 and are cut in order. Threads and scratch are as for `run`. */
@@ -370,6 +371,10 @@ typedef struct tagline_inspect_ability {
   tagline_status (*explain)(const void* stage, const tagline_host* host, const tagline_batch* batch,
                             const tagline_layer* words, uint32_t top, const tagline_report* report);
 } tagline_inspect_ability;
+
+/* A tokenizer or an evaluator that gives anything but NULL for this id serves where no pipeline
+ * names one, as in `tagline score`. */
+#define TAGLINE_ABILITY_DEFAULT "tagline.default/1"
 
 /* ---- The entry point ----------------------------------------------------------------------- */
 

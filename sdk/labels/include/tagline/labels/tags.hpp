@@ -18,6 +18,9 @@ inline constexpr const char* scheme_names = "io|iob1|iob2|iobes|bilou";
 
 std::optional<Scheme> parse_scheme(std::string_view name);
 std::string_view name_of(Scheme scheme);
+constexpr bool marks_ends(Scheme scheme) {
+  return scheme == Scheme::iobes || scheme == Scheme::bilou;
+}
 
 // Marks a token whose label nobody knows, in partly labelled data.
 inline constexpr std::string_view unknown_label = "?";

@@ -17,7 +17,7 @@ class ChainDecoder : public Decoder {
     lattice_.set(score(units), adjustments);
     return lattice_.viterbi(path);
   }
-  void best_paths(std::size_t count, std::vector<Path>& paths) final {
+  void best_paths(std::size_t count, std::vector<RankedPath>& paths) final {
     lattice_.best_paths(count, paths);
   }
   const Matrix& marginals() final { return lattice_.marginals(); }

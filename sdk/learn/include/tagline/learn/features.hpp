@@ -19,7 +19,7 @@ class Features {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(templates_.size()); }
   const std::string& text(std::uint32_t number) const { return templates_[number].text; }
-  bool has_pairs() const;
+  bool has(std::string_view text) const;
 
  private:
   friend class Extractor;

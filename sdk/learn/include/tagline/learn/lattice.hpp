@@ -26,7 +26,7 @@ struct Scores {
   const Matrix* transitions = nullptr;  // the weights that no observation conditions
 };
 
-struct Path {
+struct RankedPath {
   std::vector<Label> labels;
   double log_probability = 0;
 };
@@ -43,7 +43,7 @@ class Lattice {
   // The best path. False, with an arbitrary path, if every one is forbidden.
   bool viterbi(std::vector<Label>& path);
   // Up to `count` paths that are not forbidden, the best first.
-  void best_paths(std::size_t count, std::vector<Path>& paths);
+  void best_paths(std::size_t count, std::vector<RankedPath>& paths);
   double score(std::span<const Label> path) const;
 
   // log Z; `forbidden` if every path is.

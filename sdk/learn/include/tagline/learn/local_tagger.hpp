@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <tagline/learn/beam.hpp>
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/learn/local_classifier.hpp>
 #include <tagline/learn/tag_dictionary.hpp>
@@ -28,25 +29,20 @@ class LocalTagger : public FeatureTagger {
           "l2", "The penalty on the sum of the weights' squares; by default 0, or 0.1 with lbfgs"}
           .between(0, 1e9);
   static constexpr auto dropout =
-      Option<std::optional<double>>{"dropout",
-                                    "The share of features hidden at each step of online training"}
+      Option<std::optional<double>>{
+          "dropout", "The share of features hidden at each online step; by default 0.1"}
           .between(0, 0.9);
   static constexpr auto pairs =
       Option<std::optional<std::string>>{
           "pairs", "Which feature-label pairs get a weight; by default all online, otherwise seen"}
           .one_of("all|seen");
-  static constexpr auto beam =
-      Option<double>{"beam", "Drop paths this many times less likely than the best; 0 drops none",
-                     1000}
-          .at_least(0)
-          .at_run_time();
   static constexpr auto tag_dictionary =
       Option<std::optional<int>>{"tag_dictionary",
                                  "A word seen this often may take only the labels that it had"}
           .between(1, 1e9);
-  static constexpr auto options =
-      std::tuple_cat(FeatureTagger::options,
-                     std::tuple{algorithm, passes, l1, l2, dropout, pairs, beam, tag_dictionary});
+  static constexpr auto options = std::tuple_cat(
+      FeatureTagger::options,
+      std::tuple{algorithm, passes, l1, l2, dropout, pairs, beam_option, tag_dictionary});
 
   LocalTagger(const Config& config, Window window);
 

@@ -42,7 +42,7 @@ class SecondOrderLattice {
               std::vector<Label>& path);
 
   // These are as in Lattice, and follow a search that succeeded.
-  void best_paths(std::size_t count, std::vector<Path>& paths);
+  void best_paths(std::size_t count, std::vector<RankedPath>& paths);
   double log_partition();
   const Matrix& marginals();
   double probability(std::size_t first, std::span<const Label> labels);
@@ -110,7 +110,7 @@ class SecondOrderDecoder : public Decoder, protected TripleScores {
 
   bool decode(Indices units, const Matrix* adjustments, std::vector<Label>& path) final;
   // Widens the beam if it holds too few paths.
-  void best_paths(std::size_t count, std::vector<Path>& paths) final;
+  void best_paths(std::size_t count, std::vector<RankedPath>& paths) final;
   const Matrix& marginals() final { return lattice_.marginals(); }
   double probability(std::size_t first, std::span<const Label> labels) final {
     return lattice_.probability(first, labels);

@@ -26,7 +26,7 @@ class Decoder : public tagline::detail::Interface {
   virtual bool decode(Indices units, const Matrix* adjustments, std::vector<Label>& path) = 0;
 
   // These three are about the sequence last decoded, and are as in Lattice.
-  virtual void best_paths(std::size_t count, std::vector<Path>& paths) = 0;
+  virtual void best_paths(std::size_t count, std::vector<RankedPath>& paths) = 0;
   virtual const Matrix& marginals() = 0;
   virtual double probability(std::size_t first, std::span<const Label> labels) = 0;
 };

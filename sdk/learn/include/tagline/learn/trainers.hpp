@@ -27,7 +27,6 @@ class Gradient {
   Matrix& all_transitions();
 
   const Matrix& transitions() const { return transitions_; }
-  const std::vector<std::uint32_t>& touched_rows() const { return touched_rows_; }
 
   // The chain rule. Each call of `step` says that the derivative by the weights in rows[i] includes
   // values[i] * slope; null `values` are all 1.

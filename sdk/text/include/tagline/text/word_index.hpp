@@ -11,7 +11,7 @@
 namespace tagline::text {
 
 // A word that was not entered as it is written gets the number of its case-folded form, or else of
-// the first word entered that folds alike.
+// the first word entered that folds alike or has it as its normal form.
 class WordIndex {
  public:
   struct Slot {
@@ -31,7 +31,7 @@ class WordIndex {
    private:
     std::string language_;
     std::vector<Slot> written_;
-    std::vector<Slot> folded_;
+    std::vector<Slot> fallbacks_;
   };
 
   WordIndex() = default;

@@ -1,0 +1,13 @@
+// Where tagline's own files are, worked out from where its code was loaded, so the tree can move.
+#pragma once
+
+#include <string>
+
+namespace tagline::core {
+
+std::string installation_prefix();
+std::string builtin_plugin_folder();
+std::string data_folder();
+std::string program_folder();
+
+}  // namespace tagline::core
