@@ -10,6 +10,6 @@ target_link_libraries(abi_layout PRIVATE tagline::sdk)
 
 tagline_add_tests(
   frozen
-  SOURCES abi_test.cpp
+  SOURCES abi_test.cpp models_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json
   PLUGINS abi_layout first_word tagline_cli tagline_plugins)
