@@ -16,11 +16,15 @@ stages:
     recall_bias: 0.5
     features:
       - word[0]
-      - form[-1..1]
-      - form.lower[-2]
-      - form.lower[2]
+      - form[0]
+      - form.normal[-1]
+      - form.normal[1]
+      - form.brief[-2..-1]
+      - form.brief[1..2]
       - form.lower[-1]|form.lower[0]
       - form.lower[0]|form.lower[1]
+      - form.brief[-1]|form.brief[0]
+      - form.brief[0]|form.brief[1]
       - form.brief[-1]|form.brief[0]|form.brief[1]
   context: {use: context, from: form.lower, spans: draft.spans}
   ner_tags:
@@ -30,13 +34,19 @@ stages:
     recall_bias: 1  # a tagger misses names that it has not seen; 0 favours precision
     features:
       - word[0]
-      - form[-1..1]
-      - form.lower[-2]
-      - form.lower[2]
-      - form.brief[-2]
-      - form.brief[2]
+      - form[0]
+      - form.normal[-1]
+      - form.normal[1]
+      - form.normal[any -4..-1]
+      - form.normal[any 1..4]
+      - form.normal[-2]|form.normal[-1]
+      - form.normal[1]|form.normal[2]
+      - form.normal[-1]|form.brief[0]
+      - form.brief[0]|form.normal[1]
       - form.lower[-1]|form.lower[0]
       - form.lower[0]|form.lower[1]
+      - form.brief[-2..-1]
+      - form.brief[1..2]
       - form.brief[-1]|form.brief[0]
       - form.brief[0]|form.brief[1]
       - form.brief[-1]|form.brief[0]|form.brief[1]

@@ -1,8 +1,9 @@
-# The two language-neutral recipes, unchanged, on English, Spanish and Hindi.
+# The language-neutral recipes, unchanged, on English, Spanish and Hindi.
 tagline: 1
-title: POS and NER in three languages
+title: POS, chunks and NER in three languages
 pipeline: ../ner.yaml
 corpora:
+  conll2000: {pipeline: ../chunk.yaml, language: en}
   en-ewt: {pipeline: ../pos.yaml, data: {corpus: en-ewt}, language: en}
   hi-hdtb: {pipeline: ../pos.yaml, data: {corpus: hi-hdtb}, language: hi}
   uner-en-ewt: {data: {corpus: uner-en-ewt}, language: en}

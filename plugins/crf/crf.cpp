@@ -5,6 +5,7 @@
 #include <tagline/plugin.hpp>
 
 #include "early_stopping.hpp"
+#include "kinship.hpp"
 
 namespace {
 
@@ -56,8 +57,9 @@ class Crf final : public FeatureTagger {
           "l2", "The penalty on the sum of the weights' squares; by default 0 online, 1 with lbfgs"}
           .between(0, 1e9);
   static constexpr auto dropout =
-      Option<std::optional<double>>{
-          "dropout", "The share of features hidden at each online step; by default 0.1"}
+      Option<std::optional<double>>{"dropout",
+                                    "The share of features hidden at each step; by default 0.1, "
+                                    "and for spans more of rare ones"}
           .between(0, 0.9);
   static constexpr auto margin =
       Option<std::optional<double>>{
@@ -67,6 +69,9 @@ class Crf final : public FeatureTagger {
       Option<std::optional<std::string>>{
           "pairs", "Which feature-label pairs get a weight; by default all online, seen with lbfgs"}
           .one_of("all|seen");
+  static constexpr Option<std::optional<bool>> kinship{
+      "kinship",
+      "Let span labels of one type or place learn from each other; by default where it can"};
   static constexpr auto patience =
       Option<std::optional<int>>{"patience",
                                  "Stop after this many passes with no gain on the dev data"}
@@ -78,9 +83,9 @@ class Crf final : public FeatureTagger {
   static constexpr Option<bool> like_crfsuite{
       "like_crfsuite", "Train with no bias, start or end weights, and with every sequence legal",
       false};
-  static constexpr auto options =
-      std::tuple_cat(FeatureTagger::options, std::tuple{algorithm, passes, l1, l2, dropout, margin,
-                                                        pairs, patience, induce, like_crfsuite});
+  static constexpr auto options = std::tuple_cat(
+      FeatureTagger::options, std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, kinship,
+                                         patience, induce, like_crfsuite});
 
   explicit Crf(const Config& config)
       : FeatureTagger(config, !config[like_crfsuite]),
@@ -98,6 +103,12 @@ class Crf final : public FeatureTagger {
     if (dropout_.value_or(0) > 0 && !is_online_) {
       throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
                   config.place(dropout));
+    }
+    const bool allows_kinship = is_online_ && !only_seen_ && l1_ == 0 && l2_ == 0;
+    uses_kinship_ = config[kinship].value_or(allows_kinship && !like_crfsuite_);
+    if (uses_kinship_ && !allows_kinship) {
+      throw Error("'kinship' needs 'algorithm: online' and 'pairs: all', with no 'l1' or 'l2'",
+                  config.place(kinship));
     }
   }
 
@@ -177,6 +188,11 @@ class Crf final : public FeatureTagger {
                         .l1 = l1_,
                         .l2 = l2_,
                         .dropout = dropout_};
+    if (lesson.labels.has_spans()) {
+      // Held out, this finds more unseen names, but costs parts of speech a little.
+      objective.hides_rare_features = !dropout_;
+      if (uses_kinship_) objective.kinship = crf::kinship_of(lesson.labels);
+    }
     if (only_seen_) {
       objective.trainable = seen_pairs(examples, lesson.gold);
     } else if (like_crfsuite_) {
@@ -198,6 +214,7 @@ class Crf final : public FeatureTagger {
   bool only_seen_;
   std::optional<int> patience_;
   bool like_crfsuite_;
+  bool uses_kinship_ = false;
   std::optional<Induction> induction_;
 };
 

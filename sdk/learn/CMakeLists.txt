@@ -2,7 +2,7 @@ add_library(
   tagline_learn STATIC
   batch_objective.cpp
   chain.cpp
-  examples.cpp
+  dropout.cpp examples.cpp
   extractor.cpp
   feature_tagger.cpp
   features.cpp

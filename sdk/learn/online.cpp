@@ -4,6 +4,7 @@
 #include <tagline/learn/random.hpp>
 #include <tagline/learn/trainers.hpp>
 
+#include "dropout.hpp"
 #include "kernels.hpp"
 
 namespace tagline::learn {
@@ -12,7 +13,6 @@ namespace {
 // These were chosen on held-out chunking, POS and NER data, from 500 to 12,000 sentences. The rate
 // falls in a line to 0, which settles the weights as averaging would, with no second copy of them.
 constexpr float first_rate = 0.5F;
-constexpr double default_dropout = 0.1;
 // Keeps a rare feature's step in proportion to its gradient, so its weights mostly stay negligible.
 constexpr float first_squares = 1;
 // Most tokens are soon labelled with confidence, and are not worth a step.
@@ -29,6 +29,7 @@ class AdaGrad {
         objective_(objective),
         weights_(weights),
         squares_(weights.rows(), first_squares),
+        shared_(1, weights.columns()),
         masked_(1, weights.columns()) {}
 
   void set_rate(float rate) { rate_ = rate; }
@@ -39,6 +40,12 @@ class AdaGrad {
     float square = 0;
     simd_.dot_each(&square, slope.data(), slope.data(), 1, width);
     if (!(square > least_square)) return;
+    if (!objective_.kinship.empty()) {
+      simd_.sum_product(shared_.data(), objective_.kinship.data(), slope.data(), 1,
+                        weights_.columns(), width);
+      simd_.dot_each(&square, slope.data(), shared_.data(), 1, width);
+      slope = shared_[0];
+    }
 
     factors_.resize(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -85,27 +92,9 @@ class AdaGrad {
   std::vector<float, detail::RowAllocator<float>> squares_;
   float rate_ = 0;
   std::vector<float> factors_;
+  Matrix shared_;
   Matrix masked_;
 };
-
-// Removes each item with probability `share`.
-void drop_out(RowLists& lists, double share, Random& random) {
-  const auto threshold = static_cast<std::uint32_t>(share * 256);
-  std::uint64_t bits = 0;
-  std::size_t kept = 0;
-  std::size_t i = 0;
-  for (std::size_t& past : lists.starts) {
-    for (; i < past; ++i) {
-      bits = i % 8 == 0 ? random.next() : bits >> 8;
-      lists.rows[kept] = lists.rows[i];
-      if (!lists.values.empty()) lists.values[kept] = lists.values[i];
-      kept += (bits & 0xFF) >= threshold ? 1 : 0;
-    }
-    past = kept;
-  }
-  lists.rows.resize(kept);
-  if (!lists.values.empty()) lists.values.resize(kept);
-}
 
 // A small corpus gains from more passes, and can afford them. A handful of sentences needs many,
 // as a pass is then just a handful of steps.
@@ -120,7 +109,7 @@ int default_passes(const Examples& examples) {
 void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
                   std::uint64_t seed, const Host& host, Matrix& weights) {
   const int pass_count = passes.value_or(default_passes(examples));
-  const double dropout = objective.dropout.value_or(default_dropout);
+  const Dropout dropout(examples, objective);
   std::vector<std::uint32_t> order(examples.view().sequences().size());
   std::iota(order.begin(), order.end(), 0);
   const double step_count = static_cast<double>(pass_count) * static_cast<double>(order.size());
@@ -141,10 +130,9 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
       const Indices units = examples.view().sequence(sequence);
       if (units.empty()) continue;
       examples.read(units, instance);
-      if (dropout > 0) drop_out(instance.observations, dropout, random);
+      dropout.hide(instance.observations, random);
       instance.score(weights, scores);
-      // The features that are left stand in for the others.
-      scores.emissions.add(scores.emissions, static_cast<float>(dropout / (1 - dropout)));
+      dropout.make_up_for_hidden(scores.emissions);
       gradient.reset(scores);
       total += loss->evaluate(units, scores, gradient);
       gradient.apply(instance, step);

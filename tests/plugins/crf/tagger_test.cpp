@@ -101,7 +101,7 @@ TEST(Tagger, PointsAtTheTemplateThatIsWrong) {
 }
 
 TEST(Tagger, ShowsAndExplainsItsWeights) {
-  const auto crf = trained("features: [word]", people);
+  const auto crf = trained("features: [word], kinship: false", people);
   EXPECT_GT(crf.inspect(1).numbers["strongest/B-LOC/word[0]=Oslo"], 0);
   EXPECT_GT(crf.inspect().numbers["transitions/I-PER after B-PER"], 0);
   EXPECT_GT(crf.explain({{"word", {"left Oslo"}}}, 1).numbers["units/1/B-LOC/word[0]=Oslo"], 0);

@@ -7,6 +7,7 @@
 #include <tagline/learn/linear_model.hpp>
 
 #include "sdk/learn/batch_objective.hpp"
+#include "sdk/learn/dropout.hpp"
 #include "tests/support/toy_corpus.hpp"
 
 namespace {
@@ -158,6 +159,31 @@ TEST(OnlineTrainer, ApproachesTheOptimum) {
   objective.dropout = 0;
   train_online(*online.examples, objective, 200, 1, online.host(), online.weights);
   EXPECT_NEAR(online.loss / exact.loss, 1, 0.01);
+}
+
+TEST(Dropout, KeepsAFeatureSeenNTimesWithTheStatedChance) {
+  for (const bool is_keyed : {false, true}) {
+    ToyTask task({"word[-1]|word[0]", "ending"}, is_keyed);
+    Objective objective = task.objective(0);
+    objective.hides_rare_features = true;
+    const Dropout dropout(*task.examples, objective);
+    constexpr int rounds = 2000;
+    std::map<std::uint32_t, double> seen;
+    std::map<std::uint32_t, double> kept;
+    Random random(1);
+    Instance instance;
+    for (const auto sequence : task.batch().view().sequences()) {
+      task.examples->read(task.batch().view().sequence(sequence), instance);
+      for (const auto row : instance.observations.rows) ++seen[row];
+      for (int round = 0; round < rounds; ++round) {
+        RowLists left = instance.observations;
+        dropout.hide(left, random);
+        for (const auto row : left.rows) ++kept[row];
+      }
+    }
+    for (const auto& [row, n] : seen)
+      EXPECT_NEAR(kept[row] / (rounds * n), 0.9 * n / (1 + n), 0.05);
+  }
 }
 
 TEST(OnlineTrainer, LearnsTheSameWhetherOrNotALayerIsKeyed) {

@@ -57,6 +57,11 @@ struct Objective {
   std::function<bool(const Matrix&)> go_on;
   // The share of observation features that train_online hides at each step; unset, it chooses.
   std::optional<double> dropout;
+  // Whether it also hides a feature that was seen n times with probability 1 / (1 + n).
+  bool hides_rare_features = false;
+  // If not empty, train_online multiplies each slope by it, so that a step for one label also moves
+  // its kin. It has a row and a column for each label, and is symmetric and positive definite.
+  Matrix kinship;
 };
 
 // For Objective::trainable: the pairs of a feature and a label that the gold may have together, and

@@ -1,0 +1,11 @@
+tagline: 1
+title: What outside resources add to English entities
+pipeline: ../english-ner.yaml
+variants:
+  all:
+  no-patterns: {without: found}
+  no-clusters: {without: clusters}
+  no-vectors: {without: vectors}
+  none: {without: [found, clusters, vectors]}
+seeds: 3
+metrics: [f1]
