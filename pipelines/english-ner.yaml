@@ -36,7 +36,8 @@ stages:
       - form.brief[-1]|form.brief[0]
       - form.brief[0]|form.brief[1]
       - form.brief[-1]|form.brief[0]|form.brief[1]
-      - clusters[0]
+      - clusters[-1..1]
+      - vectors[0]|form.case[0]
   context: {use: context, from: form.lower, spans: draft.spans}
   ner_tags:
     use: crf  # or hmm, memm, perceptron, cyclic
@@ -65,6 +66,7 @@ stages:
       - known[0]|form.case[0]
       - context.types[0]
       - clusters[-1..1]
+      - clusters[0]|form.case[0]
       - vectors[-1..1]
       - vectors[0]|form.case[0]
       - found[0]
