@@ -10,9 +10,11 @@ namespace tagline::core {
 template <class Struct>
 inline constexpr std::size_t first_size = 0;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration
 #define TAGLINE_FIRST_ENDED_WITH(Struct, member) \
   template <>                                    \
   inline constexpr std::size_t first_size<Struct> = offsetof(Struct, member) + sizeof(void*)
+// NOLINTEND(bugprone-macro-parentheses)
 
 TAGLINE_FIRST_ENDED_WITH(tagline_view, document_starts);
 TAGLINE_FIRST_ENDED_WITH(tagline_layer, key);
