@@ -1,5 +1,9 @@
 #include "kernels.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <functional>
 #include <limits>
 #include <numbers>
 #include <tagline/learn/matrix.hpp>
@@ -94,16 +98,34 @@ float exponentiate(float* out, const float* in, size_t width) {
   return top;
 }
 
+// A bit for each of up to 64 places, from `first` on, that passes the test.
+template <class Test>
+HWY_INLINE std::uint64_t places_that(size_t first, size_t width, const Test& test) {
+  std::uint64_t places = 0;
+  for (size_t y = first; y < HWY_MIN(first + 64, width); y += lanes) {
+    std::array<std::uint8_t, 8> bits;
+    hn::StoreMaskBits(d, test(y), bits.data());
+    places |= std::uint64_t{bits[0]} << (y - first);
+  }
+  return places;
+}
+
+// 0 if none does, as with NaNs.
+template <class Test>
+HWY_INLINE std::uint32_t first_place_that(size_t width, const Test& test) {
+  for (size_t first = 0; first < width; first += 64) {
+    const std::uint64_t places = places_that(first, width, test);
+    if (places != 0) return static_cast<std::uint32_t>(first + std::countr_zero(places));
+  }
+  return 0;
+}
+
 std::uint32_t best_sum(const float* a, const float* b, size_t width) {
   Vector tops = load(a) + load(b);
-  Vector places = hn::Iota(d, 0);
-  for (size_t y = lanes; y < width; y += lanes) {
-    const Vector sums = load(a + y) + load(b + y);
-    places = hn::IfThenElse(sums > tops, hn::Iota(d, 0) + all(static_cast<float>(y)), places);
-    tops = hn::Max(tops, sums);
-  }
-  places = hn::IfThenElse(tops < hn::MaxOfLanes(d, tops), all(-forbidden), places);
-  return static_cast<std::uint32_t>(hn::GetLane(hn::MinOfLanes(d, places)));
+  for (size_t y = lanes; y < width; y += lanes) tops = hn::Max(tops, load(a + y) + load(b + y));
+  tops = hn::MaxOfLanes(d, tops);
+  return first_place_that(width,
+                          [&](size_t y) HWY_ATTR { return load(a + y) + load(b + y) == tops; });
 }
 
 void add_each(const Addition* additions, size_t count, size_t width) {
@@ -146,15 +168,18 @@ void scatter(const float* in, float* rows, const std::uint32_t* ids, const float
   });
 }
 
-// out = the fold over i of step(scalars[i * gap], rows[i], so far). Even and odd rows are folded
-// apart and then joined, which halves the chain of dependent instructions.
-template <class Step, class Join>
+// out = the fold of step(scalars[i * gap], rows[i], so far) over i = pick(0) ... pick(count - 1).
+// Even and odd rows are folded apart and then joined, which halves the chain of dependent
+// instructions.
+template <class Step, class Join, class Pick = std::identity>
 HWY_INLINE void fold_rows(float* out, const float* rows, const float* scalars, size_t gap,
-                          size_t count, size_t width, float nothing, Step step, Join join) {
+                          size_t count, size_t width, float nothing, Step step, Join join,
+                          Pick pick = {}) {
   in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
     Vector even[n()];
     Vector odd[n()];
-    const auto take = [&](Vector* results, size_t i) HWY_ATTR {
+    const auto take = [&](Vector* results, size_t place) HWY_ATTR {
+      const size_t i = pick(place);
       const float* row = rows + i * width + column;
       const Vector scalar = all(scalars[i * gap]);
       for (size_t v = 0; v < n; ++v) results[v] = step(scalar, load(row + v * lanes), results[v]);
@@ -177,16 +202,43 @@ void sum_product(float* out, const float* rows, const float* factors, size_t ste
       [](Vector a, Vector b) HWY_ATTR { return a + b; });
 }
 
+// Lists the labels that are not too far behind the one whose score is `top`, and counts them.
+HWY_INLINE size_t find_contenders(const float* scores, float top, const Shortcut& shortcut,
+                                  size_t width) {
+  const std::uint32_t leader =
+      first_place_that(width, [&](size_t x) HWY_ATTR { return load(scores + x) == all(top); });
+  const float* gains = shortcut.gains + leader * width;
+  size_t count = 0;
+  for (size_t first = 0; first < width; first += 64) {
+    std::uint64_t may_win = places_that(first, width, [&](size_t x) HWY_ATTR {
+      return load(scores + x) + load(gains + x) >= all(top);
+    });
+    for (; may_win != 0; may_win &= may_win - 1) {
+      shortcut.contenders[count++] = first + std::countr_zero(may_win);
+    }
+  }
+  return count;
+}
+
 // Each row is lowered by the maximum of the one before, which is known long before it is needed.
 bool best_scores(float* best, const float* emissions, const float* transitions, size_t step,
-                 size_t length, size_t labels, size_t width) {
+                 size_t length, size_t labels, size_t width, Shortcut shortcut) {
+  const auto extend = [&](const float* from, size_t count, auto pick) HWY_ATTR {
+    fold_rows(
+        best, transitions, from, 1, count, width, forbidden,
+        [](Vector score, Vector row, Vector most) HWY_ATTR { return hn::Max(score + row, most); },
+        [](Vector a, Vector b) HWY_ATTR { return hn::Max(a, b); }, pick);
+  };
   float top = 0;
   for (size_t t = 0; t < length; ++t, best += width, emissions += width, transitions += step) {
-    fold_rows(
-        best, transitions, t == 0 ? best : best - width, 1, t == 0 ? 0 : labels, width,
-        t == 0 ? 0 : forbidden,
-        [](Vector score, Vector row, Vector most) HWY_ATTR { return hn::Max(score + row, most); },
-        [](Vector a, Vector b) HWY_ATTR { return hn::Max(a, b); });
+    if (t == 0) {
+      std::fill_n(best, width, 0.0F);
+    } else if (shortcut.gains == nullptr) {
+      extend(best - width, labels, std::identity());
+    } else {
+      extend(best - width, find_contenders(best - width, top, shortcut, width),
+             [&](size_t place) { return shortcut.contenders[place]; });
+    }
     Vector tops = all(forbidden);
     for (size_t y = 0; y < width; y += lanes) {
       const Vector score = load(best + y) - all(top) + load(emissions + y);

@@ -14,6 +14,13 @@ struct Addition {
   float factor;
 };
 
+// Lets Viterbi skip the labels that are too far behind to lie on the best path to any next label.
+struct Shortcut {
+  // gains[l][x] is at least transitions[x][y] - transitions[l][y], for every y. Null for none.
+  const float* gains = nullptr;
+  std::uint32_t* contenders = nullptr;  // room for a row of labels
+};
+
 struct Kernels {
   // out += factor * in
   void (*add)(float* out, const float* in, float factor, std::size_t width);
@@ -41,7 +48,8 @@ struct Kernels {
   // some constant. The transitions of each position lie `step` floats after those of the one
   // before. False if every path is forbidden.
   bool (*best_scores)(float* best, const float* emissions, const float* transitions,
-                      std::size_t step, std::size_t length, std::size_t labels, std::size_t width);
+                      std::size_t step, std::size_t length, std::size_t labels, std::size_t width,
+                      Shortcut shortcut);
   // out[i] = rows[i] . in
   void (*dot_each)(float* out, const float* rows, const float* in, std::size_t count,
                    std::size_t width);

@@ -13,6 +13,9 @@ namespace {
 
 // Rounding drifts over a long sequence, so past this many steps its marginals are normalised.
 constexpr std::size_t drift_free_steps = 64;
+// With more, Viterbi skips hopeless labels. It does not under a span scheme, where few are: each
+// B-X is the only way into its I-X.
+constexpr std::size_t most_labels_tried_in_full = 24;
 
 // Gives a work matrix its shape without clearing what will be overwritten.
 void shape_like(Matrix& matrix, const Matrix& model) {
@@ -31,6 +34,8 @@ void transpose(const Matrix& from, Matrix& square) {
 Lattice::Lattice(Matrix legal)
     : legal_(std::move(legal)),
       columns_(labels() + 1, labels()),
+      may_skip_(labels() > most_labels_tried_in_full &&
+                std::ranges::all_of(legal_.cells(), is_possible)),
       exp_columns_(labels(), labels()),
       marginals_(0, labels()) {
   for (std::size_t x = 0; x < legal_.rows(); ++x) {
@@ -65,6 +70,8 @@ void Lattice::set_transitions(const Scores& scores) {
   given_.assign(shared.begin(), shared.end());
   is_column_ready_.assign(labels(), 0);
   has_powers_ = false;
+  steps_taken_ = 0;
+  gains_.resize(0);
   if (varies_) {
     transitions_ = scores.pairs;
   } else {
@@ -93,13 +100,32 @@ double Lattice::score(std::span<const Label> path) const {
   return sum;
 }
 
+void Lattice::find_gains() {
+  constexpr float rounding = 0.01F;
+  gains_.reset(labels(), labels());
+  contenders_.resize(gains_.stride());
+  for (Label y = 0; y < labels(); ++y) {
+    const float* into = transitions_into(0, y);
+    for (Label leader = 0; leader < labels(); ++leader) {
+      float* gains = gains_.data(leader);
+      const float to_beat = into[leader] - rounding;
+      for (std::size_t x = 0; x < labels(); ++x) gains[x] = std::max(gains[x], into[x] - to_beat);
+    }
+  }
+}
+
 // The rows of best scores are levelled, so that a long sequence costs no precision.
 bool Lattice::viterbi(std::vector<Label>& path) {
   const std::size_t width = emissions_.stride();
   shape_like(best_, emissions_);
   path.assign(length(), 0);
+  // The gains cost as much as a few L steps, so they wait until the transitions have lasted as
+  // long.
+  steps_taken_ += length();
+  if (gains_.empty() && may_skip_ && !varies_ && steps_taken_ > 4 * labels()) find_gains();
+  const Shortcut shortcut{gains_.empty() ? nullptr : gains_.data(), contenders_.data()};
   if (!kernels().best_scores(best_.data(), emissions_.data(), transitions_.data(), step(1) * width,
-                             length(), labels(), width)) {
+                             length(), labels(), width, shortcut)) {
     return false;
   }
   trace_back(length(), path);

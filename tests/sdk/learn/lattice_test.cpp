@@ -25,6 +25,12 @@ struct SmallChain {
     for (std::size_t x = 0; x < legal.rows(); ++x) {
       for (Label y = 1; y < labels; ++y) legal[x][y] = random() % 5 == 0 ? forbidden : 0;
     }
+    enumerate();
+  }
+
+  void enumerate() {
+    paths.clear();
+    partition = 0;
     extend({}, 0);
     for (const RankedPath& path : paths) partition += std::exp(path.log_probability);
     for (RankedPath& path : paths) path.log_probability -= std::log(partition);
@@ -94,7 +100,7 @@ TEST(Lattice, MatchesEnumerationOnEverySimdTarget) {
     hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
     std::mt19937 random(1);
     for (const auto& [length, labels] :
-         {std::pair{1, 1}, {4, 1}, {1, 5}, {7, 2}, {5, 3}, {3, 8}, {3, 9}, {2, 23}, {2, 57}}) {
+         {std::pair{1, 1}, {4, 1}, {1, 5}, {7, 2}, {5, 3}, {3, 8}, {3, 9}, {2, 23}, {2, 70}}) {
       for (const bool varies : {false, true}) {
         const SmallChain chain(length, labels, varies, random);
         Lattice lattice(chain.legal);
@@ -102,6 +108,30 @@ TEST(Lattice, MatchesEnumerationOnEverySimdTarget) {
         expect_same_paths(chain, lattice);
         expect_same_sums(chain, lattice);
       }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// A lattice begins to skip hopeless labels once it has used the same transitions for a while.
+TEST(Lattice, SkippingLabelsLosesNoPathOnAnySimdTarget) {
+  constexpr std::size_t labels = 27;
+  std::mt19937 random(2);
+  SmallChain chain(2, labels, false, random);
+  chain.legal.reset(chain_rows(labels), labels);
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+    Lattice lattice(chain.legal);
+    for (int round = 0; round < 160; ++round) {
+      std::normal_distribution<float> score(0, static_cast<float>(1 + round % 8));
+      Matrix& changed = round % 80 == 0 ? chain.transitions : chain.scores.emissions;
+      for (std::size_t row = 0; row < changed.rows(); ++row) {
+        for (float& cell : changed[row]) cell = score(random);
+      }
+      chain.enumerate();
+      lattice.set(chain.scores);
+      expect_same_paths(chain, lattice);
     }
   }
   hwy::SetSupportedTargetsForTest(0);

@@ -64,6 +64,7 @@ class Lattice {
   void set_transitions(const Scores& scores);
   // A row of the transitions from each label into y at position t; zeros past the end.
   const float* transitions_into(std::size_t t, Label y);
+  void find_gains();
   // The score of the best path up to label x at t, continued as `path` is at t + 1.
   float score_through(std::size_t t, Label x, std::span<const Label> path) const;
   // Fills `path` before position `past` with the best way to reach the rest of it.
@@ -80,6 +81,10 @@ class Lattice {
   Matrix columns_;  // the transitions transposed, each row when it is first needed
   std::vector<std::uint8_t> is_column_ready_;
   Matrix best_;
+  bool may_skip_;
+  std::size_t steps_taken_ = 0;  // with these transitions
+  Matrix gains_;  // [l][x]: the most that label x can gain on label l in one transition
+  std::vector<std::uint32_t> contenders_;
 
   bool summed_ = false;
   double log_partition_ = 0;
