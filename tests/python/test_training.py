@@ -31,7 +31,8 @@ def test_lists_teach_what_a_file_does(tmp_path):
 
     rows = sentences("train")
     path = tmp_path / "données 😀: #1.txt"
-    path.write_text("\n\n".join("\n".join(map("\t".join, sentence)) for sentence in rows))
+    blocks = ("\n".join(map("\t".join, sentence)) for sentence in rows)
+    path.write_text("".join(f"-DOCSTART-\n\n{block}\n\n" for block in blocks))
     expected = learnt({"data.main": {"train": [path], "columns": COLUMNS}})
     assert expected > 0.5
     assert learnt({"data.main": {"train": [[], *rows], "columns": COLUMNS}}) == expected
@@ -80,8 +81,9 @@ def test_reports_progress_and_stops_when_that_raises(tmp_path):
     seen = []
     model = tagline.train(NER, tmp_path / "m", progress=seen.append)
     assert ("Lisbon", "LOC") in entities(model(SENTENCE))
-    assert [now.done for now in seen] == list(range(1, seen[-1].total + 1))
-    assert seen[0].measure == "loss" and seen[0].value > seen[-1].value
+    last = [now for now in seen if now.task == seen[-1].task]
+    assert [now.done for now in last] == list(range(1, last[0].total + 1))
+    assert last[0].measure == "loss" and last[0].value > last[-1].value
     with pytest.raises(ZeroDivisionError):
         tagline.train(NER, tmp_path / "stopped", progress=lambda now: 1 / 0)
     assert not (tmp_path / "stopped").exists()
