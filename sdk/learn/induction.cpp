@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tagline/learn/findings.hpp>
 #include <tagline/learn/induction.hpp>
@@ -19,6 +20,12 @@ constexpr std::uint32_t most_mistakes_for_conjunctions = 4000;
 constexpr std::size_t most_terms = 3;
 // The look-ups that one induced template may add to the labelling of a token.
 constexpr double most_lookups = 16;
+// A conjunction that mends only a few tokens is more likely their accident than a rule.
+constexpr std::uint32_t least_mistakes_mended = 6;
+constexpr std::uint32_t least_mended_in_a_trial = 4;
+// Gains are guesses, so it takes this many times the features and lets training choose among them.
+constexpr std::size_t surplus = 3;
+constexpr int passes_to_choose = 4;
 
 using Firings = std::vector<Mistakes::Firing>;
 
@@ -67,7 +74,8 @@ std::vector<Evidence> gather_evidence(const Features& templates, const Mistakes&
       reached += evidence.at(mistake).empty() ? 0 : 1;
     }
     if (reached > 0) evidence.fan_out = static_cast<double>(evidence.firings.size()) / reached;
-    evidence.gains = mistakes.gains(evidence.firings, 1, evidence.firsts);
+    const std::uint32_t least = evidence.source.terms.size() > 1 ? least_mistakes_mended : 1;
+    evidence.gains = mistakes.gains(evidence.firings, least, evidence.firsts);
   });
   std::erase_if(all, [](const Evidence& each) { return each.firings.empty(); });
   return all;
@@ -92,7 +100,7 @@ double worth(const Evidence& parents, const Evidence& atoms, const KeyTable& cho
     }
   }
   std::vector<std::uint32_t> firsts;
-  const std::vector<float> gains = mistakes.gains(firings, 2, firsts);
+  const std::vector<float> gains = mistakes.gains(firings, least_mended_in_a_trial, firsts);
   double sum = 0;
   for (const auto first : firsts) sum += std::max(0.0F, gains[first] - gains_of_parts[first]);
   return sum / lookups;
@@ -126,20 +134,37 @@ void add_conjunction(const Mistakes& mistakes, const Training& training, Induced
   induced.templates.add_derived(conjoin(best->parents->source, best->atoms->source));
 }
 
+using Candidates = std::vector<std::pair<float, std::uint64_t>>;  // merits and keys
+
 // Returns how many it added.
-std::size_t add_features(const std::vector<Evidence>& evidence, std::size_t most,
-                         KeyTable& chosen) {
-  std::vector<std::pair<float, std::uint64_t>> candidates;
-  for (const Evidence& each : evidence) {
-    for (const auto first : each.firsts) {
-      const std::uint64_t key = each.firings[first].key;
-      if (chosen.find(key) == KeyTable::absent) candidates.emplace_back(each.gains[first], key);
-    }
-  }
+std::size_t add_best(Candidates candidates, std::size_t most, KeyTable& chosen) {
+  std::erase_if(candidates,
+                [&](const auto& each) { return chosen.find(each.second) != KeyTable::absent; });
   std::ranges::sort(candidates, std::greater());
   candidates.resize(std::min(candidates.size(), most));
-  for (const auto& [gain, key] : candidates) chosen.insert(key, 0);
+  for (const auto& [merit, key] : candidates) chosen.insert(key, 0);
   return candidates.size();
+}
+
+Candidates by_gain(const std::vector<Evidence>& evidence) {
+  Candidates candidates;
+  for (const Evidence& each : evidence) {
+    for (const auto first : each.firsts) {
+      candidates.emplace_back(each.gains[first], each.firings[first].key);
+    }
+  }
+  return candidates;
+}
+
+Candidates by_squared_norm(const Examples& examples, const Matrix& weights) {
+  Candidates candidates;
+  std::size_t row = examples.own_rows();
+  for (const auto& feature : examples.observation_features()) {
+    const auto own = weights[row++];
+    candidates.emplace_back(std::inner_product(own.begin(), own.end(), own.begin(), 0.0F),
+                            feature.key);
+  }
+  return candidates;
 }
 
 void add_bias(const Batch& batch, Induced& induced) {
@@ -164,9 +189,10 @@ Induced Induction::run(const Lesson& lesson,
         [&](std::uint64_t key, WeightTable::Row /*row*/) { induced.keys.insert(key, 0); });
   }
   add_bias(training.batch(), induced);
+  KeyTable kept = induced.keys;
   // A rough model is enough to show where features are lacking.
   const int passes = static_cast<int>(1 + 2000 / (training.batch().view().sequences().size() + 1));
-  std::size_t room = most_features_;
+  std::size_t room = surplus * most_features_;
   for (std::size_t round = 0; round < rounds; ++round) {
     const Examples examples = induced.examples_of(lesson);
     const Objective objective = objective_of(examples);
@@ -178,10 +204,16 @@ Induced Induction::run(const Lesson& lesson,
       add_conjunction(mistakes.thinned(most_mistakes_for_conjunctions), training, induced);
     }
     const std::size_t share = (room + rounds - round - 1) / (rounds - round);
-    room -=
-        add_features(gather_evidence(induced.templates, mistakes, training), share, induced.keys);
+    room -= add_best(by_gain(gather_evidence(induced.templates, mistakes, training)), share,
+                     induced.keys);
     if (room == 0) break;
   }
+  const Examples examples = induced.examples_of(lesson);
+  Matrix weights = examples.zero_weights();
+  train_online(examples, objective_of(examples), std::max(passes, passes_to_choose),
+               training.seed(), training.host(), weights);
+  add_best(by_squared_norm(examples, weights), most_features_, kept);
+  induced.keys = std::move(kept);
   return induced;
 }
 

@@ -1,6 +1,6 @@
 // Feature induction for a first-order chain (McCallum 2003). It begins with no features. Each round
 // trains a model, finds the tokens that it gets wrong, and adds the candidates that would gain most
-// there.
+// there. In the end it keeps those with the largest weights.
 //
 // An induced conjunction is a feature of an ordinary template, such as word[-1]|pos[0], and a round
 // adds at most one template. So the model labels just as one with hand-written templates does.
