@@ -33,5 +33,6 @@ variants:
   hand-written-no-lists: {set: *hand-written, without: names}
   induced-no-lists: {without: names}
 baseline: hand-written
+seeds: 3
 layers: [ner]
 metrics: [f1, precision, recall]
