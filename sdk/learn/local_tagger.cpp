@@ -10,7 +10,7 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
       : SecondOrderDecoder(tagger.label_set(), tagger.beam_),
         tagger_(tagger),
         scorer_(tagger.templates(), tagger.model()),
-        windows_(*tagger.classifier_) {}
+        windows_(*tagger.classifier_, {tagger.label_set().outside(), tagger.bias_within_z_}) {}
 
   void start(const Batch& batch) override {
     scorer_.start(batch);
@@ -62,6 +62,7 @@ LocalTagger::LocalTagger(const Config& config, Window window)
                 .dropout = config[dropout]},
       only_seen_(config[pairs].value_or(algorithm_ == "online" ? "all" : "seen") == "seen"),
       beam_(beam_of(config)),
+      bias_within_z_(window == Window::both_sides ? 0 : static_cast<float>(config[recall_bias])),
       least_count_(config[tag_dictionary]) {
   if (settings_.dropout.value_or(0) > 0 && algorithm_ != "online") {
     throw Error("'dropout' needs 'algorithm: online'; otherwise use 'l2'", config.place(dropout));

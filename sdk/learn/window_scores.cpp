@@ -3,8 +3,9 @@
 
 namespace tagline::learn {
 
-WindowScores::WindowScores(const LocalClassifier& classifier)
+WindowScores::WindowScores(const LocalClassifier& classifier, Penalty penalty)
     : classifier_(classifier),
+      penalty_(penalty),
       unaided_(0, classifier.contexts().edge()),
       powers_(1, unaided_.columns()),
       answers_(0, unaided_.columns()),
@@ -12,6 +13,7 @@ WindowScores::WindowScores(const LocalClassifier& classifier)
 
 void WindowScores::normalise(std::span<float> row) {
   std::ranges::copy(row, powers_.data());
+  if (penalty_.label != no_label) powers_[0][penalty_.label] -= penalty_.amount;
   const float log_partition = softmax(powers_[0]);
   for (float& score : row) score -= log_partition;
 }

@@ -64,6 +64,19 @@ TEST(Memm, SeesTwoLabelsBackAtOrderTwo) {
   EXPECT_EQ(tags_of(first, "a x x").back(), tags_of(first, "b x x").back());
 }
 
+TEST(Memm, RecallBiasShiftsTheOddsOfOneStepWhateverFollows) {
+  const auto log_odds_of_starting_a_name = [](const std::string& bias) {
+    const StageTester memm = tagger_of("memm", "beam: 0, nbest: 999, recall_bias: " + bias, places);
+    double outside = 0;
+    double inside = 0;
+    for (const auto& [path, probability] : distribution(memm, "Oslo left we")) {
+      (path.starts_with("O") ? outside : inside) += probability;
+    }
+    return std::log(inside / outside);
+  };
+  EXPECT_NEAR(log_odds_of_starting_a_name("2") - log_odds_of_starting_a_name("0"), 2, 0.01);
+}
+
 TEST(Cyclic, SeesTheNextLabel) {
   const StageTester cyclic =
       tagger_of("cyclic", "", {{"word", {"x a", "x b"}}, {"gold", {"P X", "Q Y"}}});

@@ -124,8 +124,15 @@ void train_gis(const Examples& examples, const LocalClassifier& classifier,
 // The log of the product of a classifier's probabilities along a path, for a SecondOrderLattice.
 class WindowScores {
  public:
-  // `classifier` must outlive it.
-  explicit WindowScores(const LocalClassifier& classifier);
+  // An amount that the caller will take from one label's score at every position.
+  struct Penalty {
+    Label label;
+    float amount;
+  };
+
+  // `classifier` must outlive it. Z allows for `penalty`, so that a step's probabilities still sum
+  // to 1 once it is taken.
+  explicit WindowScores(const LocalClassifier& classifier, Penalty penalty = {no_label, 0});
 
   // Starts on a sequence. `scores` must last until the next one.
   void set(const Scores& scores);
@@ -141,6 +148,7 @@ class WindowScores {
   void normalise(std::span<float> row);
 
   const LocalClassifier& classifier_;
+  Penalty penalty_;
   const Scores* scores_ = nullptr;
   Matrix unaided_;
   Matrix powers_;
