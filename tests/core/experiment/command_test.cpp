@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "tests/support/files.hpp"
 #include "tests/support/shell.hpp"
 
@@ -194,6 +196,17 @@ TEST_F(ExperimentCommand, LeavesOutAStageBesideOneWhoseTemplateFileIsInACorpus) 
       "variants: {no-names: {without: names}}");
   EXPECT_THAT(run("TAGLINE_CATALOG=catalog.yaml tagline experiment e.yaml -o out"),
               HasSubstr("no-names"));
+}
+
+// They are too slow to run here. Every variant is checked before outside resources are read or the
+// output is made, so a run that gets that far fits its pipelines.
+TEST_F(ExperimentCommand, AcceptsEveryVariantOfTheShippedExperiments) {
+  SKIP_WITHOUT_CORPORA();
+  for (const auto& file :
+       std::filesystem::directory_iterator(source_path("pipelines/experiments"))) {
+    EXPECT_THAT(error("tagline experiment '" + file.path().string() + "' -o base.yaml/out"),
+                ::testing::ContainsRegex("cannot be made a folder|build-english/.*no such file"));
+  }
 }
 
 TEST_F(ExperimentCommand, RefusesFilesOfALaterFormat) {
