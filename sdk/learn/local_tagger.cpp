@@ -10,7 +10,7 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
       : SecondOrderDecoder(tagger.label_set(), tagger.beam_),
         tagger_(tagger),
         scorer_(tagger.templates(), tagger.model()),
-        windows_(*tagger.classifier_, {tagger.label_set().outside(), tagger.bias_within_z_}) {}
+        windows_(*tagger.classifier_, penalty_within_z(tagger)) {}
 
   void start(const Batch& batch) override {
     scorer_.start(batch);
@@ -18,6 +18,13 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
   }
 
  private:
+  // Inside a span a MEMM has little choice, so going on costs it nothing. Were the recall bias left
+  // out of Z, every step spent there would gain that much, and spans would run on.
+  static WindowScores::Penalty penalty_within_z(const LocalTagger& tagger) {
+    if (tagger.window_ == Window::both_sides) return {no_label, 0};
+    return {tagger.label_set().outside(), tagger.outside_penalty_};
+  }
+
   void prepare(Indices units) override {
     first_unit_ = units.first();
     windows_.set(scorer_.score(units));
@@ -30,11 +37,14 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
     }
     if (tagger_.window_ != Window::both_sides || beam() == 0) return {};
     // Such a label is scored one step late, so the search cannot yet tell which are hopeless.
-    const std::span<const float> logs = windows_.unaided(t);
-    const auto floor = static_cast<float>(std::ranges::max(logs) - std::log(beam()));
+    const std::span<const float> unaided = windows_.unaided(t);
+    logs_.assign(unaided.begin(), unaided.end());
+    const Label outside = tagger_.label_set().outside();
+    if (outside != no_label) logs_[outside] -= tagger_.outside_penalty_;
+    const auto floor = static_cast<float>(std::ranges::max(logs_) - std::log(beam()));
     likely_.clear();
-    for (Label y = 0; y < logs.size(); ++y) {
-      if (logs[y] >= floor) likely_.push_back(y);
+    for (Label y = 0; y < logs_.size(); ++y) {
+      if (logs_[y] >= floor) likely_.push_back(y);
     }
     return likely_;
   }
@@ -49,6 +59,7 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
   WindowScores windows_;
   std::optional<Layer> words_;
   std::uint32_t first_unit_ = 0;
+  std::vector<float> logs_;
   std::vector<Label> likely_;
 };
 
@@ -62,7 +73,7 @@ LocalTagger::LocalTagger(const Config& config, Window window)
                 .dropout = config[dropout]},
       only_seen_(config[pairs].value_or(algorithm_ == "online" ? "all" : "seen") == "seen"),
       beam_(beam_of(config)),
-      bias_within_z_(window == Window::both_sides ? 0 : static_cast<float>(config[recall_bias])),
+      outside_penalty_(static_cast<float>(config[recall_bias])),
       least_count_(config[tag_dictionary]) {
   if (settings_.dropout.value_or(0) > 0 && algorithm_ != "online") {
     throw Error("'dropout' needs 'algorithm: online'; otherwise use 'l2'", config.place(dropout));

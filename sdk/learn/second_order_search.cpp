@@ -15,6 +15,7 @@ namespace {
 // A beam keeps no more at one position, however little the model knows.
 constexpr std::size_t most_states = 128;
 constexpr int most_widenings = 3;
+constexpr double least_widened_beam = 1000;  // squaring gets a beam near 1 nowhere
 
 }  // namespace
 
@@ -221,7 +222,7 @@ void SecondOrderDecoder::best_paths(std::size_t count, std::vector<RankedPath>& 
   lattice_.best_paths(count, paths);
   std::vector<Label> path;
   for (int i = 0; i < most_widenings && beam_ > 0 && paths.size() < count; ++i) {
-    beam_ *= beam_;
+    beam_ = std::max(beam_ * beam_, least_widened_beam);
     if (!lattice_.search(*this, length_, adjustments_, beam_, path)) return;
     lattice_.best_paths(count, paths);
   }

@@ -143,6 +143,12 @@ TEST_P(EitherBackend, LearnsTheSameBytesOnOneThreadOrTwo) {
   }
 }
 
+TEST_P(EitherBackend, HeedsTheRecallBiasAndFillsTheListUnderTheNarrowestBeam) {
+  EXPECT_EQ(tags_of(tagger_of(GetParam(), "beam: 1, recall_bias: -50", places), "Oslo Harbour"),
+            "O O");
+  EXPECT_EQ(distribution(tagger_of(GetParam(), "beam: 1, nbest: 4", noisy), "a b").size(), 4);
+}
+
 TEST_P(EitherBackend, KeepsAPinUnderTheNarrowestBeam) {
   StageTester tagger(tagline::tests::plugin_path(GetParam()),
                      "{features: ['word[0]', 'label[-1]|word[0]'], pin: known, beam: 1}");

@@ -68,9 +68,7 @@ class LocalTagger : public FeatureTagger {
   Objective settings_;
   bool only_seen_;
   double beam_;
-  // Inside a span a MEMM has little choice, so going on costs it nothing. Were the recall bias left
-  // out of Z, every step spent there would gain that much, and spans would run on.
-  float bias_within_z_;
+  float outside_penalty_;  // the recall bias
   std::optional<int> least_count_;
   std::optional<Reads> words_;  // if there is a tag dictionary
 
