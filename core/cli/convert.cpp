@@ -99,6 +99,16 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
   return shown;
 }
 
+// Only CoNLL-U output keeps what no column names.
+void warn_of_unread_misc(const std::string& path, const core::ReadOptions& input,
+                         const core::Context& context) {
+  Names keys = core::further_columns(path, input);
+  for (const char* kept : {"upos", "deps", "misc", "SpaceAfter"}) std::erase(keys, kept);
+  if (keys.empty()) return;
+  context.warn(fmt::format("{}: these entries of MISC are left out unless --columns names them: {}",
+                           path, core::join(keys)));
+}
+
 void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
@@ -113,6 +123,9 @@ void convert(const Arguments& arguments) {
         "{} is read as raw text; if it has columns, name them with --columns", input_name(path)));
   }
   core::WriteOptions output = write_options(arguments, input.format);
+  if (output.format != Format::conllu && !arguments.has("columns") && !arguments.has("layers")) {
+    warn_of_unread_misc(path, input, session.context);
+  }
   const auto reader = core::open_reader(path, input, session.context.warner());
   core::OutputFile file(arguments.find("output").value_or("-"));
 

@@ -64,6 +64,14 @@ TEST_F(HardCases, ATestLabelThatTrainingNeverSawIsAnError) {
   EXPECT_EQ(scores["ner"]["recall"], 0.5);
 }
 
+TEST_F(HardCases, ConvertingConlluNamesTheEntriesOfMiscThatItLeavesOut) {
+  converted("Ann B-PER\nleft O\n", "-o c.conllu");
+  EXPECT_THAT(attempt("tagline convert c.conllu --to jsonl").err, HasSubstr("names them: ner"));
+  const Outcome named = attempt("tagline convert c.conllu --to jsonl --columns word,ner");
+  EXPECT_THAT(named.out, HasSubstr("PER"));
+  EXPECT_THAT(named.err, Not(HasSubstr("MISC")));
+}
+
 TEST_F(HardCases, LabellingConlluChangesOnlyTheTagsOfItsWords) {
   const auto sentence = [](const std::string& first, const std::string& second) {
     return "# text = Annsaw .\n0.1\te\t_\t_\t_\t_\t_\t_\t2:x\t_\n"
