@@ -30,7 +30,7 @@ std::string overview(const std::vector<Command>& commands, const std::string& gr
   Names examples;
   for (const Command& command : commands) {
     if (!command.name.starts_with(group)) continue;
-    text += fmt::format("  {:<26}{}\n", usage(command), command.summary);
+    text += fmt::format("  {:<27}  {}\n", usage(command), command.summary);
     if (examples.size() < 3) examples.push_back("  " + command.examples[0] + "\n");
   }
   return text + "\nExamples:\n" + core::join(examples, "") +
