@@ -176,8 +176,9 @@ void check(const Arguments& arguments) {
   const core::Context context(
       session.context.workers().size(),
       {.warn = [&](const std::string& message) { warnings.push_back(message); }});
-  const core::Pipeline pipeline(core::read_pipeline(arguments.operands()[0], session.overrides),
-                                session.plugins, context);
+  const core::Pipeline pipeline(
+      core::read_pipeline(arguments.operands()[0], session.overrides, session.plugins),
+      session.plugins, context);
   const core::Corpora corpora = core::load_corpora(pipeline, context);
   core::Trainer(pipeline, corpora, core::blobs_to_continue(pipeline), context).compile_files();
 

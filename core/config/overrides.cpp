@@ -5,22 +5,6 @@
 #include "core/config/yaml.hpp"
 
 namespace tagline::core {
-namespace {
-
-// `stages.*.KEY` reaches every tagger: a stage that learns from gold, but not to describe one
-// layer, as a dictionary does.
-void apply_to_taggers(const Override& change, Node& pipeline) {
-  for (const Node& stage : std::vector(pipeline.at("stages").as_map())) {
-    if (!stage.is_map() || stage.find("learn") == nullptr || stage.find("from") != nullptr)
-      continue;
-    if (change.value.is_null() && stage.find(change.path[2]) == nullptr) continue;
-    Override one = change;
-    one.path[1] = stage.key;
-    apply(one, pipeline);
-  }
-}
-
-}  // namespace
 
 Override parse_override(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
@@ -35,9 +19,6 @@ Override parse_override(const std::string& assignment) {
 }
 
 void apply(const Override& change, Node& root) {
-  if (change.path.size() > 2 && change.path[0] == "stages" && change.path[1] == "*") {
-    return apply_to_taggers(change, root);
-  }
   const Place& place = change.value.place;
   Node* node = &root;
   for (const std::string& key : change.path) {

@@ -7,6 +7,7 @@
 #include "core/data/catalog.hpp"
 #include "core/experiment/ablation.hpp"
 #include "core/model/evaluation.hpp"
+#include "core/pipeline/taggers.hpp"
 
 namespace tagline::core::experiment {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr std::size_t most_settings = 500;  // so that the lock stays within most_yaml_nodes
 
 // The key of `change` is a dotted path, as in `--set`.
-void apply_change(const Node& change, Node& pipeline) {
+void apply_change(const Node& change, Node& pipeline, const Plugins& plugins) {
   const Names path = split(change.key, '.');
   if (path.empty() || contains(path, "") || path.size() > deepest_yaml) {
     throw change.key_place.failure("'{}' is not a key such as stages.pos.use", change.key);
@@ -27,16 +28,18 @@ void apply_change(const Node& change, Node& pipeline) {
     throw change.key_place.failure("there is no '{}' under '{}'{}", path[1], path[0],
                                    suggest(path[1], section->keys()));
   }
-  apply({path, change}, pipeline);
-}
-
-void apply_set(const Node& owner, Node& pipeline) {
-  if (const Node* changes = owner.find("set")) {
-    for (const Node& change : changes->as_map()) apply_change(change, pipeline);
+  for (const Override& one : spread_over_taggers({path, change}, pipeline, plugins)) {
+    apply(one, pipeline);
   }
 }
 
-void apply_corpus(const Node& corpus, Node& pipeline) {
+void apply_set(const Node& owner, Node& pipeline, const Plugins& plugins) {
+  if (const Node* changes = owner.find("set")) {
+    for (const Node& change : changes->as_map()) apply_change(change, pipeline, plugins);
+  }
+}
+
+void apply_corpus(const Node& corpus, Node& pipeline, const Plugins& plugins) {
   if (const Node* language = corpus.find("language")) pipeline.set("language", *language);
   if (const Node* data = corpus.find("data")) {
     const Names names = pipeline.at("data").keys();
@@ -47,7 +50,7 @@ void apply_corpus(const Node& corpus, Node& pipeline) {
     }
     apply({{"data", names[0]}, *data}, pipeline);
   }
-  apply_set(corpus, pipeline);
+  apply_set(corpus, pipeline, plugins);
 }
 
 // The value of `key` in the first of `owners` that has it, or null.
@@ -91,17 +94,18 @@ std::vector<std::vector<Node>> grid_points(const Node* grid) {
 std::vector<Setting> settings_of(const Node& file, const Node& corpus, const Node& variant,
                                  const Plugins& plugins, const Context& context) {
   const Node* path = first_with("pipeline", {&variant, &corpus});
-  Node base = read_pipeline((path != nullptr ? *path : file.at("pipeline")).as_existing_file(), {});
-  apply_set(file, base);
-  apply_corpus(corpus, base);
-  apply_set(variant, base);
+  Node base = read_pipeline((path != nullptr ? *path : file.at("pipeline")).as_existing_file(), {},
+                            plugins);
+  apply_set(file, base, plugins);
+  apply_corpus(corpus, base, plugins);
+  apply_set(variant, base, plugins);
 
   std::vector<Setting> settings;
   for (const auto& point : grid_points(first_with("grid", {&variant, &file}))) {
     Node pipeline = base;
     Names label;
     for (const Node& change : point) {
-      apply_change(change, pipeline);
+      apply_change(change, pipeline, plugins);
       label.push_back(change.key + "=" + spell(change));
     }
     if (const Node* without = variant.find("without")) {
@@ -130,12 +134,12 @@ std::vector<Node> variants_of(const Node& file) {
 }
 
 // With no `corpora`, the pipeline's own data goes by its names in the catalogue, if it has any.
-std::vector<Node> corpora_of(const Node& file) {
+std::vector<Node> corpora_of(const Node& file, const Plugins& plugins) {
   if (const Node* corpora = file.find("corpora")) {
     return entries_of(*corpora, "corpus", {"data", "language", "pipeline", "set", "leaked"});
   }
-  Node pipeline = read_pipeline(file.at("pipeline").as_existing_file(), {});
-  apply_set(file, pipeline);
+  Node pipeline = read_pipeline(file.at("pipeline").as_existing_file(), {}, plugins);
+  apply_set(file, pipeline, plugins);
   Names names;
   for (const Node& data : pipeline.at("data").as_map()) {
     const Node* corpus = data.find("corpus");
@@ -197,7 +201,7 @@ Experiment parse_experiment(const Node& file, const Plugins& plugins, const Cont
   experiment.design.baseline = baseline != nullptr ? baseline->as_choice(names) : names[0];
 
   std::size_t setting_count = 0;
-  for (const Node& corpus : corpora_of(file)) {
+  for (const Node& corpus : corpora_of(file, plugins)) {
     const Node* leaked = corpus.find("leaked");
     const bool drops_leaked = leaked != nullptr && leaked->as_choice({"keep", "drop"}) == "drop";
     for (const Node& variant : variants) {

@@ -9,6 +9,7 @@
 
 #include "core/base/hash.hpp"
 #include "core/config/yaml.hpp"
+#include "core/pipeline/taggers.hpp"
 
 namespace tagline::core {
 namespace {
@@ -209,8 +210,10 @@ void Model::load_stages(const std::vector<Override>& overrides, const Plugins& p
   check_plugins(manifest_, plugins);
   Node settings = manifest_.at("pipeline");
   for (const Override& change : overrides) {
-    check_run_time(change, manifest_.at("stages"), plugins);
-    apply(change, settings);
+    for (const Override& one : spread_over_taggers(change, settings, plugins)) {
+      check_run_time(one, manifest_.at("stages"), plugins);
+      apply(one, settings);
+    }
   }
   pipeline_ = std::make_unique<Pipeline>(settings, plugins, context);
   for (const PipelineStage& stage : pipeline_->stages()) {
@@ -228,7 +231,8 @@ Model Model::open(const std::string& path, const std::vector<Override>& override
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
     return read(file, path, overrides, plugins, context);
   }
-  auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides), plugins, context);
+  auto pipeline =
+      std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
   if (needs_corpora(*pipeline)) {
     throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", path);
   }

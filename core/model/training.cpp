@@ -18,8 +18,8 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
 std::uint64_t train_to_file(const std::string& pipeline_file,
                             const std::vector<Override>& overrides, const std::string& output,
                             const Plugins& plugins, const Context& context) {
-  auto pipeline =
-      std::make_unique<Pipeline>(read_pipeline(pipeline_file, overrides), plugins, context);
+  auto pipeline = std::make_unique<Pipeline>(read_pipeline(pipeline_file, overrides, plugins),
+                                             plugins, context);
   OutputFile::check(output);
   refuse_to_overwrite(pipeline_file, output);
   for (const PipelineStage& stage : pipeline->stages()) {

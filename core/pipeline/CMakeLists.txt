@@ -1,5 +1,5 @@
 tagline_core_library(
   pipeline
-  SOURCES corpora.cpp jackknife.cpp labeller.cpp pipeline.cpp stream.cpp targets.cpp
-          trainer.cpp wiring.cpp
+  SOURCES corpora.cpp jackknife.cpp labeller.cpp pipeline.cpp stream.cpp taggers.cpp
+          targets.cpp trainer.cpp wiring.cpp
   USES data host)

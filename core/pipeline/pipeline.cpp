@@ -6,6 +6,7 @@
 
 #include "core/config/yaml.hpp"
 #include "core/data/catalog.hpp"
+#include "core/pipeline/taggers.hpp"
 
 namespace tagline::core {
 namespace {
@@ -54,13 +55,16 @@ Node resolve_stage_options(const Plugin& plugin, Node stage) {
   return resolve_options(plugin, stage);
 }
 
-Node read_pipeline(const std::string& path, const std::vector<Override>& overrides) {
+Node read_pipeline(const std::string& path, const std::vector<Override>& overrides,
+                   const Plugins& plugins) {
   Node file = read_yaml(path);
   if (!file.is_map()) {
     throw Failure("{}: is not a pipeline file, which is a YAML mapping with the key 'stages'",
                   path);
   }
-  for (const Override& change : overrides) apply(change, file);
+  for (const Override& change : overrides) {
+    for (const Override& one : spread_over_taggers(change, file, plugins)) apply(one, file);
+  }
   return file;
 }
 

@@ -101,6 +101,7 @@ class Pipeline {
 Node resolve_stage_options(const Plugin& plugin, Node stage);
 
 // Reads a pipeline file and applies `--set`.
-Node read_pipeline(const std::string& path, const std::vector<Override>& overrides);
+Node read_pipeline(const std::string& path, const std::vector<Override>& overrides,
+                   const Plugins& plugins);
 
 }  // namespace tagline::core

@@ -135,6 +135,21 @@ TEST_F(Train, AStarReachesEveryTagger) {
   EXPECT_EQ(stages["ner"]["plugin"], "bilou");
 }
 
+TEST_F(Train, AStarKnowsATaggerByItsPluginAndWorksOnAModel) {
+  folder.write("p.yaml", R"(data: {main: {corpus: starter}}
+stages:
+  word: {use: icu-tokenizer}
+  known: {use: tag-dictionary, learn: main.ner}
+  tags: {use: hmm, learn: main.ner, from: word}
+)");
+  run("tagline train p.yaml -o m --set 'stages.*.scheme=bilou'");
+  const std::string label = "echo 'We flew to Lisbon.' | tagline run m --layers tags";
+  EXPECT_THAT(run(label), HasSubstr("U-LOC"));
+  EXPECT_EQ(run(label + " --set 'stages.*.recall_bias=-100' | grep -c O$"), "5\n");
+  EXPECT_THAT(refusal("tagline check p.yaml --set stages.tags=null --set 'stages.*.use=crf'"),
+              HasSubstr("there is none"));
+}
+
 TEST_F(Train, ContinuingNamesATemplateThatIsLost) {
   train_pipeline();
   const std::string command = "tagline train p.yaml -o m -q --set stages.pos.continue=m.tagline ";

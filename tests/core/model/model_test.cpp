@@ -19,7 +19,8 @@ class ModelTest : public ::testing::Test {
   Model train(const std::string& path, const Names& settings = {}) const {
     std::vector<Override> overrides;
     for (const auto& setting : settings) overrides.push_back(parse_override(setting));
-    auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides), plugins, context);
+    auto pipeline =
+        std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
     const Corpora corpora = load_corpora(*pipeline, context);
     return Model::train(std::move(pipeline), corpora, context);
   }
@@ -110,7 +111,7 @@ stages:
   draft: {use: crf, learn: a.pos, features: [word]}
   pos: {use: crf, learn: a.pos, features: [draft]}
 )" + more);
-    return Pipeline(read_pipeline(path, {}), plugins, context).results();
+    return Pipeline(read_pipeline(path, {}, plugins), plugins, context).results();
   };
   EXPECT_EQ(results(""), Names{"pos"});
   EXPECT_EQ(results("  chunk: {use: crf, learn: a.chunk, features: [draft]}\n"),

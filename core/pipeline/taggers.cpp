@@ -1,0 +1,41 @@
+#include "core/pipeline/taggers.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace tagline::core {
+namespace {
+
+// Dictionaries, aligners and rerankers learn from gold too, but have neither of these options.
+bool is_tagger(const Plugin& plugin) {
+  return plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD) &&
+         std::ranges::any_of(plugin.options(), [](const tagline_option* option) {
+           const std::string_view name = option->name;
+           return name == "features" || name == "scheme";
+         });
+}
+
+}  // namespace
+
+std::vector<Override> spread_over_taggers(const Override& change, const Node& pipeline,
+                                          const Plugins& plugins) {
+  const Names& path = change.path;
+  if (path.size() <= 2 || path[0] != "stages" || path[1] != "*") return {change};
+  std::vector<Override> changes;
+  bool has_tagger = false;
+  for (const Node& stage : pipeline.at("stages").as_map()) {
+    // A missing plugin passes, so that it is reported as such when the pipeline is wired.
+    const Plugin* plugin = plugins.find(stage.at("use").as_text());
+    if (plugin != nullptr && !is_tagger(*plugin)) continue;
+    has_tagger = true;
+    if (change.value.is_null() && stage.find(path[2]) == nullptr) continue;
+    changes.emplace_back(change).path[1] = stage.key;
+  }
+  if (!has_tagger) {
+    throw change.value.place.failure(
+        "'*' stands for every tagger, and there is none; name a stage");
+  }
+  return changes;
+}
+
+}  // namespace tagline::core
