@@ -14,6 +14,7 @@ stages:
     lists: {first_name: corpus:hi-gazetteer/names.tsv}
     column: hindi
     cldr_places: place
+  clusters: {use: word-clusters}  # learnt from the training text of both corpora
   pos:
     use: crf
     learn: syntax.pos
@@ -37,6 +38,8 @@ stages:
     use: crf
     learn: entities.ner
     scheme: bilou
+    margin: 8  # this and the dropout keep the chosen features from overfitting
+    dropout: 0.35
     induce: 28000  # features, chosen from these templates and conjunctions of them
     features:
       - word[0]
@@ -52,4 +55,5 @@ stages:
       - pos[-1..1]
       - pos.marginals[0]
       - chunk_tags[0..1]
+      - clusters[-1..1]
   ner: {use: bilou, from: ner_tags}

@@ -25,6 +25,7 @@ variants:
         - pos[-1..1]
         - pos.marginals[0]
         - chunk_tags[0..1]
+        - clusters[-1..1]
         - form.normal[-1]|form.normal[0]
         - form.normal[0]|form.normal[1]
         - form.brief[-1]|form.brief[0]|form.brief[1]
