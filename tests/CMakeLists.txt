@@ -16,7 +16,11 @@ function(tagline_add_tests name)
   if(tests_PLUGINS)
     add_dependencies(${name}_tests ${tests_PLUGINS})
   endif()
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  set(seconds 600)
+  if(TAGLINE_SANITIZERS) # the thread sanitizer slows training some tens of times
+    set(seconds 3600)
+  endif()
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${seconds})
 endfunction()
 
 tagline_add_subdirectories()
