@@ -102,8 +102,8 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
 // Only CoNLL-U output keeps what no column names.
 void warn_of_unread_misc(const std::string& path, const core::ReadOptions& input,
                          const core::Context& context) {
-  Names keys = core::further_columns(path, input);
-  for (const char* kept : {"upos", "deps", "misc", "SpaceAfter"}) std::erase(keys, kept);
+  Names keys = core::misc_keys(path, input);
+  std::erase(keys, "SpaceAfter");  // the reader has put it into the text
   if (keys.empty()) return;
   context.warn(fmt::format("{}: these entries of MISC are left out unless --columns names them: {}",
                            path, core::join(keys)));

@@ -122,9 +122,9 @@ Names own_columns(const std::string& path, const ReadOptions& options) {
   }
 }
 
-Names further_columns(const std::string& path, const ReadOptions& options) {
+Names misc_keys(const std::string& path, const ReadOptions& options) {
   if (options.format != Format::conllu) return {};
-  Names names{"upos", "deps", "misc"};
+  Names names;
   if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return names;
   constexpr std::uint64_t rows_sampled = 10'000;
   LineSource source(path, line_options(options));
@@ -135,6 +135,15 @@ Names further_columns(const std::string& path, const ReadOptions& options) {
       const std::string key(entry.substr(0, entry.find('=')));
       if (key != entry && !contains(names, key)) names.push_back(key);
     }
+  }
+  return names;
+}
+
+Names further_columns(const std::string& path, const ReadOptions& options) {
+  if (options.format != Format::conllu) return {};
+  Names names{"upos", "deps", "misc"};
+  for (const auto& key : misc_keys(path, options)) {
+    if (!contains(names, key)) names.push_back(key);
   }
   return names;
 }

@@ -55,8 +55,9 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& 
 // The columns that a format names by itself, such as word, lemma, pos and xpos in CoNLL-U. For
 // JSONL they are those of the file's first records; for conll there are none.
 Names own_columns(const std::string& path, const ReadOptions& options);
-// Those that can be asked for besides: in CoNLL-U, the other fields, and the keys of MISC in the
-// file's first rows.
+// The keys of MISC in the first rows of a CoNLL-U file; none for other input.
+Names misc_keys(const std::string& path, const ReadOptions& options);
+// The columns that can be asked for besides its own: in CoNLL-U, the other fields and those keys.
 Names further_columns(const std::string& path, const ReadOptions& options);
 
 }  // namespace tagline::core
