@@ -18,6 +18,7 @@ constexpr std::uint64_t rare_ratio = 50;
 constexpr double chance_leak_share = 0.02;
 constexpr double slight_loss = 0.01;
 constexpr std::uint32_t most_tokens_of_a_lone_sentence = 1000;
+constexpr std::size_t most_labels_of_a_usual_tag_set = 200;
 
 double total(const OccurrencesByName& counts) {
   double sum = 0;
@@ -53,6 +54,7 @@ class Doctor {
 
   std::vector<Symptom> diagnose() {
     for (const auto& [name, column] : survey_->begin()->second.columns) {
+      if (survey_->contains(Split::train)) check_column_order(name, survey_->at(Split::train));
       check_tags(name);
       if (survey_->contains(Split::train)) check_rare_types(name, survey_->at(Split::train));
       check_missing_labels(name);
@@ -70,6 +72,20 @@ class Doctor {
     if (cases.count == 0) return;
     symptoms_.push_back(
         {fmt::format("{}: {}.{} has {}", cases.place, data_, column, fault), is_slight});
+  }
+
+  // Time grows with the square of the labels, so learning words from tags would look like a hang.
+  void check_column_order(const std::string& name, const SplitSurvey& train) {
+    const std::size_t labels = train.columns.at(name).labels.size();
+    if (labels <= most_labels_of_a_usual_tag_set) return;
+    const std::size_t words = count_different_words(*train.dataset);
+    if (labels <= words) return;
+    symptoms_.push_back(
+        {fmt::format("{}: {}.{} has {} different labels, for only {}; check that 'columns' names "
+                     "the file's columns in order",
+                     train.dataset->place_of(0), data_, name, labels,
+                     counted(words, "different word")),
+         false});
   }
 
   void check_tags(const std::string& name) {

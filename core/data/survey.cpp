@@ -37,6 +37,13 @@ std::vector<Leak> find_leaks(const Dataset& dataset, const SentenceIndex& train)
   return leaks;
 }
 
+std::unordered_set<std::uint64_t> word_hashes(const Dataset& dataset) {
+  const Layer words = dataset.words()->get();
+  std::unordered_set<std::uint64_t> hashes;
+  for (const auto token : dataset.view().units()) hashes.insert(words.hash(token));
+  return hashes;
+}
+
 }  // namespace
 
 Survey survey_splits(const std::map<Split, Dataset>& splits, const Names& columns) {
@@ -66,10 +73,10 @@ Survey survey_splits(const std::map<Split, Dataset>& splits, const Names& column
   return survey;
 }
 
+std::size_t count_different_words(const Dataset& dataset) { return word_hashes(dataset).size(); }
+
 double unknown_word_rate(const Dataset& dataset, const Dataset& train) {
-  const Layer train_words = train.words()->get();
-  std::unordered_set<std::uint64_t> known;
-  for (const auto token : train.view().units()) known.insert(train_words.hash(token));
+  const auto known = word_hashes(train);
   double unknown = 0;
   for (const auto token : dataset.view().units()) {
     if (!known.contains(dataset.words()->get().hash(token))) ++unknown;

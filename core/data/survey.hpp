@@ -31,6 +31,8 @@ using Survey = std::map<Split, SplitSurvey>;
 // Of `columns`, those that hold labels are examined. The result points into `splits`.
 Survey survey_splits(const std::map<Split, Dataset>& splits, const Names& columns);
 
+std::size_t count_different_words(const Dataset& dataset);
+
 // The share of tokens whose word is not in `train`.
 double unknown_word_rate(const Dataset& dataset, const Dataset& train);
 

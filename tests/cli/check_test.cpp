@@ -58,6 +58,22 @@ TEST_F(Check, TrainingWarnsInBriefAndOnlyOfFaults) {
   EXPECT_EQ(run("tagline train -q -o m $SOURCE/pipelines/starter.yaml 2>&1"), "");
 }
 
+TEST_F(Check, NoticesSwappedColumns) {
+  std::string rows;
+  for (int i = 0; i < 300; ++i) rows += "O w" + std::to_string(i) + "\n\n";
+  folder.write("train.txt", rows);
+  folder.write("test.txt", "O w\n");
+  EXPECT_THAT(run("tagline check" + on_files()),
+              HasSubstr("main.ner has 300 different labels, for only 1 different word;"));
+
+  rows.clear();
+  for (int i = 0; i < 600; ++i) {
+    rows += "w" + std::to_string(i) + " t" + std::to_string(i / 2) + "\n\n";
+  }
+  folder.write("train.txt", rows);
+  EXPECT_THAT(run("tagline check" + on_files()), Not(HasSubstr("different labels")));
+}
+
 TEST_F(Check, OneSlipNeitherChangesTheSchemeNorHides) {
   std::string rows;
   for (int i = 0; i < 60; ++i) rows += "New B-LOC\nYork I-LOC\n\n";
