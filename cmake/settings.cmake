@@ -47,11 +47,14 @@ foreach(folder ${TAGLINE_DATA_FOLDERS})
        ${PROJECT_BINARY_DIR}/${TAGLINE_DATA_SUBDIR}/${name} SYMBOLIC)
 endforeach()
 
-# Adds every folder here that has a CMakeLists.txt.
+# Adds every folder here that has a CMakeLists.txt. A folder that has none only groups others.
 function(tagline_add_subdirectories)
-  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
   foreach(list ${lists})
-    get_filename_component(folder ${list} DIRECTORY)
-    add_subdirectory(${folder})
+    cmake_path(GET list PARENT_PATH folder)
+    cmake_path(GET folder PARENT_PATH parent)
+    if(parent STREQUAL CMAKE_CURRENT_SOURCE_DIR OR NOT EXISTS ${parent}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
   endforeach()
 endfunction()

@@ -13,9 +13,9 @@ Context::Context(const Context& whole, Listener listener)
     : workers_(whole.workers_), listener_(std::move(listener)) {}
 
 void Context::warn(const std::string& message) const {
-  constexpr std::size_t most_remembered = 4096;  // an endless input must not grow the set
+  constexpr std::size_t max_remembered = 4096;  // an endless input must not grow the set
   const std::scoped_lock lock(mutex_);
-  if (warned_.size() == most_remembered) warned_.clear();
+  if (warned_.size() == max_remembered) warned_.clear();
   if (warned_.insert(hash_of(message)).second && listener_.warn) listener_.warn(message);
 }
 

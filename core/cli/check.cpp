@@ -2,7 +2,7 @@
 
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/data/doctor.hpp"
+#include "core/data/data_check.hpp"
 #include "core/model/model.hpp"
 
 namespace tagline::cli {

@@ -2,7 +2,7 @@
 #include "core/batch/gather.hpp"
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/model/evaluation.hpp"
+#include "core/eval/evaluation.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -29,13 +29,13 @@ void eval(const Arguments& arguments) {
   Names sections;
   for (const core::Score& score : core::evaluate(model, test, session.plugins, session.context)) {
     const core::Target& target = score.target;
-    json.set({target.layer}, score.findings);
+    json.set({target.layer}, score.diagnostics);
     if (target.is_intermediate) continue;
     sections.push_back(
         fmt::format("== {}, on {} ==\n{}", target.layer,
                     test.file.value_or(
                         fmt::format("the {} split of '{}'", name_of(test.split), target.gold.data)),
-                    score.findings.text));
+                    score.diagnostics.text));
   }
   print(arguments.has("json") ? json.text() : core::join(sections, "\n"));
 }
@@ -70,8 +70,8 @@ void score(const Arguments& arguments) {
       .predicted = columns.find("predicted")};
   core::fill_in(result, {}, session.context);
   Json json;
-  json.set({}, result.findings);
-  print(arguments.has("json") ? json.text() : result.findings.text);
+  json.set({}, result.diagnostics);
+  print(arguments.has("json") ? json.text() : result.diagnostics.text);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/formats/line_source.hpp"
+#include "core/io/line_source.hpp"
 
 namespace tagline::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "core/cli/command.hpp"
 #include "core/cli/console.hpp"
 #include "core/config/overrides.hpp"
-#include "core/formats/reader.hpp"
-#include "core/formats/writer.hpp"
+#include "core/formats/read/reader.hpp"
+#include "core/formats/write/writer.hpp"
 #include "core/host/plugins.hpp"
 
 namespace tagline::cli {

@@ -61,13 +61,13 @@ void describe_model(const Arguments& arguments, const core::Model& model, std::u
         stage->learn ? fmt::format("learnt {}.{}", stage->learn->data, stage->learn->column) : "");
     table += row.erase(row.find_last_not_of(' ') + 1) + "\n";
 
-    const core::Findings findings = hosted.inspect(top, context);
-    if (!findings.text.empty())
-      details += fmt::format("\n== {} ==\n{}", stage->name(), findings.text);
+    const core::Diagnostics diagnostics = hosted.inspect(top, context);
+    if (!diagnostics.text.empty())
+      details += fmt::format("\n== {} ==\n{}", stage->name(), diagnostics.text);
     json.set({"stages", stage->name(), "plugin"}, hosted.plugin().name());
     json.set({"stages", stage->name(), "version"}, version);
     json.set({"stages", stage->name(), "bytes"}, static_cast<double>(size));
-    json.set({"stages", stage->name(), "learnt"}, findings);
+    json.set({"stages", stage->name(), "learnt"}, diagnostics);
   }
   print(arguments.has("json") ? json.text() : describe_provenance(model) + table + details);
 }
@@ -116,10 +116,11 @@ void explain(const Arguments& arguments, const core::Pipeline& pipeline, std::ui
   Json json;
   Names sections;
   for (const PipelineStage* stage : stages) {
-    const auto findings = stage->hosted->explain(layers, columns.find("word")->get(), top, context);
-    if (findings.text.empty()) continue;
-    sections.push_back(fmt::format("== {} ==\n{}", stage->name(), findings.text));
-    json.set({stage->name()}, findings);
+    const auto diagnostics =
+        stage->hosted->explain(layers, columns.find("word")->get(), top, context);
+    if (diagnostics.text.empty()) continue;
+    sections.push_back(fmt::format("== {} ==\n{}", stage->name(), diagnostics.text));
+    json.set({stage->name()}, diagnostics);
   }
   if (sections.empty()) throw core::Failure("--explain: no stage has anything to explain");
   print(arguments.has("json") ? json.text() : core::join(sections, "\n"));

@@ -46,8 +46,8 @@ void Json::set(const core::Names& path, const std::string& text) { tree_->at(pat
 
 void Json::set_boolean(const core::Names& path, bool value) { tree_->at(path) = value; }
 
-void Json::set(const core::Names& path, const core::Findings& findings) {
-  for (const auto& number : findings.numbers) {
+void Json::set(const core::Names& path, const core::Diagnostics& diagnostics) {
+  for (const auto& number : diagnostics.numbers) {
     core::Names whole = path;
     whole.insert(whole.end(), number.path.begin(), number.path.end());
     set(whole, number.value);

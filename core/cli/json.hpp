@@ -19,7 +19,7 @@ class Json {
   void set(const core::Names& path, double number);
   void set(const core::Names& path, const std::string& text);
   void set_boolean(const core::Names& path, bool value);
-  void set(const core::Names& path, const core::Findings& findings);
+  void set(const core::Names& path, const core::Diagnostics& diagnostics);
   // A scalar becomes a number or a boolean where it reads as one.
   void set(const core::Names& path, const core::Node& tree);
 

@@ -1,6 +1,6 @@
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/conformance/suite.hpp"
+#include "core/plugin_tools/conformance/suite.hpp"
 
 namespace tagline::cli {
 namespace {

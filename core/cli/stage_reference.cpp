@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include "core/conformance/sample_stage.hpp"
+#include "core/plugin_tools/conformance/sample_stage.hpp"
 
 namespace tagline::cli {
 namespace {

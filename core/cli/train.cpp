@@ -1,5 +1,5 @@
 #include "core/cli/flags.hpp"
-#include "core/model/training.hpp"
+#include "core/train/training.hpp"
 
 namespace tagline::cli {
 namespace {

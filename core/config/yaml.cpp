@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "core/base/files.hpp"
-#include "core/formats/lines.hpp"
+#include "core/io/lines.hpp"
 
 namespace tagline::core {
 namespace {
@@ -71,10 +71,10 @@ class TreeBuilder final : public YAML::EventHandler {
     ++nodes_;
     bytes_ += node.text.size() + node.key.size();
     if (depth > deepest_yaml) throw where.failure("nested more than {} deep", deepest_yaml);
-    if (nodes_ > most_yaml_nodes || bytes_ > most_yaml_bytes) {
+    if (nodes_ > max_yaml_nodes || bytes_ > max_yaml_bytes) {
       throw where.failure(
           "with aliases expanded, this is more than the limit of {} values or {} MB",
-          most_yaml_nodes, most_yaml_bytes >> 20);
+          max_yaml_nodes, max_yaml_bytes >> 20);
     }
     for (const Node& item : node.items) charge(item, depth + 1, where);
   }
@@ -207,9 +207,9 @@ std::string read_text(const std::string& path) {
   std::string text;
   for_each_line(path, [&](std::string_view line, std::uint64_t /*number*/) {
     text.append(line).push_back('\n');
-    if (text.size() > most_yaml_bytes) {
+    if (text.size() > max_yaml_bytes) {
       throw Failure("{}: is larger than the limit of {} MB for settings", path,
-                    most_yaml_bytes >> 20);
+                    max_yaml_bytes >> 20);
     }
   });
   return text;

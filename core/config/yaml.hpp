@@ -8,8 +8,8 @@ namespace tagline::core {
 
 // Far above real use; they keep a runaway file from exhausting the stack or memory.
 inline constexpr std::size_t deepest_yaml = 64;
-inline constexpr std::size_t most_yaml_nodes = 200'000;  // with aliases expanded
-inline constexpr std::size_t most_yaml_bytes = 16 << 20;
+inline constexpr std::size_t max_yaml_nodes = 200'000;  // with aliases expanded
+inline constexpr std::size_t max_yaml_bytes = 16 << 20;
 
 Node parse_yaml(const std::string& text, Source source);
 Node read_yaml(const std::string& path);

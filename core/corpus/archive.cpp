@@ -19,7 +19,7 @@ bool is_member(archive_entry* entry, const std::string& member) {
 }  // namespace
 
 std::string read_member(std::string_view bytes, const std::string& name, const std::string& member,
-                        std::size_t most_bytes) {
+                        std::size_t max_bytes) {
   const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
   if (!owner) throw std::bad_alloc();
   archive* const reader = owner.get();
@@ -47,9 +47,9 @@ std::string read_member(std::string_view bytes, const std::string& name, const s
   std::string block(1 << 16, '\0');
   while (const la_ssize_t size = archive_read_data(reader, block.data(), block.size())) {
     if (size < 0) throw unreadable();
-    if (contents.size() + size > most_bytes) {
+    if (contents.size() + size > max_bytes) {
       throw Failure("{}: '{}' is too large to unpack (the limit is {} bytes)", name, member,
-                    most_bytes);
+                    max_bytes);
     }
     contents.append(block, 0, size);
   }

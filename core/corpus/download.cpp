@@ -12,10 +12,10 @@ namespace tagline::core {
 namespace {
 
 constexpr const char* protocols = "http,https";
-constexpr long most_redirects = 10;
+constexpr long max_redirects = 10;
 
 struct Transfer {
-  std::size_t most_bytes;
+  std::size_t max_bytes;
   const DownloadProgress* progress;
   std::string body;
 };
@@ -23,7 +23,7 @@ struct Transfer {
 // Taking fewer bytes than were given stops the transfer.
 std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
   auto& transfer = *static_cast<Transfer*>(state);
-  if (transfer.body.size() + count > transfer.most_bytes) return 0;
+  if (transfer.body.size() + count > transfer.max_bytes) return 0;
   try {
     transfer.body.append(bytes, count);
   } catch (const std::bad_alloc&) {
@@ -55,7 +55,7 @@ std::string download(const std::string& url, const DownloadLimits& limits,
   set(CURLOPT_PROTOCOLS_STR, protocols);
   set(CURLOPT_REDIR_PROTOCOLS_STR, protocols);
   set(CURLOPT_FOLLOWLOCATION, 1L);
-  set(CURLOPT_MAXREDIRS, most_redirects);
+  set(CURLOPT_MAXREDIRS, max_redirects);
   set(CURLOPT_FAILONERROR, 1L);
   set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(limits.silence.count()));
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);

@@ -5,7 +5,7 @@
 #include "core/base/files.hpp"
 #include "core/base/installation.hpp"
 #include "core/config/yaml.hpp"
-#include "core/formats/strings.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/base/files.hpp"
 #include "core/data/catalog.hpp"
-#include "core/formats/line_source.hpp"
+#include "core/io/line_source.hpp"
 
 namespace tagline::core {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/config/node.hpp"
-#include "core/formats/reader.hpp"
+#include "core/formats/read/reader.hpp"
 
 namespace tagline::core {
 

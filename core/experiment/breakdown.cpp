@@ -11,8 +11,8 @@
 namespace tagline::core::experiment {
 namespace {
 
-constexpr std::size_t most_mistakes = 50;
-constexpr std::uint32_t most_words = 60;
+constexpr std::size_t max_mistakes = 50;
+constexpr std::uint32_t max_words = 60;
 
 // Reads a layer of any kind as marks: spans, tags as the spans that they stand for, a plain label
 // on each token, or a sentence's values on all of it.
@@ -89,8 +89,8 @@ void add_words(Layer words, Indices units, Mistake& mistake) {
     if (wrong != marks->end()) first_error = std::min(first_error, wrong->begin);
   }
   const std::uint32_t end =
-      std::min(units.size(), std::max(most_words, first_error + most_words / 2));
-  const std::uint32_t begin = end - std::min(end, most_words);
+      std::min(units.size(), std::max(max_words, first_error + max_words / 2));
+  const std::uint32_t begin = end - std::min(end, max_words);
   for (const auto at : Indices(begin, end))
     mistake.words.emplace_back(words.text(units.first() + at));
   for (auto* marks : {&mistake.gold, &mistake.predicted}) {
@@ -180,11 +180,11 @@ void break_down(const Score& score, const Dataset* train, LayerOutcome& outcome,
 }
 
 std::vector<Mistake> sample_of(std::vector<Mistake> mistakes) {
-  if (mistakes.size() <= most_mistakes) return mistakes;
+  if (mistakes.size() <= max_mistakes) return mistakes;
   std::vector<Mistake> sample;
-  sample.reserve(most_mistakes);
-  for (std::size_t i = 0; i < most_mistakes; ++i) {
-    sample.push_back(std::move(mistakes[i * mistakes.size() / most_mistakes]));
+  sample.reserve(max_mistakes);
+  for (std::size_t i = 0; i < max_mistakes; ++i) {
+    sample.push_back(std::move(mistakes[i * mistakes.size() / max_mistakes]));
   }
   return sample;
 }

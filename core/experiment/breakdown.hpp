@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "core/eval/evaluation.hpp"
 #include "core/experiment/records.hpp"
-#include "core/model/evaluation.hpp"
 
 namespace tagline::core::experiment {
 

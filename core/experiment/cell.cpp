@@ -35,10 +35,10 @@ Counts to_counts(Layer layer) {
   return counts;
 }
 
-std::vector<Findings::Number> headlines(const Score& score, const Context& context) {
+std::vector<Diagnostics::Number> headlines(const Score& score, const Context& context) {
   const Layer counts = score.counts->get();
   auto numbers = score.evaluator->summarise(counts, sum_counts(counts), true, context).numbers;
-  std::erase_if(numbers, [](const Findings::Number& number) { return number.path.size() != 1; });
+  std::erase_if(numbers, [](const Diagnostics::Number& number) { return number.path.size() != 1; });
   return numbers;
 }
 
@@ -194,9 +194,9 @@ Verdict run_trial(const Setting& setting, const Division& division, const Bench&
   const auto numbers = headlines(score, bench.context);
   if (numbers.empty()) throw Failure("{} gives no metric to choose by", score.evaluator->title());
   const Names& wanted = bench.design.metrics;
-  const auto& chosen = *std::ranges::min_element(numbers, {}, [&](const Findings::Number& number) {
-    return std::ranges::find(wanted, number.path[0]);
-  });
+  const auto& chosen = *std::ranges::min_element(
+      numbers, {},
+      [&](const Diagnostics::Number& number) { return std::ranges::find(wanted, number.path[0]); });
   return {score.target.layer, chosen.path[0], chosen.value};
 }
 

@@ -1,11 +1,11 @@
 // A cell is one pipeline trained once and scored: a setting under one seed, fold and share.
 #pragma once
 
+#include "core/eval/evaluation.hpp"
 #include "core/experiment/cache.hpp"
 #include "core/experiment/division.hpp"
 #include "core/experiment/provenance.hpp"
 #include "core/experiment/records.hpp"
-#include "core/model/evaluation.hpp"
 
 namespace tagline::core::experiment {
 

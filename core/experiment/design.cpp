@@ -8,17 +8,17 @@ namespace tagline::core::experiment {
 namespace {
 
 constexpr std::int64_t format_version = 1;
-constexpr std::int64_t most_seeds = 1000;
+constexpr std::int64_t max_seeds = 1000;
 
 std::vector<std::uint64_t> parse_seeds(const Node& node) {
   std::vector<std::uint64_t> seeds;
   if (node.type == Node::Type::scalar) {
-    const auto count = static_cast<std::uint64_t>(node.as_integer(1, most_seeds));
+    const auto count = static_cast<std::uint64_t>(node.as_integer(1, max_seeds));
     while (seeds.size() < count) seeds.push_back(seeds.size() + 1);
     return seeds;
   }
-  if (node.as_list().empty() || node.items.size() > most_seeds) {
-    throw node.place.failure("'seeds' needs from 1 to {} seeds", most_seeds);
+  if (node.as_list().empty() || node.items.size() > max_seeds) {
+    throw node.place.failure("'seeds' needs from 1 to {} seeds", max_seeds);
   }
   for (const Node& item : node.items) {
     seeds.push_back(item.as_integer(0, std::numeric_limits<std::int64_t>::max()));

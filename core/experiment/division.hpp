@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/pipeline/corpora.hpp"
+#include "core/train/corpora.hpp"
 
 namespace tagline::core::experiment {
 

@@ -5,14 +5,14 @@
 
 #include "core/config/yaml.hpp"
 #include "core/data/catalog.hpp"
+#include "core/eval/evaluation.hpp"
 #include "core/experiment/ablation.hpp"
-#include "core/model/evaluation.hpp"
 #include "core/pipeline/taggers.hpp"
 
 namespace tagline::core::experiment {
 namespace {
 
-constexpr std::size_t most_settings = 500;  // so that the lock stays within most_yaml_nodes
+constexpr std::size_t max_settings = 500;  // so that the lock stays within max_yaml_nodes
 
 // The key of `change` is a dotted path, as in `--set`.
 void apply_change(const Node& change, Node& pipeline, const Plugins& plugins) {
@@ -79,8 +79,8 @@ std::vector<std::vector<Node>> grid_points(const Node* grid) {
   for (const Node& axis : grid->as_map()) {
     const std::vector<Node> values = axis.as_list();
     if (values.empty()) throw axis.place.failure("'{}' needs at least one value to try", axis.key);
-    if (points.size() * values.size() > most_settings) {
-      throw axis.key_place.failure("the grid has more than {} settings; try fewer", most_settings);
+    if (points.size() * values.size() > max_settings) {
+      throw axis.key_place.failure("the grid has more than {} settings; try fewer", max_settings);
     }
     for (const auto& start : std::exchange(points, {})) {
       for (const Node& value : values) {
@@ -212,9 +212,9 @@ Experiment parse_experiment(const Node& file, const Plugins& plugins, const Cont
         throw arm.blame(failure);
       }
       setting_count += arm.settings.size();
-      if (setting_count > most_settings) {
+      if (setting_count > max_settings) {
         throw file.place.failure("corpora x variants x grid is more than {}; split the experiment",
-                                 most_settings);
+                                 max_settings);
       }
     }
   }

@@ -48,11 +48,11 @@ Node describe_blob(const std::optional<Blob>& blob) {
 
 void record(const Progress& progress, const std::string& stage,
             std::vector<TrainingCurve>& curves) {
-  constexpr std::size_t most_points = 10'000;
+  constexpr std::size_t max_points = 10'000;
   if (progress.measure.empty() || !std::isfinite(progress.value)) return;
   auto curve = std::ranges::find(curves, progress.measure, &TrainingCurve::measure);
   if (curve == curves.end()) curve = curves.insert(curve, {stage, std::string(progress.measure)});
-  if (curve->steps.size() == most_points) return;
+  if (curve->steps.size() == max_points) return;
   // A trainer that works in rounds begins to count again in each.
   const double next = curve->steps.empty() ? 0 : curve->steps.back() + 1;
   curve->steps.push_back(std::max(next, static_cast<double>(progress.done)));

@@ -20,7 +20,7 @@ class Judge {
     names_ = seal(std::move(data), seal(ViewData{}));
   }
 
-  std::vector<Findings::Number> numbers(std::span<const double> sums, bool brief) const {
+  std::vector<Diagnostics::Number> numbers(std::span<const double> sums, bool brief) const {
     return evaluator_->summarise(names_->get(), sums, brief, *context_).numbers;
   }
 
@@ -110,7 +110,7 @@ std::optional<Pool> pool_layer(const Outcomes& outcomes, const std::string& laye
   return pool;
 }
 
-std::vector<Grid> grids_of(const std::vector<Findings::Number>& numbers) {
+std::vector<Grid> grids_of(const std::vector<Diagnostics::Number>& numbers) {
   std::vector<Grid> grids;
   for (const auto& [path, value] : numbers) {
     if (path.size() != 3) continue;

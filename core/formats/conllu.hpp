@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/formats/strings.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::core::conllu {
 

@@ -5,7 +5,7 @@
 
 #include "core/formats/documents_builder.hpp"
 #include "core/formats/offset_spans.hpp"
-#include "core/formats/strings.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {

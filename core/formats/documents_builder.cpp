@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/formats/limits.hpp"
+#include "core/io/limits.hpp"
 
 namespace tagline::core {
 
@@ -77,7 +77,7 @@ void DocumentsBuilder::end_document(std::uint64_t first_line) {
   constexpr std::size_t raw_bytes_per_token = 5;
   const std::size_t text = batch_.text.bytes.size();
   load_ = std::max({batch_.is_raw ? text / raw_bytes_per_token : batch_.tokens.size(),
-                    (text + batch_.conllu.size() + field_bytes_) / most_bytes_per_token,
+                    (text + batch_.conllu.size() + field_bytes_) / max_bytes_per_token,
                     batch_.first_lines.size()});
   if (batch_.is_raw) return;
   batch_.sentences.document_starts.push_back(

@@ -61,13 +61,13 @@ class DocumentsBuilder {
     return set_aside_.empty() && batch_.first_lines.empty() && batch_.comments.bytes.empty();
   }
   bool is_full(std::size_t batch_tokens) const {
-    return load_ + batch_.comments.bytes.size() / most_bytes_per_token > batch_tokens ||
+    return load_ + batch_.comments.bytes.size() / max_bytes_per_token > batch_tokens ||
            !set_aside_.empty();
   }
   Documents take();
 
  private:
-  static constexpr std::size_t most_bytes_per_token = 256;
+  static constexpr std::size_t max_bytes_per_token = 256;
 
   Documents replace_batch(bool is_raw);
 

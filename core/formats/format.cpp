@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "core/formats/strings.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {

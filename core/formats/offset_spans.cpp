@@ -4,7 +4,7 @@
 #include <tagline/labels/tags.hpp>
 #include <tuple>
 
-#include "core/formats/strings.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {

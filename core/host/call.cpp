@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/formats/lines.hpp"
 #include "core/host/hosted_stage.hpp"
+#include "core/io/lines.hpp"
 
 namespace tagline::core {
 

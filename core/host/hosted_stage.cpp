@@ -34,26 +34,26 @@ tagline_blob abi_blob(const Blob& blob) {
 
 // Runs `ask`, which calls the plugin with a report to fill.
 template <class Ask>
-Findings collect(Call& call, const Ask& ask) {
+Diagnostics collect(Call& call, const Ask& ask) {
   struct Collector {
     Call* call;
-    Findings findings;
+    Diagnostics diagnostics;
   } collector{&call, {}};
   tagline_report report{.size = sizeof report, .context = &collector};
   report.text = [](void* context, tagline_string text) {
     auto& self = *static_cast<Collector*>(context);
-    self.call->guard([&] { self.findings.text.append(from_abi(text)); });
+    self.call->guard([&] { self.diagnostics.text.append(from_abi(text)); });
   };
   report.number = [](void* context, std::uint32_t depth, const tagline_string* path, double value) {
     auto& self = *static_cast<Collector*>(context);
     self.call->guard([&] {
       if (depth == 0) throw self.call->fault("it reported a number with no name");
-      auto& number = self.findings.numbers.emplace_back(Findings::Number{.value = value});
+      auto& number = self.diagnostics.numbers.emplace_back(Diagnostics::Number{.value = value});
       for (const auto key : std::span(path, depth)) number.path.emplace_back(from_abi(key));
     });
   };
   call.finish(ask(&report));
-  return std::move(collector.findings);
+  return std::move(collector.diagnostics);
 }
 
 bool is_character_boundary(std::string_view text, std::uint32_t offset) {
@@ -329,8 +329,8 @@ LayerPtr HostedStage::count(const LayerPtr& gold, const LayerPtr& predicted,
   return receiver.take()[0];
 }
 
-Findings HostedStage::summarise(Layer counts, std::span<const double> sums, bool brief,
-                                const Context& context) const {
+Diagnostics HostedStage::summarise(Layer counts, std::span<const double> sums, bool brief,
+                                   const Context& context) const {
   Call call(*this, context);
   return collect(call, [&](const tagline_report* report) {
     return plugin_.evaluator()->summarise(instance_.get(), call.host(), &counts.raw().dictionary,
@@ -338,7 +338,7 @@ Findings HostedStage::summarise(Layer counts, std::span<const double> sums, bool
   });
 }
 
-Findings HostedStage::inspect(std::uint32_t top, const Context& context) const {
+Diagnostics HostedStage::inspect(std::uint32_t top, const Context& context) const {
   if (plugin_.inspector() == nullptr) return {};
   Call call(*this, context);
   return collect(call, [&](const tagline_report* report) {
@@ -346,8 +346,8 @@ Findings HostedStage::inspect(std::uint32_t top, const Context& context) const {
   });
 }
 
-Findings HostedStage::explain(const LayerSet& layers, Layer words, std::uint32_t top,
-                              const Context& context) const {
+Diagnostics HostedStage::explain(const LayerSet& layers, Layer words, std::uint32_t top,
+                                 const Context& context) const {
   if (plugin_.inspector() == nullptr || plugin_.inspector()->explain == nullptr) return {};
   Call call(*this, context);
   const BatchOf batch(*this, layers, TAGLINE_READ_FOR_SCORES);

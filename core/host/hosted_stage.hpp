@@ -59,7 +59,7 @@ struct Taught {
 };
 
 // What an evaluator or an inspection reports.
-struct Findings {
+struct Diagnostics {
   struct Number {
     Names path;
     double value;
@@ -118,12 +118,12 @@ class HostedStage {
   LayerPtr count(const LayerPtr& gold, const LayerPtr& predicted,
                  std::span<const std::uint8_t> known, const Context& context) const;
   // `sums` has one entry for each symbol of `counts`.
-  Findings summarise(Layer counts, std::span<const double> sums, bool brief,
-                     const Context& context) const;
+  Diagnostics summarise(Layer counts, std::span<const double> sums, bool brief,
+                        const Context& context) const;
 
-  Findings inspect(std::uint32_t top, const Context& context) const;
-  Findings explain(const LayerSet& layers, Layer words, std::uint32_t top,
-                   const Context& context) const;
+  Diagnostics inspect(std::uint32_t top, const Context& context) const;
+  Diagnostics explain(const LayerSet& layers, Layer words, std::uint32_t top,
+                      const Context& context) const;
 
  private:
   class BatchOf;

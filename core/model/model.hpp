@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/model/container.hpp"
-#include "core/pipeline/trainer.hpp"
+#include "core/train/trainer.hpp"
 
 namespace tagline::core {
 

@@ -1,5 +1,4 @@
 tagline_core_library(
   pipeline
-  SOURCES corpora.cpp jackknife.cpp labeller.cpp pipeline.cpp stream.cpp taggers.cpp
-          targets.cpp trainer.cpp wiring.cpp
+  SOURCES labeller.cpp pipeline.cpp stream.cpp taggers.cpp targets.cpp wiring.cpp
   USES data host)

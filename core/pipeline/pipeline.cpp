@@ -12,7 +12,7 @@ namespace tagline::core {
 namespace {
 
 constexpr std::int64_t pipeline_version = 1;
-constexpr std::size_t most_stages = 1000;
+constexpr std::size_t max_stages = 1000;
 
 // Names appear in templates, in `stage.port`, in `--layers a,b` and in `--set a.b=c`.
 void check_name(const std::string& name, const Place& place) {
@@ -101,8 +101,8 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   resolved_.set("data", std::move(data));
 
   const Node& entries = file.at("stages");
-  if (entries.as_map().empty() || entries.items.size() > most_stages) {
-    throw entries.key_place.failure("a pipeline needs from 1 to {} stages", most_stages);
+  if (entries.as_map().empty() || entries.items.size() > max_stages) {
+    throw entries.key_place.failure("a pipeline needs from 1 to {} stages", max_stages);
   }
   resolved_.set("stages", Node::map());
   for (const Node& entry : entries.items) add_stage(entry, plugins, context);

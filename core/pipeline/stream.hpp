@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "core/base/context.hpp"
-#include "core/formats/reader.hpp"
-#include "core/formats/writer.hpp"
+#include "core/formats/read/reader.hpp"
+#include "core/formats/write/writer.hpp"
 
 namespace tagline::core {
 

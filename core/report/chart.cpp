@@ -11,8 +11,8 @@ namespace tagline::core::report {
 namespace {
 
 constexpr std::size_t colour_count = 8;
-constexpr std::size_t most_points = 120;
-constexpr std::size_t most_dots = 16;
+constexpr std::size_t max_points = 120;
+constexpr std::size_t max_dots = 16;
 
 std::string tick_label(double value) {
   const double size = std::abs(value);
@@ -66,7 +66,7 @@ class Plot {
   }
 
   std::string draw(const Series& series) const {
-    const std::size_t count = std::min(series.points.size(), most_points);
+    const std::size_t count = std::min(series.points.size(), max_points);
     std::string line;
     std::string band;
     std::string dots;
@@ -76,7 +76,7 @@ class Plot {
       line += pair(point.x, point.y);
       if (point.low < point.high)
         band = pair(point.x, point.low) + band + pair(point.x, point.high);
-      if (count > most_dots) continue;
+      if (count > max_dots) continue;
       dots += fmt::format(
           R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{:.6g}: {:.4g}</title></circle>)",
           x(point.x), y(point.y), point.x, point.y);
@@ -114,9 +114,9 @@ Axis::Axis(double least, double most) {
                                : rough <= 2 * power ? 2
                                : rough <= 5 * power ? 5
                                                     : 10);
-  constexpr std::size_t most_ticks = 8;
+  constexpr std::size_t max_ticks = 8;
   const double first = std::floor(least / step);
-  while (ticks_.size() < 2 || (ticks_.back() < most - step / 1000 && ticks_.size() < most_ticks)) {
+  while (ticks_.size() < 2 || (ticks_.back() < most - step / 1000 && ticks_.size() < max_ticks)) {
     ticks_.push_back((first + static_cast<double>(ticks_.size())) * step);
   }
 }

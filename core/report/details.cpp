@@ -15,8 +15,8 @@ using experiment::LayerSummary;
 using experiment::Mark;
 using experiment::Mistake;
 
-constexpr std::size_t most_rows = 60;
-constexpr std::size_t most_columns = 20;
+constexpr std::size_t max_rows = 60;
+constexpr std::size_t max_columns = 20;
 
 double value_at(const Grid& grid, const std::string& row, const std::string& column) {
   const auto values = grid.values.find(row);
@@ -73,10 +73,10 @@ bool holds_fractions(const Grid& grid, const std::string& column, const LayerSum
 std::string plain_table(const Grid& grid, const LayerSummary& layer) {
   Table table{{""}, 1};
   for (const auto& row : grid.rows) {
-    if (table.rows.size() < most_rows) table.rows.push_back({row});
+    if (table.rows.size() < max_rows) table.rows.push_back({row});
   }
   for (const auto& column : grid.columns) {
-    if (table.header.size() > most_columns) break;
+    if (table.header.size() > max_columns) break;
     table.header.push_back(column);
     const bool is_fraction = holds_fractions(grid, column, layer);
     for (Names& row : table.rows) {
@@ -101,7 +101,7 @@ std::string matrix(const Grid& grid) {
   for (const auto& [label, count] : errors) labels.push_back(label);
   std::ranges::sort(labels, {},
                     [&](const auto& label) { return std::pair(-errors[label], label); });
-  labels.resize(std::min(labels.size(), most_columns));
+  labels.resize(std::min(labels.size(), max_columns));
   std::ranges::sort(labels);
 
   std::string head;
@@ -167,7 +167,7 @@ std::string mistake_list(const LayerSummary& layer, const std::string& language,
 }  // namespace
 
 std::string describe_layer(const LayerSummary& layer, const std::string& language,
-                           std::size_t most_mistakes) {
+                           std::size_t max_mistakes) {
   std::string blocks = headline_table(layer);
   for (const Grid& grid : layer.grids) {
     const bool is_matrix = std::ranges::any_of(
@@ -175,7 +175,7 @@ std::string describe_layer(const LayerSummary& layer, const std::string& languag
     blocks += is_matrix ? matrix(grid) : plain_table(grid, layer);
   }
   return fmt::format(R"(<div class="blocks">{}</div>{})", blocks,
-                     mistake_list(layer, language, most_mistakes));
+                     mistake_list(layer, language, max_mistakes));
 }
 
 }  // namespace tagline::core::report

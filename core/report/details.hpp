@@ -7,8 +7,8 @@
 namespace tagline::core::report {
 
 // One variant's layer as HTML: its scores by type and on seen and unseen spans, its confusion
-// matrix, and at most `most_mistakes` of the sentences that it gets wrong.
+// matrix, and at most `max_mistakes` of the sentences that it gets wrong.
 std::string describe_layer(const experiment::LayerSummary& layer, const std::string& language,
-                           std::size_t most_mistakes);
+                           std::size_t max_mistakes);
 
 }  // namespace tagline::core::report

@@ -17,9 +17,9 @@ using experiment::Results;
 #include "assets.inc"  // style_sheet and script
 
 // With these, a page stays within a few megabytes.
-constexpr std::size_t most_panels = 100;
-constexpr std::size_t most_mistakes = 1500;
-constexpr std::size_t most_charts = 60;
+constexpr std::size_t max_panels = 100;
+constexpr std::size_t max_mistakes = 1500;
+constexpr std::size_t max_charts = 60;
 
 Point percent(double x, const Estimate& estimate) {
   return {x, 100 * estimate.mean, 100 * estimate.low, 100 * estimate.high};
@@ -150,7 +150,7 @@ class Page {
   }
 
   static std::string gallery(Names charts) {
-    charts.resize(std::min(charts.size(), most_charts));
+    charts.resize(std::min(charts.size(), max_charts));
     return charts.empty() ? ""
                           : fmt::format(R"(<div class="gallery">{}</div>)", join(charts, "\n"));
   }
@@ -199,7 +199,7 @@ class Page {
   std::string details() const {
     std::size_t total = 0;
     for (const Comparison& comparison : comparisons_) total += comparison.entries.size();
-    const std::size_t panel_count = std::min(total, most_panels);
+    const std::size_t panel_count = std::min(total, max_panels);
     std::string panels;
     std::size_t count = 0;
     for (const Comparison& comparison : comparisons_) {
@@ -209,7 +209,7 @@ class Page {
             R"(<article class="card panel" data-task="{0} on {1}" data-variant="{2}">)"
             R"(<h3><bdi>{0}</bdi> <small>on <bdi>{1}</bdi>, <bdi>{2}</bdi></small></h3>{3}</article>)",
             html(comparison.layer), html(comparison.corpus), html(arm->variant),
-            describe_layer(*layer, arm->language, most_mistakes / panel_count));
+            describe_layer(*layer, arm->language, max_mistakes / panel_count));
       }
     }
     if (panel_count == total) return panels;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/formats/display.hpp"
+#include "core/formats/write/display.hpp"
 
 namespace tagline::core::report {
 namespace {
@@ -151,10 +151,10 @@ std::string to_html(const Table& table) {
 }
 
 std::string html(std::string_view text) {
-  constexpr std::size_t most_bytes = 300;
+  constexpr std::size_t max_bytes = 300;
   std::string out;
-  escape_html(text.substr(0, most_bytes), out);
-  return text.size() > most_bytes ? out + "…" : out;
+  escape_html(text.substr(0, max_bytes), out);
+  return text.size() > max_bytes ? out + "…" : out;
 }
 
 }  // namespace tagline::core::report

@@ -87,12 +87,12 @@ std::vector<std::pair<double, const LayerSummary*>> learning_curve(const Results
 
 Table results_table(const Results& results, int decimals) {
   Table table{{"variant", "corpus", "layer", "metric", "mean", "low", "high", "p"}, 4};
-  const double least_p = std::pow(10, -decimals);  // so that none is rounded to 0
+  const double min_p = std::pow(10, -decimals);  // so that none is rounded to 0
   for_each_row(results, [&](const Comparison::Entry& entry, const std::string& metric, Names row) {
     const Estimate* estimate = find_estimate(*entry.layer, metric);
     if (estimate == nullptr) return;
     add_interval(*estimate, decimals, row);
-    row.push_back(estimate->is_tested ? fixed(std::max(estimate->p, least_p), decimals) : "");
+    row.push_back(estimate->is_tested ? fixed(std::max(estimate->p, min_p), decimals) : "");
     table.rows.push_back(std::move(row));
   });
   return table;

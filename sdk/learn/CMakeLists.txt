@@ -6,7 +6,7 @@ add_library(
   extractor.cpp
   feature_tagger.cpp
   features.cpp
-  findings.cpp
+  diagnostics.cpp
   gain.cpp
   gis.cpp
   gold.cpp

@@ -8,7 +8,7 @@
 namespace tagline::learn {
 namespace {
 
-constexpr std::size_t most_templates = 10000;
+constexpr std::size_t max_templates = 10000;
 
 // As in the host's dictionaries.
 std::uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
@@ -29,8 +29,8 @@ void Features::add_derived(const Template& conjunction) {
   Compiled compiled{conjunction.text(), 0, {}, conjunction.sees_previous_label, scattered};
   compiled.seed = mix(hash_of(compiled.text), 0);
   if (std::ranges::count(templates_, compiled.seed, &Compiled::seed) > 0) return;
-  if (templates_.size() == most_templates) {
-    throw Error("there are over " + std::to_string(most_templates) +
+  if (templates_.size() == max_templates) {
+    throw Error("there are over " + std::to_string(max_templates) +
                 " templates; narrow their ranges");
   }
 

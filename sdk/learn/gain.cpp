@@ -10,13 +10,13 @@ namespace tagline::learn {
 double likelihood_gain(std::span<const float> probabilities, std::size_t hits) {
   constexpr double greatest_weight = 30;
   constexpr double tolerance = 0.02;
-  constexpr int most_steps = 30;
+  constexpr int max_steps = 30;
   const auto hit_count = static_cast<double>(hits);
   double low = std::max(hit_count - static_cast<double>(probabilities.size()), -greatest_weight);
   double high = std::min(hit_count, greatest_weight);
   double weight = 0;
   double factor = 1;
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < max_steps; ++step) {
     double slope = hit_count - weight;
     double curvature = 1;
     for (const double p : probabilities) {

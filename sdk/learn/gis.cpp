@@ -13,12 +13,12 @@
 namespace tagline::learn {
 namespace {
 
-constexpr int most_passes = 200;
+constexpr int max_passes = 200;
 // It has converged when a pass lowers the loss by less than this share.
-constexpr double least_gain = 1e-5;
+constexpr double min_gain = 1e-5;
 
 // C, with each feature divided by its magnitude, as BatchObjective does.
-double most_active(const Examples& examples) {
+double max_active(const Examples& examples) {
   double most = 0;
   Instance instance;
   const auto sum_of = [&](const RowLists& lists) {
@@ -37,7 +37,7 @@ double most_active(const Examples& examples) {
     examples.read({unit, unit + 1}, instance);
     most = std::max(most, sum_of(instance.observations) + sum_of(instance.pairs));
   }
-  return most + Contexts::most_rows_at_once;
+  return most + Contexts::max_rows_at_once;
 }
 
 // Solves observed = expected * exp(C d) + 2 * l2 * (w + d).
@@ -62,7 +62,7 @@ double best_step(double observed, double expected, double active, double l2, dou
 void train_gis(const Examples& examples, const LocalClassifier& classifier,
                std::span<const Label> gold, Objective objective, std::optional<int> passes,
                const Host& host, Matrix& weights) {
-  const double active = most_active(examples);
+  const double active = max_active(examples);
   // The gradient is the sum of the counts, each times its factor, and of 2 * l2 * w. A parameter's
   // own l2 depends on its feature's magnitude.
   LocalLikelihood::Factors factors{.expected = 0, .observed = 0};
@@ -81,14 +81,14 @@ void train_gis(const Examples& examples, const LocalClassifier& classifier,
   factors = {.expected = 1, .observed = 0};
   std::vector<double> gradient(counter.size());
   double last_loss = std::numeric_limits<double>::infinity();
-  for (int pass = 1; pass <= passes.value_or(most_passes); ++pass) {
+  for (int pass = 1; pass <= passes.value_or(max_passes); ++pass) {
     const double loss = counter.evaluate(parameters, gradient);
     for (std::size_t p = 0; p < parameters.size(); ++p) {
       const double expected = std::max(0.0, gradient[p] - 2 * l2[p] * parameters[p]);
       parameters[p] += best_step(observed[p], expected, active, l2[p], parameters[p]);
     }
     host.progress(pass, passes.value_or(0), "loss", loss);
-    if (!passes && std::exchange(last_loss, loss) - loss < least_gain * loss) break;
+    if (!passes && std::exchange(last_loss, loss) - loss < min_gain * loss) break;
   }
   counter.set_weights(parameters);
   weights.resize(examples.rows());

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <tagline/learn/findings.hpp>
+#include <tagline/learn/diagnostics.hpp>
 #include <tagline/learn/induction.hpp>
 #include <tuple>
 
@@ -14,15 +14,15 @@ namespace tagline::learn {
 namespace {
 
 constexpr std::size_t rounds = 8;
-constexpr std::size_t most_mistakes = 30000;
+constexpr std::size_t max_mistakes = 30000;
 // Conjunctions are many, so they are tried on fewer of the mistakes.
-constexpr std::uint32_t most_mistakes_for_conjunctions = 4000;
-constexpr std::size_t most_terms = 3;
+constexpr std::uint32_t max_mistakes_for_conjunctions = 4000;
+constexpr std::size_t max_terms = 3;
 // The look-ups that one induced template may add to the labelling of a token.
-constexpr double most_lookups = 16;
+constexpr double max_lookups = 16;
 // A conjunction that mends only a few tokens is more likely their accident than a rule.
-constexpr std::uint32_t least_mistakes_mended = 6;
-constexpr std::uint32_t least_mended_in_a_trial = 4;
+constexpr std::uint32_t min_mistakes_fixed = 6;
+constexpr std::uint32_t min_fixed_in_a_trial = 4;
 // Gains are guesses, so it takes this many times the features and lets training choose among them.
 constexpr std::size_t surplus = 3;
 constexpr int passes_to_choose = 4;
@@ -74,7 +74,7 @@ std::vector<Evidence> gather_evidence(const Features& templates, const Mistakes&
       reached += evidence.at(mistake).empty() ? 0 : 1;
     }
     if (reached > 0) evidence.fan_out = static_cast<double>(evidence.firings.size()) / reached;
-    const std::uint32_t least = evidence.source.terms.size() > 1 ? least_mistakes_mended : 1;
+    const std::uint32_t least = evidence.source.terms.size() > 1 ? min_mistakes_fixed : 1;
     evidence.gains = mistakes.gains(evidence.firings, least, evidence.firsts);
   });
   std::erase_if(all, [](const Evidence& each) { return each.firings.empty(); });
@@ -86,7 +86,7 @@ std::vector<Evidence> gather_evidence(const Features& templates, const Mistakes&
 double worth(const Evidence& parents, const Evidence& atoms, const KeyTable& chosen,
              const Mistakes& mistakes) {
   const double lookups = parents.fan_out * atoms.fan_out;
-  if (lookups > most_lookups) return 0;
+  if (lookups > max_lookups) return 0;
   Firings firings;
   std::vector<float> gains_of_parts;
   for (const auto mistake : Indices(0, mistakes.size())) {
@@ -100,7 +100,7 @@ double worth(const Evidence& parents, const Evidence& atoms, const KeyTable& cho
     }
   }
   std::vector<std::uint32_t> firsts;
-  const std::vector<float> gains = mistakes.gains(firings, least_mended_in_a_trial, firsts);
+  const std::vector<float> gains = mistakes.gains(firings, min_fixed_in_a_trial, firsts);
   double sum = 0;
   for (const auto first : firsts) sum += std::max(0.0F, gains[first] - gains_of_parts[first]);
   return sum / lookups;
@@ -118,7 +118,7 @@ void add_conjunction(const Mistakes& mistakes, const Training& training, Induced
   for (const Evidence& each : evidence) known.insert(conjoin(each.source, {}).text());
   std::vector<Proposal> proposals;
   for (const Evidence& parents : evidence) {
-    if (parents.source.terms.size() >= most_terms) continue;
+    if (parents.source.terms.size() >= max_terms) continue;
     for (const Evidence& atoms : evidence) {
       if (atoms.source.terms.size() > 1) continue;
       if (known.insert(conjoin(parents.source, atoms.source).text()).second) {
@@ -192,16 +192,16 @@ Induced Induction::run(const Lesson& lesson,
   KeyTable kept = induced.keys;
   // A rough model is enough to show where features are lacking.
   const int passes = static_cast<int>(1 + 2000 / (training.batch().view().sequences().size() + 1));
-  std::size_t room = surplus * most_features_;
+  std::size_t room = surplus * max_features_;
   for (std::size_t round = 0; round < rounds; ++round) {
     const Examples examples = induced.examples_of(lesson);
     const Objective objective = objective_of(examples);
     const std::uint64_t seed = training.seed() + round;
     Matrix weights = examples.zero_weights();
     train_online(examples, objective, passes, seed, training.host(), weights);
-    const Mistakes mistakes(examples, weights, *objective.make_loss(), most_mistakes, seed);
+    const Mistakes mistakes(examples, weights, *objective.make_loss(), max_mistakes, seed);
     if (round > 0) {
-      add_conjunction(mistakes.thinned(most_mistakes_for_conjunctions), training, induced);
+      add_conjunction(mistakes.thinned(max_mistakes_for_conjunctions), training, induced);
     }
     const std::size_t share = (room + rounds - round - 1) / (rounds - round);
     room -= add_best(by_gain(gather_evidence(induced.templates, mistakes, training)), share,
@@ -212,7 +212,7 @@ Induced Induction::run(const Lesson& lesson,
   Matrix weights = examples.zero_weights();
   train_online(examples, objective_of(examples), std::max(passes, passes_to_choose),
                training.seed(), training.host(), weights);
-  add_best(by_squared_norm(examples, weights), most_features_, kept);
+  add_best(by_squared_norm(examples, weights), max_features_, kept);
   induced.keys = std::move(kept);
   return induced;
 }

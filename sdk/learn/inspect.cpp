@@ -1,9 +1,9 @@
 // What a FeatureTagger learnt, and why it labels as it does.
 #include <fmt/core.h>
 
+#include <tagline/learn/diagnostics.hpp>
 #include <tagline/learn/extractor.hpp>
 #include <tagline/learn/feature_tagger.hpp>
-#include <tagline/learn/findings.hpp>
 
 namespace tagline::learn {
 namespace {

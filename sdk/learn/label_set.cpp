@@ -14,7 +14,7 @@ using labels::Tag;
 
 constexpr std::size_t position_count = 5;
 // A chain has a weight for every pair of labels, so a column of words cannot be learnt.
-constexpr std::size_t most_labels = 8192;
+constexpr std::size_t max_labels = 8192;
 
 std::size_t number_of(Tag tag) {
   return tag.type * position_count + static_cast<std::size_t>(tag.position);
@@ -114,9 +114,9 @@ std::uint32_t LabelSet::add_type(std::string_view type) {
 
 void LabelSet::add(Tag tag, std::string name) {
   if (find(tag) != no_label) return;
-  if (size() == most_labels) {
+  if (size() == max_labels) {
     throw Error(fmt::format(
-        "there are over {} different labels; does 'learn' name the right column?", most_labels));
+        "there are over {} different labels; does 'learn' name the right column?", max_labels));
   }
   labels_of_tags_.resize(std::max(labels_of_tags_.size(), number_of(tag) + 1), no_label);
   labels_of_tags_[number_of(tag)] = size();

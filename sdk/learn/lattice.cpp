@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t drift_free_steps = 64;
 // With more, Viterbi skips hopeless labels. It does not under a span scheme, where few are: each
 // B-X is the only way into its I-X.
-constexpr std::size_t most_labels_tried_in_full = 24;
+constexpr std::size_t max_labels_tried_in_full = 24;
 
 // Gives a work matrix its shape without clearing what will be overwritten.
 void shape_like(Matrix& matrix, const Matrix& model) {
@@ -34,7 +34,7 @@ void transpose(const Matrix& from, Matrix& square) {
 Lattice::Lattice(Matrix legal)
     : legal_(std::move(legal)),
       columns_(labels() + 1, labels()),
-      may_skip_(labels() > most_labels_tried_in_full &&
+      may_skip_(labels() > max_labels_tried_in_full &&
                 std::ranges::all_of(legal_.cells(), is_possible)),
       exp_columns_(labels(), labels()),
       marginals_(0, labels()) {

@@ -9,7 +9,7 @@
 namespace tagline::learn {
 namespace {
 
-constexpr int most_iterations = 1000;
+constexpr int max_iterations = 1000;
 
 // What liblbfgs calls back. No exception may pass through it, so one is kept until it has returned.
 struct Session {
@@ -57,7 +57,7 @@ void train_lbfgs(const Examples& examples, const Objective& objective, std::opti
 
   lbfgs_parameter_t settings;
   lbfgs_parameter_init(&settings);
-  settings.max_iterations = passes.value_or(most_iterations);
+  settings.max_iterations = passes.value_or(max_iterations);
   // It has converged when ten iterations lower the loss by less than this share.
   settings.past = 10;
   settings.delta = 1e-5;

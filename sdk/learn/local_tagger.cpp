@@ -74,7 +74,7 @@ LocalTagger::LocalTagger(const Config& config, Window window)
       only_seen_(config[pairs].value_or(algorithm_ == "online" ? "all" : "seen") == "seen"),
       beam_(beam_of(config)),
       outside_penalty_(static_cast<float>(config[recall_bias])),
-      least_count_(config[tag_dictionary]) {
+      min_count_(config[tag_dictionary]) {
   if (settings_.dropout.value_or(0) > 0 && algorithm_ != "online") {
     throw Error("'dropout' needs 'algorithm: online'; otherwise use 'l2'", config.place(dropout));
   }
@@ -85,7 +85,7 @@ LocalTagger::LocalTagger(const Config& config, Window window)
     throw Error("with 'algorithm: gis', unseen pairs need an 'l2' above 0 to keep them finite",
                 config.place(pairs));
   }
-  if (least_count_) {
+  if (min_count_) {
     words_ = config.reads("word", Kind::labels, Need::always, config.place(tag_dictionary));
   }
 }
@@ -97,7 +97,7 @@ void LocalTagger::learn(const Lesson& lesson, BlobWriter& blob) const {
           "these labels mark spans, and 'tag_dictionary' would keep a frequent word out of every "
           "new kind of span; remove it, or if O is a tag like any other, rename it with 'relabel'");
     }
-    TagDictionary::save(lesson.training.batch()[*words_], lesson.gold, *least_count_, blob);
+    TagDictionary::save(lesson.training.batch()[*words_], lesson.gold, *min_count_, blob);
   }
   Contexts contexts(window_, lesson.labels.size());
   const View view = lesson.gold.view();

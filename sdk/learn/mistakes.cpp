@@ -9,7 +9,7 @@ namespace tagline::learn {
 namespace {
 
 // A token is a mistake if its right label falls this far short of certainty.
-constexpr float least_doubt = 0.2F;
+constexpr float min_doubt = 0.2F;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ Mistakes::Mistakes(const Examples& examples, const Matrix& weights, Loss& loss, 
     loss.evaluate(units, scores, gradient);
     for (const auto unit : units) {
       const std::span<const float> slope = gradient.emissions[unit - units.first()];
-      if (!(std::ranges::min(slope) < -least_doubt)) continue;
+      if (!(std::ranges::min(slope) < -min_doubt)) continue;
       // Reservoir sampling.
       const std::size_t place = ++found <= most ? found - 1 : random.next() % found;
       if (place < most) set(place, {units, unit}, slope);

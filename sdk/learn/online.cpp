@@ -16,7 +16,7 @@ constexpr float first_rate = 0.5F;
 // Keeps a rare feature's step in proportion to its gradient, so its weights mostly stay negligible.
 constexpr float first_squares = 1;
 // Most tokens are soon labelled with confidence, and are not worth a step.
-constexpr float least_square = 1e-3F;
+constexpr float min_square = 1e-3F;
 
 // AdaGrad with one sum of squares for each row, which halves the memory that a step touches:
 //   squares[row] += |gradient[row]|^2
@@ -39,7 +39,7 @@ class AdaGrad {
     const std::size_t width = weights_.stride();
     float square = 0;
     simd_.dot_each(&square, slope.data(), slope.data(), 1, width);
-    if (!(square > least_square)) return;
+    if (!(square > min_square)) return;
     if (!objective_.kinship.empty()) {
       simd_.sum_product(shared_.data(), objective_.kinship.data(), slope.data(), 1,
                         weights_.columns(), width);

@@ -13,9 +13,9 @@ namespace tagline::learn {
 namespace {
 
 // A beam keeps no more at one position, however little the model knows.
-constexpr std::size_t most_states = 128;
-constexpr int most_widenings = 3;
-constexpr double least_widened_beam = 1000;  // squaring gets a beam near 1 nowhere
+constexpr std::size_t max_states = 128;
+constexpr int max_widenings = 3;
+constexpr double min_widened_beam = 1000;  // squaring gets a beam near 1 nowhere
 
 }  // namespace
 
@@ -114,11 +114,11 @@ bool SecondOrderLattice::advance(std::size_t t, std::span<const Label> candidate
 
 void SecondOrderLattice::keep_reached(double floor, bool is_capped) {
   std::erase_if(reached_, [&](const State& state) { return state.best < floor; });
-  if (is_capped && reached_.size() > most_states) {
-    std::ranges::nth_element(reached_, reached_.begin() + most_states, {}, [](const State& s) {
+  if (is_capped && reached_.size() > max_states) {
+    std::ranges::nth_element(reached_, reached_.begin() + max_states, {}, [](const State& s) {
       return std::tuple{-s.best, s.label, s.previous};
     });
-    reached_.resize(most_states);
+    reached_.resize(max_states);
   }
   std::ranges::sort(reached_, {}, [](const State& s) { return std::pair{s.label, s.previous}; });
   if (states_.size() + reached_.size() > states_.capacity()) {
@@ -221,8 +221,8 @@ bool SecondOrderDecoder::decode(Indices units, const Matrix* adjustments,
 void SecondOrderDecoder::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
   lattice_.best_paths(count, paths);
   std::vector<Label> path;
-  for (int i = 0; i < most_widenings && beam_ > 0 && paths.size() < count; ++i) {
-    beam_ = std::max(beam_ * beam_, least_widened_beam);
+  for (int i = 0; i < max_widenings && beam_ > 0 && paths.size() < count; ++i) {
+    beam_ = std::max(beam_ * beam_, min_widened_beam);
     if (!lattice_.search(*this, length_, adjustments_, beam_, path)) return;
     lattice_.best_paths(count, paths);
   }

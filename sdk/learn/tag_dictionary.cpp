@@ -6,13 +6,12 @@
 
 namespace tagline::learn {
 
-void TagDictionary::save(Layer words, const Gold& gold, std::uint32_t least_count,
-                         BlobWriter& blob) {
+void TagDictionary::save(Layer words, const Gold& gold, std::uint32_t min_count, BlobWriter& blob) {
   std::vector<std::uint32_t> counts(words.dictionary().size());
   for (const auto unit : words.view().units()) ++counts[words.label(unit)];
   std::set<std::pair<std::uint64_t, Label>> entries;
   for (const auto unit : words.view().units()) {
-    if (counts[words.label(unit)] >= least_count) entries.insert({words.hash(unit), gold[unit]});
+    if (counts[words.label(unit)] >= min_count) entries.insert({words.hash(unit), gold[unit]});
   }
   std::vector<std::uint64_t> hashes;
   std::vector<Label> labels;

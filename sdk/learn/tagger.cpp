@@ -13,7 +13,7 @@ using labels::Position;
 using labels::Scheme;
 
 // Less likely labels are left out of STAGE.marginals.
-constexpr float least_marginal = 1e-4F;
+constexpr float min_marginal = 1e-4F;
 
 // The version of what this library writes into a blob. It is apart from the plugin's `layout`,
 // which a third party raises for changes of its own.
@@ -178,7 +178,7 @@ class Tagger::Results {
     const Matrix& marginals = decoder_.marginals();
     for (std::size_t t = 0; t < units.size(); ++t) {
       for (Label y = 0; y < labels_.size(); ++y) {
-        if (marginals[t][y] >= least_marginal) marginals_.add(y, as_probability(marginals[t][y]));
+        if (marginals[t][y] >= min_marginal) marginals_.add(y, as_probability(marginals[t][y]));
       }
       marginals_.end_unit();
     }

@@ -10,8 +10,8 @@ namespace tagline::learn {
 namespace {
 
 constexpr int farthest_offset = 100;
-constexpr std::size_t most_terms_in_conjunction = 8;
-constexpr std::size_t most_expansions = 1000;
+constexpr std::size_t max_terms_in_conjunction = 8;
+constexpr std::size_t max_expansions = 1000;
 constexpr std::string_view blanks = " \t\r";
 
 std::string_view trimmed(std::string_view text) {
@@ -105,8 +105,8 @@ std::vector<Term> parse_term(Scanner& in) {
 }
 
 void conjoin(Template& conjunction, Term term, const Scanner& in) {
-  if (conjunction.terms.size() == most_terms_in_conjunction) {
-    in.fail(fmt::format("a conjunction may have at most {} terms", most_terms_in_conjunction));
+  if (conjunction.terms.size() == max_terms_in_conjunction) {
+    in.fail(fmt::format("a conjunction may have at most {} terms", max_terms_in_conjunction));
   }
   conjunction.terms.push_back(std::move(term));
 }
@@ -143,8 +143,8 @@ std::vector<Template> parse_templates(std::string_view text) {
       for (Template& each : templates) each.sees_previous_label = true;
       continue;
     }
-    if (templates.size() * terms.size() > most_expansions) {
-      in.fail(fmt::format("its ranges have over {} combinations; narrow them", most_expansions));
+    if (templates.size() * terms.size() > max_expansions) {
+      in.fail(fmt::format("its ranges have over {} combinations; narrow them", max_expansions));
     }
     for (const Template& start : std::exchange(templates, {})) {
       for (const Term& term : terms) conjoin(templates.emplace_back(start), term, in);

@@ -1,4 +1,4 @@
-#include "tests/cli/program.hpp"
+#include "tests/core/cli/program.hpp"
 
 namespace tagline::tests {
 namespace {

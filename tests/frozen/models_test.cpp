@@ -1,7 +1,7 @@
 #include <array>
 #include <set>
 
-#include "tests/cli/program.hpp"
+#include "tests/core/cli/program.hpp"
 
 namespace tagline::tests {
 namespace {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/data/dataset.hpp"
-#include "core/formats/writer.hpp"
+#include "core/formats/write/writer.hpp"
 #include "core/host/plugins.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 

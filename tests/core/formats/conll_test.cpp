@@ -1,4 +1,4 @@
-#include "core/formats/limits.hpp"
+#include "core/io/limits.hpp"
 #include "reading.hpp"
 
 namespace tagline::tests {

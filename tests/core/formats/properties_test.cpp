@@ -1,7 +1,7 @@
 #include "tests/support/properties.hpp"
 
-#include "core/formats/cells.hpp"
-#include "core/formats/strings.hpp"
+#include "core/io/cells.hpp"
+#include "core/io/strings.hpp"
 #include "reading.hpp"
 
 namespace tagline::tests {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/formats/reader.hpp"
-#include "core/formats/writer.hpp"
+#include "core/formats/read/reader.hpp"
+#include "core/formats/write/writer.hpp"
 #include "tests/support/files.hpp"
 
 namespace tagline::tests {

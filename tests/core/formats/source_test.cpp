@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "core/formats/limits.hpp"
-#include "core/formats/lines.hpp"
+#include "core/io/limits.hpp"
+#include "core/io/lines.hpp"
 #include "reading.hpp"
 
 namespace tagline::tests {

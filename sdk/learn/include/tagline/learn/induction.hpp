@@ -29,8 +29,8 @@ struct Induced {
 class Induction {
  public:
   // The bias, and the features of templates with label[-1], are always in and are not counted.
-  Induction(Features listed, std::size_t most_features)
-      : listed_(std::move(listed)), most_features_(most_features) {}
+  Induction(Features listed, std::size_t max_features)
+      : listed_(std::move(listed)), max_features_(max_features) {}
 
   // Adds to the features of `earlier`, if there is one.
   Induced run(const Lesson& lesson, const std::function<Objective(const Examples&)>& objective_of,
@@ -44,7 +44,7 @@ class Induction {
 
  private:
   Features listed_;
-  std::size_t most_features_;
+  std::size_t max_features_;
 };
 
 }  // namespace tagline::learn

@@ -42,9 +42,9 @@ class Contexts {
     return context.previous * (edge_ + 1) + context.other;
   }
 
-  static constexpr std::size_t most_rows_at_once = 3;
+  static constexpr std::size_t max_rows_at_once = 3;
   struct Rows {
-    std::array<std::uint32_t, most_rows_at_once> rows;
+    std::array<std::uint32_t, max_rows_at_once> rows;
     std::size_t count;
     const std::uint32_t* begin() const { return rows.data(); }
     const std::uint32_t* end() const { return rows.data() + count; }

@@ -69,7 +69,7 @@ class LocalTagger : public FeatureTagger {
   bool only_seen_;
   double beam_;
   float outside_penalty_;  // the recall bias
-  std::optional<int> least_count_;
+  std::optional<int> min_count_;
   std::optional<Reads> words_;  // if there is a tag dictionary
 
   Contexts contexts_;

@@ -10,8 +10,8 @@ namespace tagline::learn {
 // The labels that each frequent word had in training.
 class TagDictionary {
  public:
-  // Enters the words that occur at least `least_count` times.
-  static void save(Layer words, const Gold& gold, std::uint32_t least_count, BlobWriter& blob);
+  // Enters the words that occur at least `min_count` times.
+  static void save(Layer words, const Gold& gold, std::uint32_t min_count, BlobWriter& blob);
 
   TagDictionary() = default;
   TagDictionary(BlobReader& blob, std::uint32_t label_count);

@@ -1,0 +1,5 @@
+add_library(tagline_runner SHARED batches.cpp document.cpp model.cpp)
+tagline_public_library(runner)
+target_link_libraries(tagline_runner PRIVATE tagline_eval ICU::uc)
+set_target_properties(tagline_runner PROPERTIES OUTPUT_NAME tagline)
+add_dependencies(tagline_runner tagline_plugins)

@@ -1,0 +1,121 @@
+#include "core/api/batches.hpp"
+
+#include <unicode/ustring.h>
+
+#include <algorithm>
+
+#include "core/formats/documents_builder.hpp"
+#include "core/io/limits.hpp"
+
+namespace tagline::runner {
+namespace {
+
+using core::Failure;
+
+template <class Input, class Size>
+std::vector<Indices> split_by_bytes(std::span<const Input> inputs, const Size& size_of) {
+  constexpr std::size_t batch_bytes = 64 << 10;
+  std::vector<Indices> batches;
+  std::size_t bytes = batch_bytes;
+  for (const auto i : Indices(0, inputs.size())) {
+    if (bytes >= batch_bytes) {
+      batches.emplace_back(i, i);
+      bytes = 0;
+    }
+    batches.back() = {batches.back().first(), i + 1};
+    bytes += size_of(inputs[i]) + 1;
+  }
+  return batches;
+}
+
+std::size_t bytes_in(const Tokenized& document) {
+  std::size_t bytes = 0;
+  for (const auto& sentence : document.words) {
+    for (const auto& word : sentence) bytes += word.size() + 1;
+  }
+  return bytes;
+}
+
+void check_size(std::size_t bytes, std::uint64_t number) {
+  if (bytes <= core::limits::line_bytes) return;
+  throw Failure("document {}: is longer than the limit of {} bytes; split it", number,
+                core::limits::line_bytes);
+}
+
+void check_encoding(std::string_view text, std::uint64_t number) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  if (status == U_INVALID_CHAR_FOUND) throw Failure("document {}: is not valid UTF-8", number);
+}
+
+const Sentences& input_of(const Tokenized& document, const std::string& name,
+                          std::uint64_t number) {
+  const auto found = document.inputs.find(name);
+  if (found == document.inputs.end()) {
+    throw Failure("document {}: the model needs the input '{}' beside the words", number, name);
+  }
+  const auto size = [](const auto& sentence) { return sentence.size(); };
+  if (!std::ranges::equal(found->second, document.words, {}, size, size)) {
+    throw Failure("document {}: the input '{}' needs one label for each word", number, name);
+  }
+  return found->second;
+}
+
+void add_words(const Sentences& sentences, std::uint64_t number, core::DocumentsBuilder& builder) {
+  for (const auto& sentence : sentences) {
+    for (const auto& word : sentence) {
+      if (word.empty()) throw Failure("document {}: has an empty word", number);
+      builder.add_word(word, number);
+      builder.add_label(0, word);
+    }
+    if (builder.has_open_sentence()) builder.end_sentence();
+  }
+  check_encoding(builder.batch().text.unended(), number);
+}
+
+}  // namespace
+
+std::vector<Indices> split_into_batches(std::span<const std::string> texts) {
+  return split_by_bytes(texts, [](const std::string& text) { return text.size(); });
+}
+
+std::vector<Indices> split_into_batches(std::span<const Tokenized> documents) {
+  return split_by_bytes(documents, bytes_in);
+}
+
+core::Documents read_batch(std::span<const std::string_view> texts, std::uint64_t first,
+                           const core::Names& inputs) {
+  if (!inputs.empty()) {
+    throw Failure("the model needs the input '{}', so give it tokenized text", inputs[0]);
+  }
+  for (const std::string_view text : texts) {
+    check_size(text.size(), ++first);
+    check_encoding(text, first);
+  }
+  return core::documents_from_texts({texts.begin(), texts.end()});
+}
+
+core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,
+                           const core::Names& inputs) {
+  return read_batch(std::vector<std::string_view>(texts.begin(), texts.end()), first, inputs);
+}
+
+core::Documents read_batch(std::span<const Tokenized> documents, std::uint64_t first,
+                           const core::Names& inputs) {
+  core::Names columns{"word"};
+  columns.insert(columns.end(), inputs.begin(), inputs.end());
+  core::DocumentsBuilder builder("document", core::Format::slash, columns);
+  for (const Tokenized& document : documents) {
+    check_size(bytes_in(document), ++first);
+    add_words(document.words, first, builder);
+    for (std::size_t column = 1; column < columns.size(); ++column) {
+      for (const auto& sentence : input_of(document, columns[column], first)) {
+        for (const auto& label : sentence) builder.add_label(column, label);
+      }
+    }
+    builder.end_document(first);
+  }
+  return builder.take();
+}
+
+}  // namespace tagline::runner

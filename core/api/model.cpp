@@ -1,0 +1,214 @@
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/api/batches.hpp"
+#include "core/api/errors.hpp"
+#include "core/base/installation.hpp"
+#include "core/eval/evaluation.hpp"
+#include "core/pipeline/labeller.hpp"
+#include "core/train/training.hpp"
+
+namespace tagline::runner {
+namespace {
+
+core::Listener listener_of(const Options& options) {
+  return {.warn = [warn = options.warn](const std::string& message) { call_back(warn, message); },
+          .progress =
+              [progress = options.progress](const core::Progress& now) {
+                call_back(progress,
+                          Progress{now.task, now.done, now.total, now.measure, now.value});
+              }};
+}
+
+// Options, in the runner's own terms.
+struct Setting {
+  explicit Setting(const Options& options)
+      : context(options.threads, listener_of(options)),
+        plugins(options.plugin_paths, context.warner()) {
+    for (const auto& assignment : options.overrides) {
+      overrides.push_back(core::parse_override(assignment));
+    }
+  }
+
+  core::Context context;
+  core::Plugins plugins;
+  std::vector<core::Override> overrides;
+};
+
+// The words, then the layers asked for.
+std::vector<core::ShownLayer> layers_to_show(const core::Pipeline& pipeline, core::Names names) {
+  if (names.empty()) names = pipeline.results();
+  std::vector<core::ShownLayer> shown{{"word"}};
+  for (const auto& name : names) {
+    const auto* layer = pipeline.wiring().find(name);
+    if (layer == nullptr) {
+      throw core::Failure("the model has no layer '{}'{}", name,
+                          core::suggest(name, pipeline.wiring().layers()));
+    }
+    if (std::ranges::count(shown, name, &core::ShownLayer::name) > 0) continue;
+    shown.push_back({name, layer->stage ? static_cast<Kind>(layer->kinds) : Kind::labels});
+  }
+  return shown;
+}
+
+core::Wants wants_of(const std::vector<core::ShownLayer>& shown, bool scores) {
+  core::Wants wants;
+  for (const auto& layer : shown) {
+    wants[layer.name] = scores ? TAGLINE_WANT_SCORES : TAGLINE_WANT_SYMBOLS;
+  }
+  return wants;
+}
+
+core::Split split_named(const std::string& name) {
+  core::Names names;
+  for (const core::Split split : core::all_splits) {
+    if (names.emplace_back(name_of(split)) == name) return split;
+  }
+  throw core::Failure("there is no split '{}'{}", name, core::suggest(name, names));
+}
+
+}  // namespace
+
+struct Model::State : Setting {
+  template <class Open>
+  State(const Options& options, const Open& open)
+      : Setting(options),
+        model(open(*this)),
+        shown(std::make_shared<const std::vector<core::ShownLayer>>(
+            layers_to_show(model.pipeline(), options.layers))),
+        inputs(core::inputs_for(model.pipeline(), wants_of(*shown, options.scores))),
+        labeller(model.pipeline(), wants_of(*shown, options.scores), context) {
+    std::erase(inputs, "word");
+    for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
+      // The ABI gives each kind a bit, in the same order.
+      layers.push_back({name, Layer::Kind(std::countr_zero(static_cast<unsigned>(kind))),
+                        model.pipeline().wiring().find(name)->view.empty()});
+    }
+  }
+
+  template <class Input>
+  std::shared_ptr<const Document::Batch> label(std::span<const Input> documents,
+                                               std::uint64_t first) const {
+    auto batch = std::make_shared<Document::Batch>();
+    batch->documents = read_batch(documents, first, inputs);
+    batch->layers = labeller.label(batch->documents);
+    batch->shown = shown;
+    return batch;
+  }
+
+  template <class Input>
+  std::vector<Document> label_all(std::span<const Input> documents, std::uint64_t before) const {
+    const std::vector<Indices> parts = split_into_batches(documents);
+    std::vector<std::shared_ptr<const Document::Batch>> batches(2 * context.workers().size());
+    std::vector<std::size_t> numbers(batches.size());  // of the part in each slot
+    std::size_t next = 0;
+    std::vector<Document> results;
+    results.reserve(documents.size());
+
+    core::Workers::Steps steps;
+    steps.read = [&](std::size_t slot) { return (numbers[slot] = next++) < parts.size(); };
+    steps.work = [&](std::size_t slot) {
+      const Indices part = parts[numbers[slot]];
+      batches[slot] = label(documents.subspan(part.first(), part.size()), before + part.first());
+    };
+    steps.write = [&](std::size_t slot) {
+      for (const auto i : Indices(0, batches[slot]->documents.document_count())) {
+        results.push_back({batches[slot], i});
+      }
+      context.progress({"labelling", results.size(), documents.size()});
+    };
+    context.workers().run_in_order(batches.size(), steps);
+    return results;
+  }
+
+  core::Model model;
+  std::shared_ptr<const std::vector<core::ShownLayer>> shown;
+  core::Names inputs;  // that those layers need, besides the words
+  core::Labeller labeller;
+  std::vector<Layer> layers;
+};
+
+Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+Model Model::open(const std::string& path, const Options& options) {
+  const auto read = [&](const Setting& with) {
+    return core::Model::open(path, with.overrides, with.plugins, with.context);
+  };
+  return Model(with_public_errors([&] { return std::make_shared<State>(options, read); }));
+}
+
+Model Model::from_bytes(std::string_view bytes, const Options& options) {
+  const auto read = [&](const Setting& with) {
+    return core::Model::read(core::aligned_copy({bytes}), "the bytes", with.overrides, with.plugins,
+                             with.context);
+  };
+  return Model(with_public_errors([&] { return std::make_shared<State>(options, read); }));
+}
+
+std::string Model::bytes() const {
+  std::string all;
+  with_public_errors([&] { state_->model.write([&](std::string_view piece) { all += piece; }); });
+  return all;
+}
+
+const std::vector<Layer>& Model::layers() const { return state_->layers; }
+
+std::vector<std::string> Model::plugin_libraries() const {
+  core::Names paths;
+  for (const core::PipelineStage& stage : state_->model.pipeline().stages()) {
+    const std::string& path = stage.hosted->plugin().path();
+    if (core::folder_of(path) != core::builtin_plugin_folder() && !core::contains(paths, path)) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+Document Model::label(std::string_view text) const {
+  return {with_public_errors([&] { return state_->label<std::string_view>({&text, 1}, 0); }), 0};
+}
+
+Document Model::label(const Tokenized& document) const {
+  return {with_public_errors([&] { return state_->label<Tokenized>({&document, 1}, 0); }), 0};
+}
+
+std::vector<Document> Model::label_all(const std::vector<std::string>& texts,
+                                       std::uint64_t before) const {
+  return with_public_errors([&] { return state_->label_all<std::string>(texts, before); });
+}
+
+std::vector<Document> Model::label_all(const std::vector<Tokenized>& documents,
+                                       std::uint64_t before) const {
+  return with_public_errors([&] { return state_->label_all<Tokenized>(documents, before); });
+}
+
+std::map<std::string, Score> Model::evaluate(const TestData& data) const {
+  return with_public_errors([&] {
+    core::TestData test{.split = split_named(data.split)};
+    if (!data.file.empty()) test.file = data.file;
+    if (!data.columns.empty()) test.columns = data.columns;
+    std::map<std::string, Score> scores;
+    for (const core::Score& found :
+         core::evaluate(state_->model, test, state_->plugins, state_->context)) {
+      Score& score = scores[found.target.layer] = {found.diagnostics.text};
+      for (const auto& [path, value] : found.diagnostics.numbers) score.numbers[path] = value;
+    }
+    return scores;
+  });
+}
+
+void train(const std::string& pipeline, const std::string& model, const Options& options) {
+  with_public_errors([&] {
+    const Setting setting(options);
+    core::train_to_file(pipeline, setting.overrides, model, setting.plugins, setting.context);
+  });
+}
+
+std::string pipeline_folder() {
+  return with_public_errors([] { return core::data_folder() + "/pipelines"; });
+}
+
+std::string version() { return core::tagline_version(); }
+
+}  // namespace tagline::runner

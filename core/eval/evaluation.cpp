@@ -1,0 +1,237 @@
+#include "core/eval/evaluation.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/eval/raw_evaluation.hpp"
+#include "core/pipeline/labeller.hpp"
+
+namespace tagline::core {
+namespace {
+
+// `data` is empty for a file that no entry of the pipeline describes.
+DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestData& test) {
+  DataSpec spec = data.empty() ? DataSpec{.columns = {"word"}} : pipeline.data(data);
+  if (test.file) {
+    spec.files = {{test.split, {{*test.file}}}};
+    spec.encoding = "UTF-8";
+    spec.has_header = false;
+    const auto format = format_of_path(*test.file);
+    // Tables share their endings with column files.
+    if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
+  }
+  std::erase_if(spec.files, [&](const auto& split) { return split.first != test.split; });
+  if (test.format) spec.format = test.format;
+  if (test.has_header) spec.has_header = true;
+  // These name their own.
+  if (test.file &&
+      (spec.format == Format::jsonl || (spec.format == Format::conllu && test.file != "-")))
+    spec.columns.clear();
+  if (test.columns) spec.columns = *test.columns;
+  if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
+  if (test.encoding) spec.encoding = *test.encoding;
+  if (test.file != "-") spec.check_files_exist();
+  return spec;
+}
+
+// Fills in those of `scores` whose gold is in `data` and can be had.
+void score_data(const Model& model, const std::string& data, const TestData& test,
+                std::vector<Score>& scores, const Context& context) {
+  const Pipeline& pipeline = model.pipeline();
+  const DataSpec spec = spec_for(pipeline, data, test);
+  if (!spec.has(test.split)) return;
+  if (test.is_raw && !spec.provides.empty()) {
+    throw Failure("data '{}' provides layers, which raw text lacks; leave out --raw", data);
+  }
+
+  const Names offered = test.file == "-" && spec.columns.empty() ? Names{} : spec.offered_columns();
+  std::vector<Score*> chosen;
+  Wants wants;
+  Names columns;
+  for (Score& score : scores) {
+    const GoldColumn& gold = score.target.gold;
+    if (gold.data != data || (!offered.empty() && !contains(offered, gold.column))) continue;
+    chosen.push_back(&score);
+    wants[layer_to_score(pipeline, score.target.layer)] = TAGLINE_WANT_SYMBOLS;
+    if (!contains(columns, gold.column)) columns.push_back(gold.column);
+  }
+  if (chosen.empty()) return;
+  for (const auto& input : inputs_for(pipeline, wants)) columns.push_back(input);
+
+  auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
+                                                 pipeline.tokenizer(), context);
+  if (test.drops_leaked) {
+    dataset = std::make_shared<const Dataset>(dataset->without(model.sentences(data)));
+  }
+  if (dataset->view().unit_count() == 0) {
+    throw Failure("{}: holds no sentences to score{}", spec.files.at(test.split)[0].path,
+                  test.drops_leaked ? " but those that the model learnt from" : "");
+  }
+  const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
+  if (test.is_raw) {
+    score_from_text(pipeline, *dataset, wants, known, chosen, context);
+    return;
+  }
+  const LayerSet predicted =
+      Labeller(pipeline, wants, context, dataset->provided()).label(dataset->columns());
+  for (Score* score : chosen) {
+    score->dataset = dataset;
+    score->gold = gold_to_score(*dataset, score->target.gold.column);
+    score->predicted = predicted.find(layer_to_score(pipeline, score->target.layer));
+    fill_in(*score, known, context);
+  }
+}
+
+// Words and sentences are scored once, on the first data that can be.
+std::string data_for_cutting(const Pipeline& pipeline, const TestData& test) {
+  const Names names = pipeline.data_names();
+  const auto found = std::ranges::find_if(
+      names, [&](const auto& name) { return test.file || pipeline.data(name).has(test.split); });
+  return found != names.end() ? *found : "";
+}
+
+// A file has one layout, so where the targets' data differ in theirs, the user must give it.
+void check_one_layout(const Pipeline& pipeline, const Names& data, const TestData& test) {
+  if (!test.file || data.size() == 1) return;
+  if (test.file == "-") {
+    throw Failure(
+        "this model learnt from several corpora, so it scores a file, not standard input");
+  }
+  const auto format = test.format ? test.format : format_of_path(*test.file);
+  if (test.columns || format == Format::conllu || format == Format::jsonl) return;
+  for (const auto& name : data) {
+    if (pipeline.data(name).columns == pipeline.data(data[0]).columns) continue;
+    throw Failure(
+        "{}: the model learnt from corpora with different columns; say which this file has, as in "
+        "--columns {}",
+        *test.file, join(pipeline.data(name).columns, ","));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
+                                               const Context& context) {
+  for (const auto& name : plugins.names()) {
+    const Plugin& plugin = *plugins.find(name);
+    if (plugin.evaluator() == nullptr || !plugin.is_default()) continue;
+    return std::make_unique<HostedStage>(
+        plugin, StageSetup{name, {}, resolve_options(plugin, options), "und"}, context);
+  }
+  throw Failure("no installed plugin is able to evaluate; see 'tagline plugin list'");
+}
+
+std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
+                                     const Context& context) {
+  std::vector<Score> scores;
+  std::shared_ptr<const HostedStage> general;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (stage.hosted->plugin().evaluator() == nullptr) continue;
+    const std::shared_ptr<const HostedStage> borrowed(std::shared_ptr<void>(), stage.hosted.get());
+    if (stage.compare.empty() && !general) general = borrowed;
+    for (const Target& target : stage.compare) scores.push_back({target, borrowed});
+  }
+  if (!general && !scores.empty()) return scores;
+  if (!general) general = default_evaluator(Node::map(), plugins, context);
+  const std::vector<Target> targets = pipeline.targets();
+  for (const Target& target : targets) {
+    const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
+    // It would be the gold itself, or be made from it.
+    const auto is_given = [&](const Target& other) {
+      return other.gold == target.gold &&
+             contains(pipeline.provided_by(other.gold.data), other.layer);
+    };
+    if (std::ranges::none_of(scores, is_claimed) && std::ranges::none_of(targets, is_given)) {
+      scores.push_back({target, general});
+    }
+  }
+  return scores;
+}
+
+std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {
+  std::vector<std::uint8_t> known;
+  if (vocabulary.empty()) return known;
+  for (const auto token : words.view().units()) {
+    known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
+  }
+  return known;
+}
+
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
+  const auto* ranked = pipeline.wiring().find(layer + ".nbest");
+  const bool has_ranking =
+      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
+  return has_ranking ? layer + ".nbest" : layer;
+}
+
+LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
+  LayerPtr gold = dataset.columns().find(column);
+  if (gold->get().kind() != Kind::values) return gold;
+  const auto hashes = dataset.sentence_hashes();
+  std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
+  for (const auto record : dataset.view().sequences()) {
+    for (const auto item : gold->get().items(record)) cases[hashes[record]].push_back(item);
+  }
+  LayerData pooled{.kind = Kind::values};
+  for (const std::uint64_t hash : hashes) {
+    for (const auto item : std::exchange(cases[hash], {})) {
+      pooled.symbols.push_back(pooled.dictionary.intern(gold->get().name(item)));
+    }
+    pooled.end_row();
+  }
+  return seal(std::move(pooled), gold->view());
+}
+
+void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {
+  score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
+  const Layer counts = score.counts->get();
+  score.diagnostics = score.evaluator->summarise(counts, sum_counts(counts), false, context);
+}
+
+std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
+                            const Context& context) {
+  std::vector<Score> scores = assign_evaluators(model.pipeline(), plugins, context);
+  if (test.is_raw) {
+    const std::shared_ptr<const HostedStage> evaluator =
+        default_evaluator(Node::map(), plugins, context);
+    auto place = scores.begin();
+    for (const Target& target : cutting_targets(data_for_cutting(model.pipeline(), test))) {
+      place = scores.insert(place, {target, evaluator}) + 1;
+    }
+  }
+  if (scores.empty()) {
+    throw Failure(
+        "no stage learns, so there is nothing to score; give an evaluator 'compare', or score the "
+        "tokenizer with --raw");
+  }
+  Names data;
+  Names columns;
+  for (const Score& score : scores) {
+    const GoldColumn& gold = score.target.gold;
+    if (!contains(data, gold.data)) data.push_back(gold.data);
+    if (!contains(columns, gold.column)) columns.push_back(gold.column);
+  }
+  check_one_layout(model.pipeline(), data, test);
+  for (const auto& name : data) score_data(model, name, test, scores, context);
+
+  const auto is_unscored = [](const Score& score) { return !score.counts; };
+  if (std::ranges::all_of(scores, is_unscored)) {
+    if (test.file) {
+      throw Failure("{}: has no column of gold ({}); name its columns with --columns", *test.file,
+                    join(columns));
+    }
+    throw Failure("the pipeline's data has no {} split; give a file to score", name_of(test.split));
+  }
+  for (const Score& score : scores) {
+    if (is_unscored(score) && !score.target.is_intermediate && !is_cutting(score.target) &&
+        !test.file) {
+      context.warn(fmt::format("'{}' is not scored, as data '{}' has no {} split",
+                               score.target.layer, score.target.gold.data, name_of(test.split)));
+    }
+  }
+  std::erase_if(scores, is_unscored);
+  return scores;
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/model.hpp"
+
+namespace tagline::core {
+
+// For when a pipeline declares none.
+std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
+                                               const Context& context);
+
+// One layer against its gold.
+struct Score {
+  Target target;
+  std::shared_ptr<const HostedStage> evaluator;
+  std::shared_ptr<const Dataset> dataset;  // null when scoring from raw text, which is by paragraph
+  LayerPtr gold;
+  LayerPtr predicted;
+  LayerPtr counts;  // for each sentence
+  Diagnostics diagnostics;
+};
+
+// What to score on: a split of each target's own data, or a file with that data's columns.
+struct TestData {
+  Split split = Split::test;
+  std::optional<std::string> file;
+  std::optional<Format> format;
+  std::optional<Names> columns;
+  std::optional<std::string> encoding;
+  std::optional<bool> skip_malformed;
+  bool has_header = false;
+  bool is_raw = false;        // label the text behind the tokens, and score its cutting too
+  bool drops_leaked = false;  // the sentences that are also in the data's training split
+};
+
+// Scores every target for which there is gold; fails if there is none at all.
+std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
+                            const Context& context);
+
+// A Score for each target, still to be filled in. An evaluator's `compare` claims its layers; the
+// one without takes the rest of the learnt ones.
+std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
+                                     const Context& context);
+
+// For each token, whether its word is in a Model::vocabulary; empty if that is.
+std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary);
+
+// A layer of values may show only its best; the whole ranking is then in LAYER.nbest.
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer);
+
+// A column of gold. Records with the same words are one case with several right values: the first
+// gets them all, and the others none, so that the case is scored once.
+LayerPtr gold_to_score(const Dataset& dataset, const std::string& column);
+
+// Counts and summarises. `known` may be empty.
+void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context);
+
+}  // namespace tagline::core

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "core/formats/read/parser.hpp"
+
+namespace tagline::core {
+
+// Which cells of a row go to which column, in the formats whose columns the user names.
+struct ColumnLayout {
+  // Fails if a name comes twice, or if `word` is wanted and missing.
+  ColumnLayout(const ParserSetup& setup, Names declared_names);
+
+  Names declared;                   // one for each cell, `_` included
+  Names loaded;                     // without `_`
+  std::vector<std::size_t> places;  // of each loaded column among the declared
+  std::optional<std::size_t> word;  // its place among the declared
+};
+
+}  // namespace tagline::core

@@ -1,0 +1,119 @@
+// CRFsuite's feature files: "LABEL attribute attribute:value", with "\:" and "\\" as escapes.
+#include <charconv>
+#include <cmath>
+#include <tagline/labels/tags.hpp>
+
+#include "core/formats/read/parser.hpp"
+#include "core/io/cells.hpp"
+#include "core/io/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+bool is_escape(std::string_view text, std::size_t at) {
+  return text[at] == '\\' && at + 1 < text.size() && (text[at + 1] == ':' || text[at + 1] == '\\');
+}
+
+struct WrittenAttribute {
+  std::string_view name;  // with its escapes
+  float value = 1;
+};
+
+std::optional<WrittenAttribute> parse_attribute(std::string_view cell) {
+  std::size_t colon = 0;
+  while (colon < cell.size() && cell[colon] != ':') colon += is_escape(cell, colon) ? 2 : 1;
+  WrittenAttribute attribute{cell.substr(0, colon)};
+  std::string_view digits = trimmed(cell.substr(std::min(colon + 1, cell.size())));
+  if (digits.empty()) return attribute;
+  if (digits.front() == '+') digits.remove_prefix(1);
+  double value = 0;  // not a float, so that a value too small for one is read as 0
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  attribute.value = static_cast<float>(value);
+  if (error != std::errc() || end != digits.data() + digits.size()) return std::nullopt;
+  return std::isfinite(attribute.value) ? std::optional(attribute) : std::nullopt;
+}
+
+class CrfsuiteParser final : public SentenceParser {
+ public:
+  CrfsuiteParser(const ParserSetup& setup, const Names& names) : SentenceParser(setup, names) {
+    for (std::size_t column = 1; column < names.size(); ++column) {
+      if (names[column] != "label" && names[column] != "attributes") {
+        throw Failure("{}: a CRFsuite file has no column '{}'{}", setup.source, names[column],
+                      suggest(names[column], {"label", "attributes"}));
+      }
+      (names[column] == "label" ? label_column_ : attributes_column_) = column;
+    }
+  }
+
+ private:
+  Role role_of(std::string_view /*line*/) const override { return Role::token; }
+
+  void parse(std::span<const Line> block) override {
+    const bool uses_tabs = std::ranges::any_of(block, [](const Line& line) {
+      return trimmed(line.text).find('\t') != std::string_view::npos || line.text.front() == '\t';
+    });
+    for (const Line& line : block) {
+      const std::string_view text = line.text.substr(0, line.text.find_last_not_of(" \t") + 1);
+      (uses_tabs ? split_at_tabs : split_at_blanks)(text, cells_);
+      if (cells_.front().starts_with("@weight")) {
+        malformed(line.number, "sentences cannot be given a weight");
+      } else if (parse_attributes(line.number)) {
+        add_token(line.number);
+      }
+    }
+  }
+
+  bool parse_attributes(std::uint64_t line) {
+    attributes_.clear();
+    for (const std::string_view cell : std::span(cells_).subspan(1)) {
+      const auto attribute = parse_attribute(cell);
+      if (!attribute) {
+        malformed(line, fmt::format("expected a number after the ':' of '{}' (in a name, write "
+                                    "'\\:')",
+                                    excerpt(cell)));
+        return false;
+      }
+      if (!attribute->name.empty()) attributes_.push_back(*attribute);
+    }
+    return true;
+  }
+
+  void add_token(std::uint64_t line) {
+    constexpr std::string_view placeholder = "_";
+    out().add_word(placeholder, line);
+    out().add_label(0, placeholder);
+    if (label_column_) {
+      const std::string_view label = trimmed(cells_.front());
+      out().add_label(*label_column_, label.empty() ? labels::unknown_label : unescaped(label));
+    }
+    if (!attributes_column_) return;
+    for (const auto& [name, value] : attributes_) {
+      out().add_attribute(*attributes_column_, unescaped(name), value);
+    }
+    out().end_attributes(*attributes_column_);
+  }
+
+  std::string_view unescaped(std::string_view text) {
+    if (text.find('\\') == std::string_view::npos) return text;
+    unescaped_.clear();
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (is_escape(text, at)) ++at;
+      unescaped_ += text[at];
+    }
+    return unescaped_;
+  }
+
+  std::optional<std::size_t> label_column_;
+  std::optional<std::size_t> attributes_column_;
+  Cells cells_;
+  std::vector<WrittenAttribute> attributes_;
+  std::string unescaped_;
+};
+
+}  // namespace
+
+std::unique_ptr<Parser> make_crfsuite_parser(const ParserSetup& setup) {
+  return std::make_unique<CrfsuiteParser>(setup, requested_columns(setup.options));
+}
+
+}  // namespace tagline::core

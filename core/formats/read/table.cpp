@@ -1,0 +1,59 @@
+// Tables: a record a line, with tabs between. `word` is raw text, and the other cells are values.
+#include "core/formats/read/column_layout.hpp"
+#include "core/formats/read/parser.hpp"
+#include "core/io/cells.hpp"
+#include "core/io/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+class TableParser final : public Parser {
+ public:
+  explicit TableParser(const ParserSetup& setup)
+      : Parser(setup, {}),
+        layout_(setup, setup.options.columns.empty() ? Names{"word"} : setup.options.columns) {}
+
+  void take(const Line& line) override {
+    if (trimmed(line.text).empty()) return;
+    split_at_tabs(line.text, cells_);
+    for (auto& cell : cells_) cell = trimmed(cell);
+    if (const std::string fault = find_fault(); !fault.empty()) {
+      malformed(line.number, fault);
+      return;
+    }
+    out().add_raw_document(cells_[*layout_.word], line.number);
+    std::vector<Column>& columns = out().batch().record_columns;
+    std::size_t next = 0;
+    for (const std::size_t place : layout_.places) {
+      if (place == layout_.word) continue;
+      if (next == columns.size()) columns.push_back({layout_.declared[place], {}});
+      LayerData& data = columns[next++].data;
+      data.symbols.push_back(data.dictionary.intern(cells_[place]));
+    }
+  }
+
+ private:
+  std::string find_fault() const {
+    if (cells_.size() < layout_.declared.size()) {
+      return fmt::format("expected {} columns ({}), with tabs between, but found {}",
+                         layout_.declared.size(), join(layout_.declared), cells_.size());
+    }
+    for (const std::size_t place : layout_.places) {
+      if (cells_[place].empty()) {
+        return fmt::format("the column '{}' is empty", layout_.declared[place]);
+      }
+    }
+    return {};
+  }
+
+  ColumnLayout layout_;
+  Cells cells_;
+};
+
+}  // namespace
+
+std::unique_ptr<Parser> make_table_parser(const ParserSetup& setup) {
+  return std::make_unique<TableParser>(setup);
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/formats/read/parser.hpp"
+#include "core/formats/write/token_column.hpp"
+#include "core/io/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+// A row that began with "# " would be read back as a comment.
+bool escape_first_cell(std::string_view text, std::string& out) {
+  const std::size_t start = out.size();
+  const bool is_exact = escape_cell(text, out);
+  if (!std::string_view(out).substr(start).starts_with("# ")) return is_exact;
+  out[start + 1] = '_';
+  return false;
+}
+
+// A tab after a lone column tells the reader that its spaces do not separate columns.
+bool escape_only_cell(std::string_view text, std::string& out) {
+  const std::size_t start = out.size();
+  const bool is_exact = escape_first_cell(text, out);
+  if (out.find(' ', start) != std::string::npos) out += '\t';
+  return is_exact;
+}
+
+class ConllWriter final : public FormatWriter {
+ public:
+  using FormatWriter::FormatWriter;
+
+  void write(const Documents& documents, std::span<const Layer> layers,
+             std::string& out) const override {
+    std::vector<TokenColumn> columns;
+    std::vector<Alternatives> further;
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+      const Escape first = layers.size() == 1 ? escape_only_cell : escape_first_cell;
+      if (layers[layer].kind() == Kind::labels && !layers[layer].view().is_root()) {
+        further.push_back({layer, {}});
+      } else {
+        columns.emplace_back(*this, documents, layers, layer, layer == 0 ? first : escape_cell);
+      }
+    }
+
+    std::vector<const TokenColumn*> row;
+    for (const auto sentence : sentences_of_batch(documents)) {
+      row.clear();
+      for (const TokenColumn& column : columns) row.push_back(&column);
+      write_comments(documents.comments_above(sentence), out);
+      for (auto& list : further) add_alternatives(documents, layers, sentence, list, row, out);
+      write_rows(row, sentence_tokens(documents, sentence), out);
+    }
+    write_comments(documents.comments.unended(), out);
+  }
+
+ private:
+  // Labels on a derived view, such as an n-best list. Sentences differ in how many they have, so
+  // they come after all other columns, and a comment gives the score of each.
+  struct Alternatives {
+    std::size_t layer;
+    std::vector<TokenColumn> columns;
+  };
+
+  void add_alternatives(const Documents& documents, std::span<const Layer> layers,
+                        std::uint32_t sentence, Alternatives& list,
+                        std::vector<const TokenColumn*>& row, std::string& out) const {
+    const View view = layers[list.layer].view();
+    const Indices sequences = sequences_under(view, {sentence, sentence + 1});
+    const bool fits = !sequences.empty() &&
+                      has_root_units(view, sequences.first(), sentence_tokens(documents, sentence));
+    const std::uint32_t count = fits ? sequences.size() : 1;
+    while (list.columns.size() < count) {
+      list.columns.emplace_back(*this, documents, layers, list.layer, escape_cell,
+                                static_cast<std::uint32_t>(list.columns.size()));
+    }
+    for (const auto i : Indices(0, count)) row.push_back(&list.columns[i]);
+    if (!fits || view.raw().scores == nullptr) return;
+    out.append("# ").append(layer_name(list.layer)).append(" =");
+    for (const auto sequence : sequences) append_number(view.score(sequence), out += ' ');
+    out += '\n';
+  }
+
+  static void write_rows(const std::vector<const TokenColumn*>& row, Indices tokens,
+                         std::string& out) {
+    std::size_t size = row.size() * tokens.size();
+    for (const TokenColumn* column : row) {
+      for (const auto token : tokens) size += (*column)[token].size();
+    }
+    const std::size_t start = out.size();
+    out.resize(start + size + TokenColumn::overrun);
+    char* target = out.data() + start;
+    for (const auto token : tokens) {
+      for (const TokenColumn* column : row) {
+        target = column->copy(token, target);
+        *target++ = '\t';
+      }
+      target[-1] = '\n';
+    }
+    out.resize(start + size);
+    out += '\n';
+  }
+
+  void write_comments(std::string_view comments, std::string& out) const {
+    while (!comments.empty()) {
+      const std::string_view line = take_until(comments, '\n');
+      if (is_docstart(line)) {
+        // As wide as the other rows, for tools that count columns.
+        out.append(docstart);
+        for (std::size_t i = 1; i < options().layers.size(); ++i) out.append("\tO");
+        out.append("\n\n");
+      } else {
+        out.append(line) += '\n';
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> make_conll_writer(const WriteOptions& options, Warn warn) {
+  return std::make_unique<ConllWriter>(options, std::move(warn));
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,187 @@
+#include "core/io/line_source.hpp"
+
+#include <unicode/ucnv.h>
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "core/base/failure.hpp"
+#include "core/io/limits.hpp"
+
+namespace tagline::core {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+// Joining files leaves each one's mark at the start of a line. A mark that stands alone before a
+// blank is a token, as some corpora have it.
+std::string_view without_joined_mark(std::string_view line) {
+  if (!line.starts_with(byte_order_mark[0]) || !line.starts_with(byte_order_mark)) return line;
+  const std::string_view rest = line.substr(byte_order_mark.size());
+  return rest.empty() || rest.front() == ' ' || rest.front() == '\t' ? line : rest;
+}
+
+// How some files that are not text begin, and what to do with each.
+constexpr std::size_t longest_signature = 4;
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{{
+    {"\x1F\x8B", "packed with gzip; pipe it through zcat, or name a file that ends in .gz"},
+    {"BZh", "packed with bzip2; pipe it through bzcat"},
+    {"\xFD\x37zX", "packed with xz; pipe it through xzcat"},
+    {"\x28\xB5", "packed with zstd; pipe it through zstdcat"},
+    {"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as plain text"},
+    {"\x89TAG", "a tagline model, where text was expected"},
+    {"%PDF", "a PDF document; save it as plain text"},
+}};
+
+}  // namespace
+
+std::string why_unknown_encoding(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  if (U_SUCCESS(status) != 0 && !name.empty()) return "";
+  return fmt::format("unknown encoding '{}'; use a name such as UTF-8, UTF-16 or windows-1252",
+                     name);
+}
+
+// Turns a stream in one named encoding into UTF-8.
+class LineSource::Decoder {
+ public:
+  explicit Decoder(const std::string& encoding) : from_(open(encoding)), to_(open("UTF-8")) {}
+
+  struct Result {
+    std::string_view text;  // up to the first bad byte
+    bool is_valid;
+  };
+
+  Result decode(std::string_view bytes, bool is_last) {
+    constexpr std::size_t greatest_growth = 12;  // ISCII has bytes that stand for four characters
+    text_.resize(std::max(text_.size(), (bytes.size() + pivot_.size()) * greatest_growth));
+    const char* source = bytes.data();
+    char* target = text_.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, target + text_.size(), &source,
+                   source + bytes.size(), pivot_.data(), &pivot_source_, &pivot_target_,
+                   pivot_.data() + pivot_.size(), 0, static_cast<UBool>(is_last), &status);
+    // No text holds a NUL, but UTF-16 read as UTF-8 is full of them and may be otherwise valid.
+    const std::string_view text(text_.data(), target);
+    const std::size_t nul = text.find('\0');
+    has_met_nul_ = nul != std::string_view::npos;
+    return {text.substr(0, nul), U_SUCCESS(status) != 0 && !has_met_nul_};
+  }
+
+  bool has_met_nul() const { return has_met_nul_; }
+
+ private:
+  static icu::LocalUConverterPointer open(const std::string& encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+    ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr,
+                          nullptr, &status);
+    if (U_FAILURE(status) != 0 || encoding.empty()) throw Failure(why_unknown_encoding(encoding));
+    return converter;
+  }
+
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+  std::string text_;
+  bool has_met_nul_ = false;
+};
+
+LineSource::LineSource(const std::string& path, Options options)
+    : bytes_(path),
+      options_(std::move(options)),
+      decoder_(std::make_unique<Decoder>(options_.encoding)),
+      longest_(options_.piece_bytes > 0 ? options_.piece_bytes : limits::line_bytes) {}
+
+LineSource::~LineSource() = default;
+
+bool LineSource::holds_line() {
+  if (end_ < text_.size() && text_[end_] != '\n') {
+    end_ = std::min(std::string_view(text_).find('\n', end_), text_.size());
+  }
+  return end_ < text_.size() || end_ - start_ > longest_;
+}
+
+bool LineSource::is_ready() {
+  while (!holds_line() && !has_ended_) {
+    if (!bytes_.is_ready()) return false;
+    read_more();
+  }
+  return true;
+}
+
+bool LineSource::next(Line& line) {
+  while (!holds_line() && !has_ended_) read_more();
+  if (end_ - start_ > longest_) {
+    if (options_.piece_bytes == 0) {
+      throw Failure("{}:{}: the line is longer than the limit of {} MiB; check the file's format",
+                    bytes_.name(), number_, longest_ / limits::mebibyte);
+    }
+    line = {{text_.data() + start_, longest_}, number_, true};
+    start_ += longest_;
+    return true;
+  }
+  if (end_ == text_.size()) {
+    if (ends_in_bad_bytes_) throw Failure(describe_bad_bytes());
+    if (start_ == end_) return false;
+  }
+  line.text = without_joined_mark({text_.data() + start_, end_ - start_});
+  line.number = number_++;
+  line.goes_on = false;
+  start_ = end_ = std::min(end_ + 1, text_.size());
+  return true;
+}
+
+std::string LineSource::describe_bad_bytes() const {
+  for (const auto& [signature, remedy] : signatures) {
+    if (first_bytes_.starts_with(signature)) return fmt::format("{}: is {}", bytes_.name(), remedy);
+  }
+  return fmt::format("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
+                     decoder_->has_met_nul() ? ", since it holds a NUL" : "",
+                     options_.encoding_advice);
+}
+
+void LineSource::read_more() {
+  text_.erase(0, start_);
+  end_ -= std::exchange(start_, 0);
+
+  const auto bytes = bytes_.read();
+  first_bytes_ += bytes.value_or("").substr(0, longest_signature - first_bytes_.size());
+  auto [text, is_valid] = decoder_->decode(bytes.value_or(""), !bytes);
+  if (!text.empty() && std::exchange(is_at_start_, false)) {
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  }
+  append_with_plain_line_ends(text);
+  ends_in_bad_bytes_ = !is_valid;
+  has_ended_ = !bytes || !is_valid;
+  if (has_ended_) text_.append(std::exchange(held_returns_, 0), '\n');
+}
+
+// CR, CRLF, and the CRCRLF of a file converted twice, each become LF. A CR is held until what
+// follows it shows which of these it begins.
+void LineSource::append_with_plain_line_ends(std::string_view text) {
+  while (!text.empty()) {
+    if (text.front() == '\r') {
+      if (held_returns_ == 2) {
+        text_ += '\n';
+      } else {
+        ++held_returns_;
+      }
+      text.remove_prefix(1);
+      continue;
+    }
+    if (text.front() != '\n') text_.append(held_returns_, '\n');
+    held_returns_ = 0;
+    const std::string_view run = text.substr(0, text.find('\r'));
+    text_.append(run);
+    text.remove_prefix(run.size());
+  }
+}
+
+}  // namespace tagline::core

@@ -1,5 +1,0 @@
-add_library(tagline_runner SHARED batches.cpp document.cpp model.cpp)
-tagline_public_library(runner)
-target_link_libraries(tagline_runner PRIVATE tagline_model ICU::uc)
-set_target_properties(tagline_runner PROPERTIES OUTPUT_NAME tagline)
-add_dependencies(tagline_runner tagline_plugins)

@@ -1,0 +1,142 @@
+#include "core/train/corpora.hpp"
+
+#include <algorithm>
+
+#include "core/data/data_check.hpp"
+#include "core/host/words.hpp"
+
+namespace tagline::core {
+namespace {
+
+void add_once(Names& names, const std::string& name) {
+  if (!contains(names, name)) names.push_back(name);
+}
+
+void use_gold(const GoldColumn& gold, Corpus& corpus) {
+  const Names offered = corpus.spec.offered_columns();
+  if (!contains(offered, gold.column)) {
+    throw gold.place.failure("data '{}' has no column '{}'{}", gold.data, gold.column,
+                             suggest(gold.column, offered));
+  }
+  add_once(corpus.gold_columns, gold.column);
+}
+
+// Adds the input columns that a stage will be trained on.
+void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpus, Names& columns) {
+  const HostedStage& stage = *pipeline.stages()[index].hosted;
+  if (!corpus.spec.has(Split::train)) {
+    throw corpus.spec.place.failure("data '{}' needs 'train: FILE', as stage '{}' learns from it",
+                                    corpus.spec.name, stage.name());
+  }
+  Wants wants;
+  for (const Read& read : stage.reads()) {
+    if (stage.uses_dev() || !read.has(TAGLINE_READ_HELD_OUT)) {
+      wants[read.layer] = TAGLINE_WANT_SYMBOLS;
+    }
+  }
+  for (const auto& input : inputs_for(pipeline, wants)) {
+    if (!contains(corpus.spec.offered_columns(), input)) {
+      throw corpus.spec.place.failure(
+          "data '{}' has no column '{}', an input that stage '{}' needs in order to learn from it",
+          corpus.spec.name, input, stage.name());
+    }
+    add_once(columns, input);
+  }
+}
+
+// One that compiles word lists must do so before it can cut a corpus.
+void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
+  for (const PipelineStage& stage : pipeline.stages()) {
+    HostedStage& hosted = *stage.hosted;
+    if (&hosted != pipeline.tokenizer() || hosted.plugin().trainer() == nullptr) continue;
+    const TrainingJob job{
+        .task = hosted.name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
+          return words_of(texts, nullptr, context);
+        }};
+    hosted.load(hosted.train(job, context), context);
+  }
+}
+
+void warn_of_faults(const Corpus& corpus, const Context& context) {
+  if (corpus.gold_columns.empty()) return;
+  const Survey survey = survey_splits(corpus.splits, corpus.gold_columns);
+  for (const Symptom& symptom : diagnose(survey, corpus.spec.name)) {
+    if (!symptom.is_slight) context.warn(symptom.message);
+  }
+}
+
+}  // namespace
+
+bool needs_corpora(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline.stages(), [](const PipelineStage& stage) {
+    return stage.learn || stage.hosted->plugin().learns_from(TAGLINE_LEARNS_FROM_TEXT);
+  });
+}
+
+Names training_data(const PipelineStage& stage, const Corpora& corpora) {
+  if (stage.learn) return {stage.learn->data};
+  Names names = stage.fit;
+  std::erase_if(names, [&](const auto& name) { return !corpora.at(name).spec.has(Split::train); });
+  if (names.empty() && stage.hosted->plugin().learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
+    throw stage.hosted->setup().place.failure(
+        "{} is fitted on training text, but has none; add an entry with 'train' under 'data'",
+        stage.hosted->title());
+  }
+  return names;
+}
+
+Names inputs_for(const Pipeline& pipeline, const Wants& wants) {
+  Names needed;
+  const auto need = [&](const std::string& layer) {
+    if (layer != "word" && contains(pipeline.inputs(), layer)) add_once(needed, layer);
+  };
+  for (const auto& [layer, level] : wants) need(layer);
+  for (const Step& step : pipeline.wiring().plan(wants)) {
+    for (const Read& read : pipeline.stages()[step.stage].hosted->reads()) need(read.layer);
+  }
+  return needed;
+}
+
+Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
+  Corpora corpora;
+  for (const auto& name : pipeline.data_names()) {
+    corpora[name].spec = pipeline.data(name);
+    corpora[name].spec.check_files_exist();
+  }
+  std::map<std::string, Names> inputs;
+  for (std::size_t index = 0; index < pipeline.stages().size(); ++index) {
+    const PipelineStage& stage = pipeline.stages()[index];
+    check_option_files(stage.hosted->plugin(), stage.hosted->setup().options);
+    if (stage.continue_from) stage.continue_from->as_existing_file();
+    if (stage.learn) use_gold(*stage.learn, corpora.at(stage.learn->data));
+    for (const Target& target : stage.compare) use_gold(target.gold, corpora.at(target.gold.data));
+    for (const auto& name : training_data(stage, corpora)) {
+      use_inputs(pipeline, index, corpora.at(name), inputs[name]);
+    }
+  }
+
+  prepare_tokenizer(pipeline, context);
+  for (auto& [name, corpus] : corpora) {
+    Names columns = inputs[name];
+    for (const auto& column : corpus.gold_columns) add_once(columns, column);
+    // Labelling may read inputs that training does not.
+    for (const auto& input : pipeline.inputs()) {
+      if (input == "word" || contains(columns, input) || corpus.gold_columns.empty()) continue;
+      if (contains(corpus.spec.offered_columns(), input)) columns.push_back(input);
+    }
+    for (const auto& [split, files] : corpus.spec.files) {
+      const Dataset& dataset =
+          corpus.splits
+              .try_emplace(split, corpus.spec, files, columns, pipeline.tokenizer(), context)
+              .first->second;
+      if (split == Split::train && dataset.view().unit_count() == 0) {
+        throw files[0].place.failure("{} holds no sentences, so there is nothing to learn from",
+                                     files[0].path);
+      }
+    }
+    warn_of_faults(corpus, context);
+  }
+  return corpora;
+}
+
+}  // namespace tagline::core

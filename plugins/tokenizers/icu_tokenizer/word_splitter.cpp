@@ -1,0 +1,206 @@
+#include "word_splitter.hpp"
+
+#include <algorithm>
+
+#include "addresses.hpp"
+
+namespace tagline::tokenizer {
+namespace {
+
+constexpr std::u32string_view hyphens = U"-‐‑";
+constexpr std::u32string_view apostrophes = U"'’";
+// A run of one of these is a dash, a ruled line or a Penn quote.
+constexpr std::u32string_view repeatable = U"-–—=+*~#^<>/\\|$'`‘’";
+
+bool is_stop(Character c) {
+  return c.is_any_of(U".…") || u_hasBinaryProperty(c.code, UCHAR_S_TERM) != 0;
+}
+
+// "J", "U.S" or "Ph.D": a capital, or letters in ones and twos with periods between.
+bool is_initials(Text word) {
+  if (word.at(0).end == word.size()) return word.at(0).is_upper();
+  int letters = 0;
+  int singles = 0;
+  for (Character c = word.at(0); !c.is_space(); c = word.after(c)) {
+    if (c.code == '.') {
+      singles += letters == 1 ? 1 : 0;
+      letters = 0;
+    } else if (c.type != Class::mark && (c.type != Class::letter || ++letters > 2)) {
+      return false;
+    }
+  }
+  return singles > 0 || (letters == 1 && word.from(0).find('.') != std::string_view::npos);
+}
+
+// Telephone numbers and dates are one token; a range such as 1990-95 is three.
+bool is_code(std::string_view number) {
+  const auto groups = std::ranges::count(number, '-') + 1;
+  const bool is_local_call = number.size() == 8 && number[3] == '-' && !number.ends_with("00");
+  return groups > 2 || is_local_call;
+}
+
+}  // namespace
+
+Offset WordSplitter::cut(Offset begin) {
+  const Character first = text_.at(begin);
+  if (first.type == Class::letter && !rules_->has_plain_enclitics) {
+    // Most words are just letters between spaces, which no other rule concerns.
+    const Offset end = text_.skip(first.end, [](Character c) { return c.is_plain(); });
+    if (text_.at(end).is_space() && !rules_->lexicon.may_hold(text_.slice(begin, end))) {
+      tokens_->push_back({begin, end, Role::word});
+      return end;
+    }
+  }
+  if (const Lexicon::Entry* entry = rules_->lexicon.find(text_, begin)) {
+    Offset end = begin;
+    for (const Offset length : entry->ends) {
+      if (begin + length > end) end = add(end, begin + length, entry->role);
+    }
+    return end;
+  }
+  if (first.is_letter() || first.is_digit()) return cut_word(begin);
+  if (first.type == Class::pictograph && !is_stop(first)) {
+    const bool is_face = first.code >= 0x2600;  // below are signs such as © and ™
+    return add(begin, segmenter_->word_end(text_, begin), is_face ? Role::emoticon : Role::word);
+  }
+  return is_stop(first) ? cut_stops(begin) : cut_symbol(begin);
+}
+
+Offset WordSplitter::cut_word(Offset begin) {
+  if (const auto end = address_end(text_, begin, rules_->name_endings)) return add(begin, *end);
+  for (const std::string& clitic : rules_->proclitics) {
+    if (text_.from(begin).starts_with(clitic)) {
+      return add(begin, begin + static_cast<Offset>(clitic.size()));
+    }
+  }
+  const Offset end = compound_end(begin);
+  if (text_.at(begin).is_digit()) {
+    const Offset unit = number_end(begin);
+    if (unit < end && rules_->units.contains(text_.slice(unit, end))) return add(begin, unit);
+  }
+  if (text_.at(end).code == '.' && !text_.from(end).starts_with("...") &&
+      is_initials(Text(text_.slice(begin, end)))) {
+    const Character link = text_.at(end + 1);
+    if (!rules_->split_hyphens && link.is_any_of(hyphens) && text_.after(link).is_letter()) {
+      return cut_clitics(begin, compound_end(link.end));  // as in U.S.-led
+    }
+    return add(begin, end + 1, Role::abbreviation);
+  }
+  return cut_clitics(begin, end);
+}
+
+Offset WordSplitter::cut_clitics(Offset begin, Offset end) {
+  const auto stem_end = [&](Offset word_end) {
+    const std::string_view word = text_.slice(begin, word_end);
+    for (const std::string& clitic : rules_->enclitics) {
+      if (word.back() == clitic.back() && word.size() > clitic.size() && word.ends_with(clitic)) {
+        return word_end - static_cast<Offset>(clitic.size());
+      }
+    }
+    return word_end;
+  };
+  // There may be two, as in "shouldn't've".
+  const Offset outer = stem_end(end);
+  const Offset inner = outer < end ? stem_end(outer) : end;
+  Offset done = begin;
+  for (const Offset next : {inner, outer, end}) {
+    if (next > done) done = add(done, next);
+  }
+  return done;
+}
+
+Offset WordSplitter::cut_symbol(Offset begin) {
+  const Character first = text_.at(begin);
+  const Character second = text_.after(first);
+  const Character before = text_.before(begin);
+  const bool starts_word = !before.is_plain();
+  if (starts_word && first.is_any_of(U"#@") && second.is_letter()) {
+    const auto address =
+        first.code == '@' ? address_end(text_, first.end, rules_->name_endings) : std::nullopt;
+    return add(begin, address ? *address : text_.skip_word(first.end));
+  }
+  if ((before.is_space() || before.code == '(') && first.is_any_of(U"+-−") && second.is_digit()) {
+    const std::size_t number = tokens_->size();
+    const Offset end = cut_word(first.end);
+    (*tokens_)[number].begin = begin;  // a sign belongs to its number
+    return end;
+  }
+  if (starts_word && first.is_any_of(apostrophes) && second.is_digit()) {
+    // A year without its century, as in '90s, unless a quotation has just begun.
+    const Offset digits = text_.skip(first.end, Class::digit);
+    const Offset end = text_.at(digits).code == 's' ? digits + 1 : digits;
+    const Character next = text_.at(end);
+    if (digits == first.end + 2 && !next.is_in_word() && !next.is_any_of(apostrophes)) {
+      return add(begin, end);
+    }
+  }
+  if (!first.is_any_of(repeatable)) return add(begin, first.end, Role::punctuation);
+  return add(begin, text_.skip(begin, [&](Character c) { return c.code == first.code; }),
+             Role::punctuation);
+}
+
+Offset WordSplitter::cut_stops(Offset begin) {
+  const Offset end = text_.skip(begin, is_stop);
+  const std::string_view stops = text_.slice(begin, end);
+  if (stops == ".") {
+    const Character before = text_.before(begin);
+    const bool is_fraction =
+        text_.at(end).is_digit() && (before.is_space() || before.is_any_of(U"$(-"));
+    return is_fraction ? add(begin, number_end(end)) : add(begin, end, Role::period);
+  }
+  const bool is_dots = text_.skip(begin, [](Character c) { return c.is_any_of(U".…"); }) == end;
+  return add(begin, end, is_dots ? Role::ellipsis : Role::stop);
+}
+
+Offset WordSplitter::add(Offset begin, Offset end, Role role) {
+  end = text_.skip(end, Class::mark);
+  tokens_->push_back({begin, end, role});
+  return end;
+}
+
+// ICU's word, or its start if it hides a missing space, as "left.Then" does.
+Offset WordSplitter::part_end(Offset begin) {
+  const Offset end = segmenter_->word_end(text_, begin);
+  return text_.skip(text_.at(begin).end, [&](Character c) {
+    if (c.end > end) return false;
+    return c.code != '.' || !text_.after(c).is_upper() || !text_.after(text_.after(c)).is_lower();
+  });
+}
+
+Offset WordSplitter::compound_end(Offset begin) {
+  Offset part = begin;
+  Offset end = part_end(part);
+  if (text_.at(begin).is_digit() && text_.at(end).code == '-' && text_.before(begin).code != '-') {
+    const Offset code_end = text_.skip(begin, [&](Character c) {
+      return c.is_digit() || (c.code == '-' && text_.after(c).is_digit());
+    });
+    if (code_end > end && is_code(text_.slice(begin, code_end))) return text_.skip_word(code_end);
+  }
+  for (Character link = text_.at(end); links(part, link); link = text_.at(end)) {
+    part = link.end;
+    end = part_end(part);
+  }
+  return end;
+}
+
+// Digits, and what lies between them in a decimal, a time or a date.
+Offset WordSplitter::number_end(Offset begin) const {
+  return text_.skip(begin, [&](Character c) {
+    return c.is_digit() || (c.is_any_of(U".,:/") && text_.after(c).is_digit());
+  });
+}
+
+// Whether `link` joins the part that ends at it to the next.
+bool WordSplitter::links(Offset part, Character link) const {
+  if (link.is_space()) return false;
+  const Character next = text_.after(link);
+  if (!next.is_letter() && !next.is_digit()) return false;
+  const std::string_view left = text_.slice(part, link.end - U8_LENGTH(link.code));
+  const Character last = Text(left).before(static_cast<Offset>(left.size()));
+  if (link.is_any_of(hyphens)) return !rules_->split_hyphens || rules_->prefixes.contains(left);
+  if (link.code == '.') return last.is_digit() && next.is_any_of(U"ºª");
+  if (link.is_any_of(U":/")) return text_.at(part).is_digit() && last.is_digit() && next.is_digit();
+  return link.code == '&' && ((last.is_upper() && next.is_upper()) || left.size() == 1);
+}
+
+}  // namespace tagline::tokenizer

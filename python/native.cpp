@@ -1,0 +1,210 @@
+// tagline._native: the runner library in plain Python values. The package's .py files give it its
+// public form.
+#include <pybind11/functional.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <array>
+#include <exception>
+#include <optional>
+
+#include "python/rows.hpp"
+
+namespace tagline::python {
+namespace {
+
+using namespace py::literals;
+using runner::Document;
+using runner::Model;
+using runner::Options;
+using Strings = std::vector<std::string>;
+
+// Taking the lock back ends a daemon thread once Python is exiting. Inside a destructor, as with
+// gil_scoped_release, that would abort the process.
+template <class Work>
+auto without_gil(const Work& work) {
+  std::optional<decltype(work())> result;
+  std::exception_ptr failure;
+  PyThreadState* const thread = PyEval_SaveThread();
+  try {
+    result = work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  PyEval_RestoreThread(thread);
+  if (failure) std::rethrow_exception(failure);
+  return *std::move(result);
+}
+
+// A message may quote bytes of a file, or of its name, that are not UTF-8.
+py::str message(std::string_view text) {
+  return checked<py::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+// Each surrogate, which UTF-8 cannot hold, becomes one U+FFFD, so that no offset moves.
+std::string utf8(py::handle text) {
+  std::string bytes =
+      checked<py::bytes>(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass"));
+  for (auto at = bytes.find('\xED'); at != std::string::npos; at = bytes.find('\xED', at + 1)) {
+    if (static_cast<unsigned char>(bytes[at + 1]) >= 0xA0) bytes.replace(at, 3, "\uFFFD");
+  }
+  return bytes;
+}
+
+runner::Tokenized tokenized(py::handle columns) {
+  runner::Tokenized document;
+  for (const auto& [name, sentences] : columns.cast<py::dict>()) {
+    const auto column = name.cast<std::string>();
+    (column == "word" ? document.words : document.inputs[column]) = transformed(
+        sentences.cast<py::list>(),
+        [](py::handle sentence) { return transformed(sentence.cast<py::list>(), utf8); });
+  }
+  return document;
+}
+
+template <auto Read>
+std::vector<Document> label(const Model& model, const py::list& inputs, std::uint64_t before) {
+  const auto documents = transformed(inputs, Read);
+  return without_gil([&] {
+    // Waking the pool would cost more than a short text does.
+    if (documents.size() == 1 && before == 0) return std::vector{model.label(documents[0])};
+    return model.label_all(documents, before);
+  });
+}
+
+void bind_options(py::module_& module) {
+  py::class_<Options>(module, "Options")
+      .def(py::init([](Strings plugin_paths, Strings overrides, Strings layers, bool scores,
+                       std::uint32_t threads, std::function<void(py::str)> warn) {
+             return Options{std::move(plugin_paths),
+                            std::move(overrides),
+                            std::move(layers),
+                            scores,
+                            threads,
+                            [warn = std::move(warn)](const std::string& text) {
+                              const py::gil_scoped_acquire lock;
+                              warn(message(text));
+                            }};
+           }),
+           "plugin_paths"_a, "overrides"_a, "layers"_a, "scores"_a, "threads"_a, "warn"_a);
+}
+
+void bind_document(py::module_& module) {
+  py::class_<Document>(module, "Document")
+      .def("tokens", [](const Document& self, const py::type& type,
+                        const py::str& text) { return named_tuples(token_rows(self), type, text); })
+      .def("sentences",
+           [](const Document& self, const py::type& type, const py::str& text) {
+             return named_tuples(sentence_rows(self), type, text);
+           })
+      .def("spans",
+           [](const Document& self, std::string_view layer, const py::type& type,
+              const py::str& text) { return named_tuples(span_rows(self, layer), type, text); })
+      .def("labels",
+           [](const Document& self, std::string_view layer) {
+             return transformed(self.labels(layer), [](const auto& label) { return label.name; });
+           })
+      .def("scores",
+           [](const Document& self, std::string_view layer) {
+             return transformed(self.labels(layer), [](const auto& label) { return label.score; });
+           })
+      .def("values",
+           [](const Document& self, std::string_view layer) {
+             return transformed(self.values(layer), [](const auto& ranked) {
+               return transformed(
+                   ranked, [](const auto& value) { return std::pair(value.name, value.score); });
+             });
+           })
+      .def("format", &Document::format);
+}
+
+void bind_arrow(py::module_& module) {
+  using Documents = std::vector<Document>;
+  module.def("arrow_tokens", [](const Documents& all) { return arrow_lists(all, token_rows); });
+  module.def("arrow_sentences",
+             [](const Documents& all) { return arrow_lists(all, sentence_rows); });
+  module.def("arrow_labels", [](const Documents& all, std::string_view layer) {
+    return arrow_lists(all, [&](const Document& one) { return label_rows(one, layer); });
+  });
+  module.def("arrow_spans", [](const Documents& all, std::string_view layer) {
+    return arrow_lists(all, [&](const Document& one) { return span_rows(one, layer); });
+  });
+}
+
+py::list evaluate(const Model& model, std::string split, std::string file, Strings columns) {
+  const runner::TestData data{std::move(split), std::move(file), std::move(columns)};
+  py::list numbers;
+  for (const auto& [layer, score] : without_gil([&] { return model.evaluate(data); })) {
+    for (const auto& [path, number] : score.numbers) {
+      numbers.append(py::make_tuple(layer, path, number));
+    }
+  }
+  return numbers;
+}
+
+void bind_model(py::module_& module) {
+  py::class_<Model>(module, "Model")
+      .def("to_bytes", [](const Model& self) { return py::bytes(self.bytes()); })
+      .def("layers",
+           [](const Model& self) {
+             return transformed(self.layers(), [](const runner::Layer& layer) {
+               constexpr std::array kinds{"labels", "attributes", "spans", "values"};
+               return std::tuple(layer.name, kinds.at(static_cast<std::size_t>(layer.kind)),
+                                 layer.is_on_tokens);
+             });
+           })
+      .def("plugin_libraries",
+           [](const Model& self) {
+             return transformed(self.plugin_libraries(),
+                                [](const std::string& path) { return py::bytes(path); });
+           })
+      .def("label_texts", label<utf8>)
+      .def("label_tokens", label<tokenized>)
+      .def("evaluate", evaluate);
+  module.def("open", [](const std::string& path, const Options& options) {
+    return without_gil([&] { return Model::open(path, options); });
+  });
+  module.def("from_bytes", [](std::string_view bytes, const Options& options) {
+    return without_gil([&] { return Model::from_bytes(bytes, options); });
+  });
+}
+
+using Report = std::function<void(std::string_view task, std::uint64_t done, std::uint64_t total,
+                                  std::string_view measure, double value)>;
+
+void train(const std::string& pipeline, const std::string& model, Options options,
+           const Report& report) {
+  options.progress = [&](const runner::Progress& now) {
+    report(now.task, now.done, now.total, now.measure, now.value);
+  };
+  const py::gil_scoped_release unlocked;
+  runner::train(pipeline, model, options);
+}
+
+void bind_error(py::module_& module) {
+  static const py::handle error = PyErr_NewExceptionWithDoc(
+      "tagline.Error", "A failure, with the command line's message.", nullptr, nullptr);
+  module.attr("Error") = error;
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const runner::Error& failure) {
+      py::set_error(error, message(failure.what()));
+    }
+  });
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_native, module) {
+  bind_error(module);
+  bind_options(module);
+  bind_document(module);
+  bind_arrow(module);
+  bind_model(module);
+  module.def("train", train);
+  module.def("pipeline_folder", [] { return py::bytes(runner::pipeline_folder()); });
+  module.def("version", runner::version);
+}
+
+}  // namespace tagline::python

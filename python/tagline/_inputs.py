@@ -1,0 +1,72 @@
+"""The forms that a document may come in, and their gathering into batches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+Tokenized = Sequence[str] | Sequence[Sequence[str]]
+Input = str | Tokenized | Mapping[str, Tokenized]
+Columns = Mapping[str, Sequence[Sequence[str]]]
+
+# What a document costs beside its text, so that empty ones fill a batch too.
+_OVERHEAD_CHARACTERS = 16
+
+
+@dataclass
+class Batch:
+    """Documents of one form."""
+
+    texts: list[str] = field(default_factory=list)
+    columns: list[Columns] = field(default_factory=list)  # none if the texts are raw
+
+
+def read_tokenized(document: Input) -> tuple[str, Columns]:
+    """Its text, and a copy of each of its columns as a list of sentences."""
+    given = document if isinstance(document, Mapping) else {"word": document}
+    if "word" not in given:
+        raise TypeError("a dict of columns needs the tokens under 'word'")
+    columns = {name: _sentences(column) for name, column in given.items()}
+    return " ".join(chain.from_iterable(columns["word"])), columns
+
+
+def _sentences(column: Tokenized) -> list[list[str]]:
+    items = _items(column)
+    sentences = [items] if items and isinstance(items[0], str) else list(map(_items, items))
+    for word in chain.from_iterable(sentences):
+        if not isinstance(word, str):
+            raise TypeError(f"expected each token as a str, not {type(word).__name__}")
+    return sentences
+
+
+def _items(sequence: object) -> list[Any]:
+    if isinstance(sequence, str | bytes) or not isinstance(sequence, Iterable):
+        found = type(sequence).__name__
+        raise TypeError(f"expected a text, a list of words or a list of sentences; found {found}")
+    return list(sequence)
+
+
+def batches(documents: Iterable[Input], max_documents: int, characters: int) -> Iterator[Batch]:
+    """If reading fails, the documents before the failure are still given."""
+    batch, room = Batch(), characters
+    try:
+        for document in documents:
+            text, columns = (
+                (document, None) if isinstance(document, str) else read_tokenized(document)
+            )
+            if batch.texts and (columns is None) == bool(batch.columns):
+                yield batch
+                batch, room = Batch(), characters
+            batch.texts.append(text)
+            if columns is not None:
+                batch.columns.append(columns)
+            room -= len(text) + _OVERHEAD_CHARACTERS
+            if room <= 0 or len(batch.texts) == max_documents:
+                yield batch
+                batch, room = Batch(), characters
+    except Exception:
+        if batch.texts:
+            yield batch
+        raise
+    if batch.texts:
+        yield batch

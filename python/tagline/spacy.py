@@ -1,0 +1,149 @@
+"""The spaCy component `tagline`, which spaCy finds through the package's entry point."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.util import filter_spans, minibatch
+
+from tagline._document import Document
+from tagline._model import Model
+from tagline._native import Error
+from tagline._options import FilePath, Options
+
+__all__ = ["Component"]
+
+_MODEL_FILE = "model.tagline"
+
+
+class Component:
+    """Labels spaCy's own tokens: fills `tag_`, `ents`, and `spans` for each layer of spans."""
+
+    def __init__(
+        self, source: Path | None, options: Options, tags: str | None, entities: str | None
+    ) -> None:
+        # Read at first use: spacy.load makes the component before it gives it the saved model.
+        self._source: Path | bytes | None = source
+        self._options = options
+        self._tags = tags
+        self._entities = entities
+
+    @cached_property
+    def _model(self) -> Model:
+        if self._source is None:
+            raise Error('the component has no model; give it config={"model": PATH}')
+        model = Model(self._source, self._options)
+        for name, kind, default in (self._tags, "labels", "pos"), (self._entities, "spans", "ner"):
+            if name not in (None, default) and model.layers.get(name or "") != kind:
+                raise Error(f"the model has no {kind} named '{name}'; it has {model.layers}")
+        return model
+
+    @cached_property
+    def _sentence_splitter(self) -> Model:
+        return Model(self.to_bytes(), replace(self._options, layers=["word"]))
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            cut = [self._sentences(doc) for doc in batch]
+            words = ([[token.text for token in tokens] for tokens in each] for each in cut)
+            for doc, sentences, result in zip(batch, cut, self._model.pipe(words), strict=True):
+                tokens = [token for sentence in sentences for token in sentence]
+                self._set_tags(doc, tokens, result)
+                self._set_spans(doc, tokens, result)
+                yield doc
+
+    def _sentences(self, doc: Doc) -> list[list[Token]]:
+        """The document's own if it has any, and else tagline's; without spaCy's space tokens."""
+        if doc.has_annotation("SENT_START"):
+            return [[token for token in sentence if not token.is_space] for sentence in doc.sents]
+        tokens = [token for token in doc if not token.is_space]
+        offsets = [token.idx for token in tokens]
+        later = self._sentence_splitter(doc.text).sentences[1:]
+        cuts = [0, *(bisect_left(offsets, sentence.start) for sentence in later), len(tokens)]
+        return [tokens[start:end] for start, end in pairwise(cuts)]
+
+    def _set_tags(self, doc: Doc, tokens: list[Token], result: Document) -> None:
+        if self._tags not in result.labels:
+            return
+        tags = result.labels[self._tags]
+        are_universal = all(tag in UNIVERSAL_TAGS for tag in tags)
+        for token, tag in zip(tokens, tags, strict=True):
+            token.tag_ = tag
+            if are_universal:
+                token.pos_ = tag
+        for token in doc:
+            if token.is_space:
+                token.tag_ = "_SP"
+                if are_universal:
+                    token.pos_ = "SPACE"
+
+    def _set_spans(self, doc: Doc, tokens: list[Token], result: Document) -> None:
+        for layer, found in result.spans.items():
+            spans = [
+                Span(doc, tokens[span.start_token].i, tokens[span.end_token - 1].i + 1, span.type)
+                for span in found
+            ]
+            scores = [span.score for span in found]
+            doc.spans[layer] = SpanGroup(doc, name=layer, spans=spans, attrs={"scores": scores})
+            if layer == self._entities:
+                # Like spaCy's own recogniser, it respects what earlier components have found.
+                free = [span for span in spans if not any(token.ent_type for token in span)]
+                doc.set_ents([*doc.ents, *filter_spans(free)])
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._model._parts()[0]
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        self._source = data
+        vars(self).pop("_model", None)
+        vars(self).pop("_sentence_splitter", None)
+        return self
+
+    def to_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> None:
+        data = self.to_bytes()
+        Path(path).mkdir(parents=True, exist_ok=True)
+        # Another process may have the old file mapped.
+        Path(path, _MODEL_FILE).unlink(missing_ok=True)
+        Path(path, _MODEL_FILE).write_bytes(data)
+
+    def from_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> "Component":
+        return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
+
+
+def _make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    tags: str | None,
+    entities: str | None,
+    overrides: list[str],
+    plugin_paths: list[str],
+    threads: int,
+) -> Component:
+    options = Options([os.path.abspath(path) for path in plugin_paths], overrides, threads)
+    return Component(Path(model).absolute() if model else None, options, tags, entities)
+
+
+Language.factory(
+    "tagline",
+    func=_make_component,
+    assigns=["token.tag", "token.pos", "doc.ents", "token.ent_iob", "token.ent_type", "doc.spans"],
+    default_config={
+        "model": None,
+        "tags": "pos",
+        "entities": "ner",
+        "overrides": [],
+        "plugin_paths": [],
+        "threads": 0,
+    },
+)

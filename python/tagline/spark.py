@@ -1,0 +1,113 @@
+"""Labels a column of a Spark DataFrame."""
+
+import hashlib
+import os
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, types
+from pyspark.sql.pandas.types import from_arrow_type
+
+from tagline._arrow import annotations
+from tagline._model import Model, load
+from tagline._native import Error
+from tagline._options import FilePath, Overrides
+
+__all__ = ["annotate"]
+
+# Spark's batches have a fixed number of rows, however long, and results are many times their text.
+_BYTES_PER_BATCH = 1 << 20
+
+# The models that this executor process has loaded, by digest, the latest last.
+_loaded: dict[str, Model] = {}
+_MAX_LOADED = 8
+
+
+def annotate(
+    df: DataFrame,
+    model_path: FilePath,
+    column: str,
+    *,
+    prefix: str = "",
+    overrides: Overrides | None = None,
+    layers: Iterable[str] = (),
+    scores: bool = True,
+    plugin_paths: FilePath | Iterable[FilePath] = (),
+) -> DataFrame:
+    """Adds the columns `tokens`, `sentences`, those of each layer, and `error`, after `prefix`.
+
+    `column` holds texts, or arrays of words. Where a row cannot be labelled, `error` says why and
+    the other new columns are null. The model and its plugins are read here, on the driver, and
+    sent to the executors. The remaining arguments are those of `tagline.load`.
+    """
+    model = load(
+        model_path, overrides, layers=layers, scores=scores, plugin_paths=plugin_paths, threads=1
+    )
+    _check_column(df, column, model)
+    # mapInArrow cannot take names with dots, or two that are alike, so it sees only numbers.
+    numbered = df.toDF(*map(str, range(len(df.columns))))
+    schema, names = types.StructType(list(numbered.schema)), list(df.columns)
+    for name, array in annotations(model, pa.array([], pa.string())):
+        if (prefix + name).lower() in map(str.lower, names):
+            raise Error(f"there would be two columns named '{prefix + name}'; give a prefix")
+        schema.add(str(len(names)), from_arrow_type(array.type))
+        names.append(prefix + name)
+    work = partial(_annotate_partition, _Parcel(model), df.columns.index(column))
+    return numbered.mapInArrow(work, schema).toDF(*names)
+
+
+def _check_column(df: DataFrame, column: str, model: Model) -> None:
+    if df.columns.count(column) != 1:
+        raise Error(f"expected one column named '{column}' among {', '.join(df.columns)}")
+    kind = df.schema[column].dataType.simpleString()
+    if kind not in ("string", "array<string>"):
+        raise Error(f"column '{column}' is of type {kind}; cast it to string or array<string>")
+    model("" if kind == "string" else [])  # fails here, not in every row, if it needs other inputs
+
+
+class _Parcel:
+    """A model with its third-party libraries. Spark sends it along with the function."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.options = model._parts()
+        self.libraries = [Path(path).read_bytes() for path in self.options.plugin_paths]
+        self.digest = hashlib.sha256(pickle.dumps(vars(self))).hexdigest()
+
+    def open(self) -> Model:
+        if self.digest not in _loaded:
+            if len(_loaded) == _MAX_LOADED:
+                del _loaded[next(iter(_loaded))]
+            _loaded[self.digest] = self._unpack()
+        return _loaded[self.digest]
+
+    def _unpack(self) -> Model:
+        # A library stays loaded after its file has gone.
+        with tempfile.TemporaryDirectory(prefix="tagline-") as folder:
+            for number, library in enumerate(self.libraries):
+                Path(folder, f"{number}.so").write_bytes(library)
+            options = replace(self.options, plugin_paths=list(Path(folder).iterdir()))
+            # An executor's own copy of a plugin would clash with the one sent.
+            own_plugins = os.environ.pop("TAGLINE_PLUGIN_PATH", None)
+            try:
+                return Model(self.model, options)
+            finally:
+                if own_plugins is not None:
+                    os.environ["TAGLINE_PLUGIN_PATH"] = own_plugins
+
+
+def _annotate_partition(
+    parcel: _Parcel, column: int, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    model = parcel.open()
+    for batch in batches:
+        step = max(1, _BYTES_PER_BATCH * len(batch) // max(1, batch[column].nbytes))
+        for start in range(0, len(batch), step):
+            part = batch.slice(start, step)
+            for _, array in annotations(model, part[column]):
+                part = part.append_column(str(part.num_columns), array)
+            yield part

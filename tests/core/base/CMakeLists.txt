@@ -1,0 +1,1 @@
+tagline_add_tests(base SOURCES workers_test.cpp LIBRARIES tagline_base)

@@ -1,1 +1,0 @@
-tagline_add_tests(pipeline SOURCES jackknife_test.cpp workers_test.cpp LIBRARIES tagline_pipeline)
