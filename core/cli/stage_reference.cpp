@@ -14,7 +14,7 @@ Every plugin that `use:` can name, with the layers that it writes and its option
 for the stage's own name. A run-time option can be changed on a trained model, with `--set`.
 
 This page is generated from the plugins' declarations:
-`tagline plugin list --markdown > docs/stages.md`.
+`tagline plugin list --markdown > docs/reference/stages.md`.
 
 | Plugin | What it does |
 |---|---|

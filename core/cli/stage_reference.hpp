@@ -6,7 +6,7 @@
 
 namespace tagline::cli {
 
-// Every plugin's layers and options, as a page of Markdown: docs/stages.md.
+// Every plugin's layers and options, as a page of Markdown: docs/reference/stages.md.
 std::string stage_reference(const core::Plugins& plugins);
 
 }  // namespace tagline::cli

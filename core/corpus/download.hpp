@@ -7,7 +7,7 @@
 
 namespace tagline::core {
 
-// docs/corpora.md repeats these.
+// docs/reference/corpora.md repeats these.
 struct DownloadLimits {
   std::size_t bytes = std::size_t{1} << 30;  // also of a file unpacked from the download
   std::chrono::seconds silence{30};

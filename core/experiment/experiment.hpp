@@ -1,5 +1,5 @@
-// An experiment file, expanded into the pipelines that it asks for. docs/experiments.md has the
-// format.
+// An experiment file, expanded into the pipelines that it asks for. docs/reference/experiments.md
+// has the format.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// The sizes at which input is cut or refused. docs/formats.md repeats them.
+// The sizes at which input is cut or refused. docs/reference/formats.md repeats them.
 #pragma once
 
 #include <cstddef>

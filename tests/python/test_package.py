@@ -44,10 +44,17 @@ def test_stubs_match_the_module(tmp_path):
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/scale.md"])
+PYTHON_PAGES = [
+    str(page.relative_to(ROOT))
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    if "```python\n" in page.read_text()
+]
+
+
+@pytest.mark.parametrize("page", PYTHON_PAGES)
 def test_the_manuals_examples_run(page, request, tmp_path, monkeypatch, capsys):
     """In order, as one program. A line that begins `# ` right below a print is what it prints."""
-    if page == "docs/scale.md":
+    if page == "docs/howto/spark.md":
         request.getfixturevalue("spark")
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)

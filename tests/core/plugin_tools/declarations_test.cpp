@@ -9,8 +9,9 @@ namespace {
 using Declarations = PluginCommands;
 
 TEST_F(Declarations, StageReferenceIsCurrent) {
-  EXPECT_EQ(output("tagline plugin list --markdown"), contents(source_path("docs/stages.md")))
-      << "Regenerate it: build/bin/tagline plugin list --markdown > docs/stages.md";
+  EXPECT_EQ(output("tagline plugin list --markdown"),
+            contents(source_path("docs/reference/stages.md")))
+      << "Regenerate it: build/bin/tagline plugin list --markdown > docs/reference/stages.md";
 }
 
 TEST_F(Declarations, SchemaHasAThirdPartysOptions) {
