@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chart import ratio_chart
+from entities import entity_f1, read_gold, read_predicted
 
 ROOT = Path(__file__).resolve().parents[2]
 TAGLINE = ROOT / "build/bin/tagline"
@@ -193,6 +194,7 @@ class Bench:
             f"{tokens / spacy.seconds:,.0f}, {ratio}",
             f"peak {ours.peak_megabytes:.0f} MB against {spacy.peak_megabytes:.0f} MB",
         )
+        self.entity_accuracy(model)
         text.write_text(sentences[0] + "\n")
         [start] = self.in_turn(tagline("run", model, text), repeats=21)
         row("start, load that model, label a sentence", f"{1000 * start.seconds:.1f} ms")
@@ -206,6 +208,20 @@ class Bench:
             "a 20-token sentence through the library",
             f"{plain:.0f} µs",
             f"{scored:.0f} µs with scores",
+        )
+
+    def entity_accuracy(self, model: Path) -> None:
+        """Both systems get the same raw text, and go through the same type mapping and scorer."""
+        documents, gold = read_gold(self.corpora / "uner-en-ewt/test.iob2")
+        text = self.scratch / "test.txt"
+        text.write_text("".join(f"{document}\n" for document in documents))
+        ours, theirs = self.scratch / "ours.jsonl", self.scratch / "theirs.jsonl"
+        tagline("run", model, text, "--from", "lines", "-o", ours)()
+        peer("spacy_entities", text, theirs)
+        our_f1, their_f1 = (100 * entity_f1(gold, read_predicted(path)) for path in (ours, theirs))
+        row(
+            "entities from the raw text of `uner-en-ewt`'s test split",
+            f"F1 {our_f1:.2f} against spaCy's {their_f1:.2f}",
         )
 
     def kernels(self) -> None:

@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import pycrfsuite
 
@@ -74,14 +75,29 @@ def crfsuite_tag(model: str, data: str, repeats: str, output: str) -> Figures:
     return {"seconds": seconds}
 
 
-def spacy_tag(text: str) -> Figures:
+def load_spacy() -> Any:
     import spacy
 
-    nlp = spacy.load("en_core_web_sm", exclude=["parser", "lemmatizer", "attribute_ruler"])
+    return spacy.load("en_core_web_sm", exclude=["parser", "lemmatizer", "attribute_ruler"])
+
+
+def spacy_tag(text: str) -> Figures:
+    nlp = load_spacy()
     documents = Path(text).read_text().strip().split("\n\n")
     start = time.perf_counter()
     for _ in nlp.pipe(documents):
         pass
+    return {"seconds": time.perf_counter() - start}
+
+
+def spacy_entities(text: str, output: str) -> Figures:
+    """Labels a document a line, and writes the entities as tagline's JSONL has them."""
+    nlp = load_spacy()
+    start = time.perf_counter()
+    with Path(output).open("w") as out:
+        for doc in nlp.pipe(Path(text).read_text().splitlines()):
+            spans = [{"start": e.start_char, "end": e.end_char, "type": e.label_} for e in doc.ents]
+            print(json.dumps({"spans": {"ner": spans}}), file=out)
     return {"seconds": time.perf_counter() - start}
 
 
