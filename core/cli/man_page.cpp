@@ -54,7 +54,7 @@ Turns off colour in inline output.
 These are below the folder that tagline is installed in, such as /usr.
 .TP
 .I share/doc/tagline
-The manual; begin with reference/pipelines.md.
+The manual; begin with tutorials/first-pipeline.md.
 .TP
 .I share/tagline/pipelines
 Ready pipelines.

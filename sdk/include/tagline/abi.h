@@ -4,7 +4,7 @@
  * the other: a pointer passed in a call is borrowed until that call returns, unless its comment
  * says otherwise. A struct that begins with `size` holds its own sizeof there and only ever grows
  * at its end, so check `size` before reading a member newer than the oldest host you support; the
- * others never change. Text is UTF-8. docs/reference/compatibility.md says what else may grow.
+ * others never change. Text is UTF-8. docs/reference/plugins.md says what else may grow.
  *
  * Functions that return tagline_status give TAGLINE_OK or TAGLINE_FAILED. A plugin calls
  * host->fail before it returns TAGLINE_FAILED, unless it is passing on a failure of the host's. */
