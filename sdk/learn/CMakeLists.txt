@@ -1,37 +1,7 @@
-add_library(
-  tagline_learn STATIC
-  batch_objective.cpp
-  chain.cpp
-  dropout.cpp examples.cpp
-  extractor.cpp
-  feature_tagger.cpp
-  features.cpp
-  diagnostics.cpp
-  gain.cpp
-  gis.cpp
-  gold.cpp
-  gradient.cpp
-  induction.cpp
-  inspect.cpp
-  kernels.cpp
-  label_set.cpp
-  lattice.cpp
-  lbfgs.cpp
-  linear_model.cpp
-  local_classifier.cpp
-  local_tagger.cpp
-  matrix.cpp
-  mistakes.cpp
-  online.cpp
-  pins.cpp
-  scorer.cpp
-  second_order_search.cpp
-  second_order_sums.cpp
-  tag_dictionary.cpp
-  tagger.cpp
-  templates.cpp
-  weight_table.cpp
-  window_scores.cpp)
+# Bottom up: a folder includes only those before it. Their public headers are under include/.
+file(GLOB sources CONFIGURE_DEPENDS math/*.cpp features/*.cpp weights/*.cpp lattice/*.cpp
+     optimise/*.cpp tagger/*.cpp)
+add_library(tagline_learn STATIC ${sources})
 add_library(tagline::learn ALIAS tagline_learn)
 target_include_directories(
   tagline_learn

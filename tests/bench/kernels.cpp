@@ -2,8 +2,8 @@
 #include <benchmark/benchmark.h>
 
 #include <random>
-#include <tagline/learn/examples.hpp>
-#include <tagline/learn/lattice.hpp>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/lattice/lattice.hpp>
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <cstdlib>
 #include <tagline/error.hpp>
-#include <tagline/learn/templates.hpp>
+#include <tagline/learn/features/templates.hpp>
 
 #include "core/config/yaml.hpp"
 #include "tests/fuzz/fuzzer.hpp"

@@ -20,21 +20,22 @@ struct Unit {
 using Pair = std::array<std::uint32_t, 2>;
 
 // The nearest pairs, by the number of possible arguments between them, in the sentence's order.
-// Each of those pairs with one end or the other, so a gap wider than `most` is never reached.
-void find_pairs(const std::vector<Unit>& units, std::size_t most, std::vector<Pair>& pairs) {
+// Each of those pairs with one end or the other, so a gap wider than `max_count` is never reached.
+void find_pairs(const std::vector<Unit>& units, std::size_t max_count, std::vector<Pair>& pairs) {
   std::vector<std::uint32_t> places;
   for (std::uint32_t place = 0; place < units.size(); ++place) {
     if (units[place].can_be[0] || units[place].can_be[1]) places.push_back(place);
   }
   pairs.clear();
-  for (std::size_t gap = 1; gap <= most && gap < places.size() && pairs.size() < most; ++gap) {
+  for (std::size_t gap = 1; gap <= max_count && gap < places.size() && pairs.size() < max_count;
+       ++gap) {
     for (std::size_t i = gap; i < places.size(); ++i) {
       for (const Pair pair : {Pair{places[i - gap], places[i]}, Pair{places[i], places[i - gap]}}) {
         if (units[pair[0]].can_be[0] && units[pair[1]].can_be[1]) pairs.push_back(pair);
       }
     }
   }
-  pairs.resize(std::min(pairs.size(), most));
+  pairs.resize(std::min(pairs.size(), max_count));
   std::ranges::sort(pairs);
 }
 
@@ -100,7 +101,7 @@ class Pairs final : public Stage {
     std::vector<Unit> units;
     std::vector<Pair> pairs;
     for (const auto sentence : batch.view().sequences()) {
-      cut(batch[entities_], sentence, units);
+      segment(batch[entities_], sentence, units);
       find_pairs(units, max_pairs_, pairs);
       for (const Pair pair : pairs) {
         for (std::uint32_t place = 0; place < units.size(); ++place) {
@@ -138,7 +139,7 @@ class Pairs final : public Stage {
   };
 
   // Of entities that overlap, the first and longest is kept.
-  void cut(Layer entities, std::uint32_t sentence, std::vector<Unit>& units) const {
+  void segment(Layer entities, std::uint32_t sentence, std::vector<Unit>& units) const {
     const Indices tokens = entities.view().sequence(sentence);
     units.clear();
     for (const auto token : tokens) units.push_back({{token, token}});

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <tagline/layer.hpp>
-#include <tagline/learn/lattice.hpp>
+#include <tagline/learn/lattice/lattice.hpp>
 #include <vector>
 
 namespace tagline::span_crf {
@@ -14,7 +14,7 @@ namespace tagline::span_crf {
 // The columns of the emissions.
 enum Role : std::uint8_t { at_begin, inside, at_end, outside, role_count };
 
-// A feature of a whole candidate. Its weight is the first of one of the model's own rows.
+// A feature of a whole candidate. Its weight is the first of one of the transition rows.
 struct Hit {
   std::uint32_t candidate;
   std::uint32_t row;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <tagline/learn/trainers.hpp>
+#include <tagline/learn/optimise/trainers.hpp>
 #include <vector>
 
 #include "candidates.hpp"

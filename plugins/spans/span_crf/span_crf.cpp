@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <tagline/learn/diagnostics.hpp>
-#include <tagline/learn/linear_model.hpp>
+#include <tagline/learn/tagger/diagnostics.hpp>
+#include <tagline/learn/weights/linear_model.hpp>
 #include <tagline/plugin.hpp>
 
 #include "likelihood.hpp"
@@ -37,7 +37,7 @@ GoldSpans read_gold(Layer column) {
   for (const auto sequence : column.view().sequences()) {
     const auto fault = [&](const std::string& what) {
       return Error("training sentence " + std::to_string(sequence + 1) + " has " + what +
-                   ", which span-crf cannot learn from; mend it, or use crf");
+                   ", which span-crf cannot learn from; fix it, or use crf");
     };
     for (const auto unit : column.view().sequence(sequence)) {
       if (column.text(unit) == labels::unknown_label) throw fault("the unknown label '?'");
@@ -271,7 +271,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
 
   std::string_view type_;
   std::uint32_t longest_ = 0;
-  KeyTable rows_;  // of the span features, among the model's own
+  KeyTable rows_;  // of the span features, among the transition rows
   std::vector<std::string_view> names_;
   LinearModel model_;
 };

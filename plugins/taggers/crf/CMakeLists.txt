@@ -1,1 +1,4 @@
-tagline_builtin_plugin(crf SOURCES crf.cpp early_stopping.cpp kinship.cpp LIBRARIES tagline::learn)
+tagline_builtin_plugin(
+  crf
+  SOURCES crf.cpp early_stopping.cpp error_sample.cpp gain.cpp induction.cpp label_similarity.cpp
+  LIBRARIES tagline::learn fmt::fmt)

@@ -1,15 +1,16 @@
 #include <algorithm>
 #include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
-#include <tagline/learn/induction.hpp>
 #include <tagline/plugin.hpp>
 
 #include "early_stopping.hpp"
-#include "kinship.hpp"
+#include "induction.hpp"
+#include "label_similarity.hpp"
 
 namespace {
 
 using namespace tagline;
+using namespace tagline::crf;
 using namespace tagline::learn;
 
 // Goes on from an earlier model, whose labels are the first of this one's.
@@ -104,9 +105,9 @@ class Crf final : public FeatureTagger {
       throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
                   config.place(dropout));
     }
-    const bool allows_kinship = is_online_ && !only_seen_ && l1_ == 0 && l2_ == 0;
-    uses_kinship_ = config[kinship].value_or(allows_kinship && !like_crfsuite_);
-    if (uses_kinship_ && !allows_kinship) {
+    const bool can_share_steps = is_online_ && !only_seen_ && l1_ == 0 && l2_ == 0;
+    shares_steps_ = config[kinship].value_or(can_share_steps && !like_crfsuite_);
+    if (shares_steps_ && !can_share_steps) {
       throw Error("'kinship' needs 'algorithm: online' and 'pairs: all', with no 'l1' or 'l2'",
                   config.place(kinship));
     }
@@ -134,7 +135,8 @@ class Crf final : public FeatureTagger {
     }
     std::optional<LinearModel> earlier;
     if (std::optional<BlobReader> saved = lesson.earlier) {
-      earlier.emplace(*saved, lesson.earlier_label_count, own_rows(lesson.earlier_label_count));
+      earlier.emplace(*saved, lesson.earlier_label_count,
+                      transition_rows(lesson.earlier_label_count));
       if (!induction_) warn_of_lost_templates(*earlier, training.host());
     }
     std::optional<Induced> induced;
@@ -154,7 +156,7 @@ class Crf final : public FeatureTagger {
     }
 
     Objective objective = objective_of(lesson, examples);
-    std::optional<crf::EarlyStopping> stopping;
+    std::optional<EarlyStopping> stopping;
     if (patience_) {
       stopping.emplace(lesson, examples, *patience_);
       objective.go_on = [&](const Matrix& now) { return stopping->go_on(now); };
@@ -189,9 +191,9 @@ class Crf final : public FeatureTagger {
                         .l2 = l2_,
                         .dropout = dropout_};
     if (lesson.labels.has_spans()) {
-      // Held out, this finds more unseen names, but costs parts of speech a little.
+      // Held out, this finds more unseen entities, but costs parts of speech a little.
       objective.hides_rare_features = !dropout_;
-      if (uses_kinship_) objective.kinship = crf::kinship_of(lesson.labels);
+      if (shares_steps_) objective.similarity = label_similarity(lesson.labels);
     }
     if (only_seen_) {
       objective.trainable = seen_pairs(examples, lesson.gold);
@@ -214,7 +216,7 @@ class Crf final : public FeatureTagger {
   bool only_seen_;
   std::optional<int> patience_;
   bool like_crfsuite_;
-  bool uses_kinship_ = false;
+  bool shares_steps_ = false;
   std::optional<Induction> induction_;
 };
 

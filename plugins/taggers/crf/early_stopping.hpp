@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tagline/learn/examples.hpp>
-#include <tagline/learn/tagger.hpp>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
 
 namespace tagline::crf {
 

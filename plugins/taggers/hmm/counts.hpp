@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 #include <tagline/blob.hpp>
-#include <tagline/learn/key_table.hpp>
-#include <tagline/learn/weight_table.hpp>
+#include <tagline/learn/math/key_table.hpp>
+#include <tagline/learn/weights/weight_table.hpp>
 #include <vector>
 
 namespace tagline::hmm {
@@ -58,8 +58,8 @@ class Counts {
 
 // Keeps logarithms finite, even those of a damaged model.
 constexpr float bounded(float probability) {
-  constexpr float least = 1e-30F;
-  return probability > least ? (probability < 1 ? probability : 1) : least;
+  constexpr float floor = 1e-30F;
+  return probability > floor ? (probability < 1 ? probability : 1) : floor;
 }
 
 }  // namespace tagline::hmm

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <optional>
-#include <tagline/learn/second_order.hpp>
+#include <tagline/learn/tagger/second_order_decoder.hpp>
 #include <vector>
 
 namespace tagline::hmm {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <tagline/learn/tagger.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
 
 #include "model.hpp"
 

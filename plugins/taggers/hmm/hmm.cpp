@@ -1,7 +1,7 @@
 #include <optional>
 #include <string>
-#include <tagline/learn/beam.hpp>
-#include <tagline/learn/tagger.hpp>
+#include <tagline/learn/tagger/second_order_decoder.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
 #include <tagline/plugin.hpp>
 #include <vector>
 

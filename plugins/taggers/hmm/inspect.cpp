@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
-#include <tagline/learn/diagnostics.hpp>
+#include <tagline/learn/tagger/diagnostics.hpp>
 #include <vector>
 
 namespace tagline::hmm {

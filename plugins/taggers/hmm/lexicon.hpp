@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tagline/learn/label_set.hpp>
+#include <tagline/learn/lattice/label_set.hpp>
 
 #include "counts.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 #include <tagline/blob.hpp>
-#include <tagline/learn/label_set.hpp>
+#include <tagline/learn/lattice/label_set.hpp>
 
 #include "lexicon.hpp"
 #include "transitions.hpp"

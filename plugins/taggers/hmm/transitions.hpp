@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <tagline/learn/label_set.hpp>
+#include <tagline/learn/lattice/label_set.hpp>
 
 #include "counts.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/math/random.hpp>
 
 namespace tagline::perceptron {
 
@@ -82,9 +82,9 @@ Matrix Learner::average() const {
 }
 
 // A first run finds when each vector fell, and a second stops to keep the chosen ones. If there are
-// too many, the run is cut into equal stretches and each sends its longest survivor; neighbouring
+// too many, the run is split into equal stretches and each sends its longest survivor; neighbouring
 // vectors are nearly the same, so the longest overall would add little to each other.
-void Learner::voters(std::size_t most,
+void Learner::voters(std::size_t max_count,
                      const std::function<void(const Matrix&, std::uint64_t)>& keep) const {
   struct Life {
     std::uint64_t birth;
@@ -101,9 +101,9 @@ void Learner::voters(std::size_t most,
   lives.back().death = steps + 1;
 
   std::vector<Life> chosen;
-  const auto stretch = [&](Life life) { return (life.birth - 1) * most / steps; };
+  const auto stretch = [&](Life life) { return (life.birth - 1) * max_count / steps; };
   for (const Life life : lives) {
-    if (chosen.empty() || lives.size() <= most || stretch(life) != stretch(chosen.back())) {
+    if (chosen.empty() || lives.size() <= max_count || stretch(life) != stretch(chosen.back())) {
       if (life.survival() > 0) chosen.push_back(life);
     } else if (life.survival() >= chosen.back().survival()) {
       chosen.back() = life;

@@ -15,9 +15,9 @@ class Learner {
 
   // The mean of the weights over all steps.
   learn::Matrix average() const;
-  // Calls keep(weights, survival) for at most `most` of the weight vectors that training goes
+  // Calls keep(weights, survival) for at most `max_count` of the weight vectors that training goes
   // through. A vector's survival is the number of steps for which it stood.
-  void voters(std::size_t most,
+  void voters(std::size_t max_count,
               const std::function<void(const learn::Matrix&, std::uint64_t)>& keep) const;
 
  private:

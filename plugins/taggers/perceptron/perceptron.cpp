@@ -95,7 +95,7 @@ class Perceptron final : public FeatureTagger {
     float total = 0;
     while (const auto survival = blob.value<std::uint64_t>()) {
       voters_.push_back(
-          {LinearModel(blob, labels, own_rows(labels)), static_cast<float>(survival)});
+          {LinearModel(blob, labels, transition_rows(labels)), static_cast<float>(survival)});
       total += voters_.back().share;
     }
     for (Voter& voter : voters_) voter.share /= total;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
-#include <tagline/learn/lattice.hpp>
+#include <tagline/learn/lattice/lattice.hpp>
 #include <tagline/stage.hpp>
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tagline/learn/extractor.hpp>
+#include <tagline/learn/features/extractor.hpp>
 
 namespace tagline::sparse_crf {
 namespace {
@@ -16,7 +16,7 @@ std::uint64_t key_at(std::span<const Layer> layers, std::size_t layer, std::uint
 }  // namespace
 
 Candidates::Tables::Tables(std::span<const Layer> layers, std::span<const Label> gold,
-                           std::size_t most) {
+                           std::size_t max_count) {
   std::map<std::uint64_t, std::map<Label, int>> counts;
   for (std::size_t layer = 0; layer < layers.size(); ++layer) {
     for (std::uint32_t unit = 0; unit < gold.size(); ++unit) {
@@ -27,7 +27,7 @@ Candidates::Tables::Tables(std::span<const Layer> layers, std::span<const Label>
     std::vector<std::pair<int, Label>> ranked;
     for (const auto& [label, count] : seen) ranked.emplace_back(-count, label);
     std::ranges::sort(ranked);
-    ranked.resize(std::min(ranked.size(), most));
+    ranked.resize(std::min(ranked.size(), max_count));
     for (const auto& each : ranked) labels.push_back(each.second);
     keys.push_back(key);
     starts.push_back(static_cast<std::uint32_t>(labels.size()));

@@ -5,7 +5,7 @@
 #include <span>
 #include <tagline/blob.hpp>
 #include <tagline/layer.hpp>
-#include <tagline/learn/lattice.hpp>
+#include <tagline/learn/lattice/lattice.hpp>
 #include <vector>
 
 namespace tagline::sparse_crf {
@@ -16,8 +16,9 @@ inline constexpr learn::Label unknown = 0;
 class Candidates {
  public:
   struct Tables {
-    // For each string of each layer, the `most` commonest of the units' `gold` labels.
-    Tables(std::span<const Layer> layers, std::span<const learn::Label> gold, std::size_t most);
+    // For each string of each layer, the `max_count` commonest of the units' `gold` labels.
+    Tables(std::span<const Layer> layers, std::span<const learn::Label> gold,
+           std::size_t max_count);
     void save(BlobWriter& blob) const;
 
     std::vector<std::uint64_t> keys;  // sorted

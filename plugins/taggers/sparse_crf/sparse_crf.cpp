@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 #include <tagline/labels/tags.hpp>
-#include <tagline/learn/extractor.hpp>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/math/random.hpp>
 #include <tagline/plugin.hpp>
 
 #include "candidates.hpp"

@@ -1,8 +1,8 @@
 // The weights while they are learnt, and as a model keeps them.
 #pragma once
 
-#include <tagline/learn/key_table.hpp>
-#include <tagline/learn/weight_table.hpp>
+#include <tagline/learn/math/key_table.hpp>
+#include <tagline/learn/weights/weight_table.hpp>
 
 #include "candidate_chain.hpp"
 

@@ -9,7 +9,7 @@
 namespace tagline::aligner {
 namespace {
 
-// The gold value of each sequence, cut as the pipeline cuts its input.
+// The gold value of each sequence, tokenized as the pipeline tokenizes its input.
 Layer targets_of(Layer gold, const Host& host) {
   if (gold.kind() != Kind::values) {
     throw Error("'learn' must name a column with a string for each record, as in 'format: table'");
@@ -38,7 +38,7 @@ std::string_view tag_at(std::uint32_t unit, Range chunk) {
   return is_last ? "L" : "I";
 }
 
-// Teaches two layers:
+// A label source, of two layers:
 //   STAGE       spans: the chunks of each source, each with its part of the target as its type
 //   STAGE.cuts  labels: the same chunks as BILOU tags with no type
 class Aligner final : public Teacher {
@@ -62,7 +62,7 @@ class Aligner final : public Teacher {
         passes_(config[passes]),
         words_(config.reads("word")),
         chunks_(config.writes(Kind::spans)),
-        cuts_(config.writes("cuts", Kind::labels)) {}
+        tags_(config.writes("cuts", Kind::labels)) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     const Layer targets = targets_of(training.gold(), training.host());
@@ -84,7 +84,7 @@ class Aligner final : public Teacher {
     const Layer targets = targets_of(set.gold, set.host);
     const std::vector<Pair> pairs = pairs_of(set.batch[words_], targets);
     Spans chunks;
-    Labels cuts;
+    Labels tags;
     for (const auto sequence : set.batch.view().sequences()) {
       const Indices units = set.batch.view().sequence(sequence);
       const std::uint32_t first_target = targets.view().sequence(sequence).first();
@@ -94,16 +94,16 @@ class Aligner final : public Teacher {
         for (const auto j : Indices(target.begin, target.end))
           text += targets.text(first_target + j);
         chunks.add(chunks.symbol(text), {units.first() + source.begin, units.first() + source.end});
-        for (const auto i : Indices(source.begin, source.end)) cuts.add(tag_at(i, source));
+        for (const auto i : Indices(source.begin, source.end)) tags.add(tag_at(i, source));
       }
       chunks.end_sequence();
       if (!pieces.empty()) continue;
       kept[sequence] = 0;
-      for (std::uint32_t i = 0; i < units.size(); ++i) cuts.add("U");
+      for (std::uint32_t i = 0; i < units.size(); ++i) tags.add("U");
     }
     report_skipped(kept, set.host);
     out.write(chunks_, chunks);
-    out.write(cuts_, cuts);
+    out.write(tags_, tags);
   }
 
  private:
@@ -113,7 +113,7 @@ class Aligner final : public Teacher {
   };
 
   static constexpr double min_count = 0.01;
-  // Dev data has links that training lacks. They are dear, and the longer the dearer.
+  // Dev data has links that training lacks. They are costly, the more so the longer they are.
   static constexpr double unknown_cost_per_token = 12;
 
   std::vector<Piece> align(const Pair& pair) const {
@@ -138,7 +138,7 @@ class Aligner final : public Teacher {
   int passes_;
   Reads words_;
   Writes chunks_;
-  Writes cuts_;
+  Writes tags_;
   std::span<const KnownLink> links_;  // by key
 };
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 #include <ranges>
-#include <tagline/learn/extractor.hpp>
-#include <tagline/learn/key_table.hpp>
+#include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/math/key_table.hpp>
 
 namespace tagline::aligner {
 namespace {

@@ -1,5 +1,5 @@
 // Monotone many-to-many alignment. A link joins some source symbols to some target symbols, and an
-// alignment cuts a pair into links. Its weight is the product, over its links, of
+// alignment splits a pair into links. Its weight is the product, over its links, of
 //   P(link) * exp(-penalty * (the link's symbols - 2)).
 // Without the penalty, EM prefers long links, as they take fewer factors.
 #pragma once

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <tagline/labels/tags.hpp>
-#include <tagline/learn/extractor.hpp>
-#include <tagline/learn/key_table.hpp>
+#include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/math/key_table.hpp>
 #include <tagline/plugin.hpp>
 
 namespace {

@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/math/random.hpp>
 
 namespace tagline::reranker {
 
-void weigh(std::span<const Clues> hypotheses, const Clues& weights, std::vector<double>& out) {
+void weigh(std::span<const FeatureVector> hypotheses, const FeatureVector& weights,
+           std::vector<double>& out) {
   out.clear();
   if (hypotheses.empty()) return;
-  for (const Clues& clues : hypotheses) {
-    out.push_back(std::inner_product(clues.begin(), clues.end(), weights.begin(), 0.0));
+  for (const FeatureVector& features : hypotheses) {
+    out.push_back(std::inner_product(features.begin(), features.end(), weights.begin(), 0.0));
   }
   const double top = std::ranges::max(out);
   double total = 0;
@@ -20,8 +21,8 @@ void weigh(std::span<const Clues> hypotheses, const Clues& weights, std::vector<
   for (double& each : out) each /= total;
 }
 
-// The gradient is the clues' expectation among the right hypotheses, less that among all.
-double log_likelihood(const Case& each, const Clues& weights, Clues& gradient) {
+// The gradient is the features' expectation among the right hypotheses, less that among all.
+double log_likelihood(const Case& each, const FeatureVector& weights, FeatureVector& gradient) {
   std::vector<double> probabilities;
   weigh(each.hypotheses, weights, probabilities);
   double right = 0;
@@ -31,17 +32,17 @@ double log_likelihood(const Case& each, const Clues& weights, Clues& gradient) {
   gradient = {};
   for (std::size_t h = 0; h < probabilities.size(); ++h) {
     const double excess = probabilities[h] * (each.is_right[h] ? 1 / right - 1 : -1);
-    for (std::size_t i = 0; i < clue_count; ++i) gradient[i] += excess * each.hypotheses[h][i];
+    for (std::size_t i = 0; i < feature_count; ++i) gradient[i] += excess * each.hypotheses[h][i];
   }
   return std::log(right);
 }
 
 // AdaGrad, whose steps are so small that a few cases cannot lead it far from the usual weights.
-Clues tune(std::span<const Case> cases, std::uint64_t seed) {
+FeatureVector tune(std::span<const Case> cases, std::uint64_t seed) {
   constexpr int passes = 20;
   constexpr double rate = 0.05;
-  Clues weights = usual_weights;
-  Clues squares;
+  FeatureVector weights = usual_weights;
+  FeatureVector squares;
   squares.fill(100);
   std::vector<std::size_t> order(cases.size());
   std::iota(order.begin(), order.end(), 0);
@@ -49,9 +50,9 @@ Clues tune(std::span<const Case> cases, std::uint64_t seed) {
   for (int pass = 0; pass < passes; ++pass) {
     random.shuffle(order);
     for (const std::size_t index : order) {
-      Clues gradient;
+      FeatureVector gradient;
       log_likelihood(cases[index], weights, gradient);
-      for (std::size_t i = 0; i < clue_count; ++i) {
+      for (std::size_t i = 0; i < feature_count; ++i) {
         squares[i] += gradient[i] * gradient[i];
         weights[i] += rate * gradient[i] / std::sqrt(squares[i]);
       }

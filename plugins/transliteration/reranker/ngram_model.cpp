@@ -6,8 +6,8 @@
 #include <cmath>
 #include <ranges>
 #include <tagline/blob.hpp>
-#include <tagline/learn/extractor.hpp>
-#include <tagline/learn/key_table.hpp>
+#include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/math/key_table.hpp>
 #include <utility>
 
 namespace tagline::reranker {

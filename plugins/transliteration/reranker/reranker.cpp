@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <tagline/labels/tags.hpp>
-#include <tagline/learn/extractor.hpp>
+#include <tagline/learn/features/extractor.hpp>
 #include <tagline/plugin.hpp>
 
 #include "mixture.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 // A sequence of labelled chunks, as each of the n-gram models reads it.
 struct Readings {
-  static constexpr std::array models{Clue::joint, Clue::joint_backward, Clue::target};
+  static constexpr std::array models{Feature::joint, Feature::joint_backward, Feature::target};
 
   void clear() {
     for (Tokens& each : tokens) each.clear();
@@ -39,7 +39,7 @@ class Hypotheses {
 
   // Sentences are read in order.
   void read(std::uint32_t sentence) {
-    clues_.clear();
+    features_.clear();
     bytes_.clear();
     starts_.assign(1, 0);
     for (; next_ < view_.sequences().size() && root_sequence(view_, next_) == sentence; ++next_) {
@@ -47,14 +47,14 @@ class Hypotheses {
     }
   }
 
-  const std::vector<Clues>& clues() const { return clues_; }
+  const std::vector<FeatureVector>& features() const { return features_; }
   std::string_view text(std::size_t h) const {
     return std::string_view(bytes_).substr(starts_[h], starts_[h + 1] - starts_[h]);
   }
 
  private:
   void add(std::uint32_t sequence) {
-    Clues& clues = clues_.emplace_back();
+    FeatureVector& features = features_.emplace_back();
     readings_.clear();
     for (const auto unit : view_.sequence(sequence)) {
       const Range chunk = root_range(view_, {unit, unit + 1});
@@ -63,17 +63,18 @@ class Hypotheses {
         bytes_ += labels_.text(unit);
         continue;
       }
-      clues[Clue::unknown] += chunk.end - chunk.begin;
+      features[Feature::unknown] += chunk.end - chunk.begin;
       for (const auto word : Indices(chunk.begin, chunk.end)) bytes_ += words_.text(word);
     }
     starts_.push_back(bytes_.size());
     readings_.finish();
     for (std::size_t i = 0; i < models_.size(); ++i) {
-      clues[Readings::models[i]] = models_[i].log_probability(readings_.tokens[i]);
+      features[Readings::models[i]] = models_[i].log_probability(readings_.tokens[i]);
     }
-    clues[Clue::chunks] = view_.sequence(sequence).size();
-    clues[Clue::labels] = view_.score(sequence);
-    if (!view_.is_root()) clues[Clue::cuts] = view_.parent().score(view_.parent_of(sequence));
+    features[Feature::chunks] = view_.sequence(sequence).size();
+    features[Feature::labels] = view_.score(sequence);
+    if (!view_.is_root())
+      features[Feature::segmentation] = view_.parent().score(view_.parent_of(sequence));
   }
 
   Layer labels_;
@@ -82,7 +83,7 @@ class Hypotheses {
   const NgramModels& models_;
   std::uint32_t next_ = 0;
   Readings readings_;
-  std::vector<Clues> clues_;
+  std::vector<FeatureVector> features_;
   std::string bytes_;
   std::vector<std::size_t> starts_;
 };
@@ -148,7 +149,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
 
   void load(BlobReader& blob) override {
     for (NgramModel& model : models_) model = NgramModel(blob.array<NgramModel::Gram>(), order_);
-    weights_ = blob.value<Clues>();
+    weights_ = blob.value<FeatureVector>();
   }
 
   void run(const Batch& batch, Output& out) const override {
@@ -165,7 +166,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
     };
     for (const auto sentence : batch.view().sequences()) {
       hypotheses.read(sentence);
-      weigh(hypotheses.clues(), weights_, probabilities);
+      weigh(hypotheses.features(), weights_, probabilities);
       rank(hypotheses, probabilities, answers);
       add_first(nbest_, best);
       if (out.wants(ranking_)) add_first(std::max<std::size_t>(nbest_, 10), ranking);
@@ -176,9 +177,9 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
 
   void inspect(std::uint32_t /*top*/, Report& report) const override {
     report.text("Weights:\n");
-    for (std::size_t i = 0; i < clue_count; ++i) {
-      report.text(fmt::format("{:>10.3f}  {}\n", weights_[i], clue_names[i]));
-      report.number({"weights", clue_names[i]}, weights_[i]);
+    for (std::size_t i = 0; i < feature_count; ++i) {
+      report.text(fmt::format("{:>10.3f}  {}\n", weights_[i], feature_names[i]));
+      report.number({"weights", feature_names[i]}, weights_[i]);
     }
   }
 
@@ -205,7 +206,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
       std::string right;
       for (const auto item : gold.items(sentence)) right += gold.name(item);
       hypotheses.read(sentence);
-      Case each{hypotheses.clues(), {}};
+      Case each{hypotheses.features(), {}};
       for (std::size_t h = 0; h < each.hypotheses.size(); ++h) {
         each.is_right.push_back(hypotheses.text(h) == right);
       }
@@ -221,7 +222,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
   Writes best_;
   Writes ranking_;
   NgramModels models_;
-  Clues weights_{};
+  FeatureVector weights_{};
 };
 
 }  // namespace

@@ -36,7 +36,7 @@ std::pair<std::string, double> scored(const std::string& item) {
 struct Variant {
   std::size_t order;
   bool has_spans;
-  bool is_pinned;
+  bool is_constrained;
 };
 
 class RandomModel {
@@ -67,7 +67,7 @@ class RandomModel {
     Strings words(1 + below(4));
     for (auto& each : words) each = word();
     Strings pins(words.size(), "_");
-    if (variant_.is_pinned) pins[below(pins.size())] = *labels_.rbegin();
+    if (variant_.is_constrained) pins[below(pins.size())] = *labels_.rbegin();
     SCOPED_TRACE(joined(words) + " / " + joined(pins));
     list_paths(words, pins);
 
@@ -188,10 +188,10 @@ class RandomModel {
   std::vector<double> ranked_;
 };
 
-void check_random_models(bool has_spans, bool is_pinned) {
+void check_random_models(bool has_spans, bool is_constrained) {
   for (unsigned seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE(seed);
-    RandomModel model({1 + seed % 2, has_spans, is_pinned}, seed);
+    RandomModel model({1 + seed % 2, has_spans, is_constrained}, seed);
     model.check_weights();
     for (int i = 0; i < 8; ++i) model.check_a_sentence();
   }

@@ -39,7 +39,7 @@ TEST(Perceptron, ConvergesOnSeparableData) {
   }
 }
 
-// One step of 1/8 mends the first mistake, and the zero weights before it have no part in the mean.
+// One step of 1/8 fixes the first mistake, and the zero weights before it have no part in the mean.
 TEST(Perceptron, AveragesTheWeightsOfAllSteps) {
   const auto stage = trained("features: [word], passes: 1", {{"word", {"a b"}}, {"gold", {"X Y"}}});
   EXPECT_EQ(stage.inspect().numbers["strongest/Y/word[0]=b"], 0.125);

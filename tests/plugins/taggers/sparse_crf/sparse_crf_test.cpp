@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/math/random.hpp>
 #include <tagline/testing.hpp>
 
 #include "candidate_chain.hpp"

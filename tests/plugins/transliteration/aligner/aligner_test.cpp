@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <map>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/math/random.hpp>
 #include <tagline/testing.hpp>
 
 #include "alignment.hpp"

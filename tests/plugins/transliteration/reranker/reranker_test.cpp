@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <tagline/learn/random.hpp>
+#include <tagline/learn/math/random.hpp>
 #include <tagline/testing.hpp>
 
 #include "mixture.hpp"
@@ -49,15 +49,15 @@ TEST(NgramModel, MatchesAWorkedExample) {
 
 TEST(Mixture, GradientMatchesFiniteDifferences) {
   learn::Random random(1);
-  Case each{std::vector<Clues>(5), {true, false, true, false, false}};
-  for (Clues& clues : each.hypotheses) {
-    for (double& clue : clues) clue = static_cast<double>(random.next() % 100) / 200;
+  Case each{std::vector<FeatureVector>(5), {true, false, true, false, false}};
+  for (FeatureVector& features : each.hypotheses) {
+    for (double& clue : features) clue = static_cast<double>(random.next() % 100) / 200;
   }
-  Clues gradient;
-  Clues unused;
+  FeatureVector gradient;
+  FeatureVector unused;
   const double likelihood = log_likelihood(each, usual_weights, gradient);
-  for (std::size_t i = 0; i < clue_count; ++i) {
-    Clues moved = usual_weights;
+  for (std::size_t i = 0; i < feature_count; ++i) {
+    FeatureVector moved = usual_weights;
     moved[i] += 1e-6;
     EXPECT_NEAR(gradient[i], (log_likelihood(each, moved, unused) - likelihood) / 1e-6, 1e-5);
   }
@@ -65,9 +65,10 @@ TEST(Mixture, GradientMatchesFiniteDifferences) {
 
 TEST(Mixture, TuningFindsTheBestWeight) {
   // The clue marks the right hypothesis in 3 cases of 4, so its weight should be log 3.
-  std::vector<Case> cases(4000, {std::vector<Clues>(2), {true, false}});
-  for (std::size_t i = 0; i < cases.size(); ++i) cases[i].hypotheses[i % 4 == 0][Clue::target] = 1;
-  EXPECT_NEAR(tune(cases, 1)[Clue::target], std::log(3), 0.03);
+  std::vector<Case> cases(4000, {std::vector<FeatureVector>(2), {true, false}});
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    cases[i].hypotheses[i % 4 == 0][Feature::target] = 1;
+  EXPECT_NEAR(tune(cases, 1)[Feature::target], std::log(3), 0.03);
 }
 
 TEST(Reranker, SpellsLabelsAndCopiesTheUnknown) {

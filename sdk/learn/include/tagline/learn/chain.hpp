@@ -1,36 +1,12 @@
-// The parts that every first-order chain shares.
+// The loss of a first-order chain, and all that a plugin needs to write its own.
 #pragma once
 
 #include <span>
-#include <tagline/learn/tagger.hpp>
-#include <tagline/learn/trainers.hpp>
+#include <tagline/learn/optimise/trainers.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
 #include <vector>
 
 namespace tagline::learn {
-
-// Exact inference, given each sequence's scores.
-class ChainDecoder : public Decoder {
- public:
-  explicit ChainDecoder(const LabelSet& labels) : lattice_(labels.legal()) {}
-
-  bool decode(Indices units, const Matrix* adjustments, std::vector<Label>& path) final {
-    lattice_.set(score(units), adjustments);
-    return lattice_.viterbi(path);
-  }
-  void best_paths(std::size_t count, std::vector<RankedPath>& paths) final {
-    lattice_.best_paths(count, paths);
-  }
-  const Matrix& marginals() final { return lattice_.marginals(); }
-  double probability(std::size_t first, std::span<const Label> labels) final {
-    return lattice_.probability(first, labels);
-  }
-
- protected:
-  virtual const Scores& score(Indices units) = 0;
-
- private:
-  Lattice lattice_;
-};
 
 // Adds factor * the derivative of a path's score: 1 for each emission and transition on it.
 void add_path(std::span<const Label> path, float factor, Gradient& gradient);
@@ -52,7 +28,7 @@ class ChainLikelihood final : public Loss {
   Lattice lattice_;
   float margin_;
   Matrix allowed_;
-  Matrix handicaps_;
+  Matrix margins_;
 };
 
 }  // namespace tagline::learn

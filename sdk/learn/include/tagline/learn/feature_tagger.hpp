@@ -3,15 +3,16 @@
 #pragma once
 
 #include <string>
-#include <tagline/learn/linear_model.hpp>
-#include <tagline/learn/tagger.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
+#include <tagline/learn/weights/linear_model.hpp>
 #include <tuple>
 #include <vector>
 
 namespace tagline::learn {
 
 // As it stands it runs a first-order chain, so a backend need only supply `learn`, which ends with
-// LinearModel::save. Another kind of model also overrides own_rows, own_row_name and make_decoder.
+// LinearModel::save. Another kind of model also overrides transition_rows, transition_name and
+// make_decoder.
 class FeatureTagger : public Tagger {
  public:
   static constexpr Option<std::vector<std::string>> features{
@@ -34,10 +35,13 @@ class FeatureTagger : public Tagger {
  protected:
   // How many rows of weights the model indexes by itself, and what each is called, such as
   // "after NN". A row with no name is not shown.
-  virtual std::size_t own_rows(std::uint32_t label_count) const { return chain_rows(label_count); }
-  virtual std::string own_row_name(std::size_t row) const;
-  // The own rows that add to the score of path[t].
-  virtual std::vector<std::size_t> own_rows_at(std::span<const Label> path, std::size_t t) const;
+  virtual std::size_t transition_rows(std::uint32_t label_count) const {
+    return chain_rows(label_count);
+  }
+  virtual std::string transition_name(std::size_t row) const;
+  // The transition rows that add to the score of path[t].
+  virtual std::vector<std::size_t> transition_rows_at(std::span<const Label> path,
+                                                      std::size_t t) const;
 
   void restore(BlobReader& blob) override;
   std::unique_ptr<Decoder> make_decoder() const override;

@@ -1,0 +1,33 @@
+#include "label_similarity.hpp"
+
+namespace tagline::crf {
+namespace {
+
+using labels::Position;
+using labels::Tag;
+
+bool opens(Tag tag) { return tag.position == Position::begin || tag.position == Position::unit; }
+bool closes(Tag tag) { return tag.position == Position::last || tag.position == Position::unit; }
+
+// A sum of kernels, so the matrix is positive definite. Their weights were chosen on the dev data
+// of four entity corpora.
+float similarity_of(Tag x, Tag y) {
+  if (x.position == Position::outside || y.position == Position::outside) return 0;
+  const float type = x.type == y.type ? 1 : 0;
+  const float edges = (opens(x) == opens(y) ? 0.5F : 0) + (closes(x) == closes(y) ? 0.5F : 0);
+  return (2 * type + edges + 2 * type * edges) / 6;
+}
+
+}  // namespace
+
+learn::Matrix label_similarity(const learn::LabelSet& labels) {
+  learn::Matrix similarity(labels.size(), labels.size());
+  for (learn::Label x = 0; x < labels.size(); ++x) {
+    for (learn::Label y = 0; y < labels.size(); ++y) {
+      similarity[x][y] = x == y ? 1 : similarity_of(labels.tag(x), labels.tag(y));
+    }
+  }
+  return similarity;
+}
+
+}  // namespace tagline::crf

@@ -1,1 +1,0 @@
-tagline_builtin_plugin(cyclic SOURCES cyclic.cpp LIBRARIES tagline::learn)

@@ -1,1 +1,0 @@
-tagline_builtin_plugin(memm SOURCES memm.cpp LIBRARIES tagline::learn)

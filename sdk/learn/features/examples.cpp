@@ -1,0 +1,264 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/features/extractor.hpp>
+
+#include "math/kernels.hpp"
+
+namespace tagline::learn {
+
+void RowLists::add_sums(Indices lists, const Matrix& matrix, float* out) const {
+  constexpr std::size_t lookahead = 32;
+  const Kernels& simd = kernels();
+  const std::size_t width = matrix.stride();
+  std::size_t fetched = starts[lists.first()];
+  for (const auto list : lists) {
+    for (std::size_t first = starts[list]; first < starts[list + 1]; first += lookahead) {
+      const std::size_t count = std::min(lookahead, starts[list + 1] - first);
+      for (const auto past = std::min(first + count + lookahead, rows.size()); fetched < past;) {
+        prefetch_row(matrix.data(rows[fetched++]), width);
+      }
+      simd.gather(out, matrix.data(), &rows[first], values.empty() ? nullptr : &values[first],
+                  count, width);
+    }
+    out += width;
+  }
+}
+
+void Instance::score(const Matrix& weights, Scores& out) const {
+  const auto length = static_cast<std::uint32_t>(observations.size());
+  out.transitions = &weights;
+  out.emissions.reset(length, weights.columns());
+  observations.add_sums({0, length}, weights, out.emissions.data());
+
+  const std::size_t block = pair_rows(weights.columns());
+  out.pairs.reset(pairs.size() * block, weights.columns());
+  for (std::size_t t = 0; t < pairs.size(); ++t) {
+    for (std::size_t i = pairs.starts[t]; i < pairs.starts[t + 1]; ++i) {
+      kernels().add(out.pairs.data(t * block), weights.data(pairs.rows[i]), pairs.value(i),
+                    block * weights.stride());
+    }
+  }
+}
+
+// Numbers features in the order in which they first occur, whichever layers are keyed. Keys wait in
+// a queue while their slots are fetched from memory.
+class Examples::Builder {
+ public:
+  Builder(Examples& examples, const Examples* training, const KeyTable* only = nullptr)
+      : examples_(examples),
+        training_(training),
+        only_(only),
+        extractor_(*examples.templates_, examples.batch_) {
+    for (const Group& group : extractor_.groups()) {
+      const bool is_worth_it =
+          group.window && (group.templates.size() > 1 || !extractor_.is_simple(group.templates[0]));
+      bundles_of_windows_.push_back(is_worth_it ? std::optional(KeyTable()) : std::nullopt);
+    }
+  }
+
+  void build() {
+    const View view = examples_.view();
+    for (const auto sequence : view.sequences()) {
+      for (const auto unit : view.sequence(sequence)) {
+        queue_unit({view.sequence(sequence), unit});
+        if (queue_.size() >= 512) flush();
+      }
+    }
+    flush();
+    turn_numbers_into_rows();
+  }
+
+ private:
+  static constexpr std::uint32_t bundle_flag = 1U << 31;
+
+  enum class Action : std::uint8_t { add_feature, add_bundle, end_list };
+  struct Queued {
+    Action action;
+    RowLists* list;
+    std::uint64_t key = 0;  // or a bundle's number
+    std::uint32_t template_number = 0;
+    std::uint32_t unit = 0;
+    float value = 1;
+  };
+
+  const KeyTable& numbers() const { return (training_ ? *training_ : examples_).numbers_; }
+
+  void queue_template(std::uint32_t number, Site site, RowLists& list) {
+    extractor_.apply(number, site, [&](std::uint64_t key, float value) {
+      numbers().prefetch(key);
+      queue_.push_back(
+          {Action::add_feature, &list, key, number, static_cast<std::uint32_t>(site.unit), value});
+    });
+  }
+
+  void queue_unit(Site site) {
+    for (std::size_t g = 0; g < extractor_.groups().size(); ++g) {
+      const Group& group = extractor_.groups()[g];
+      std::optional<KeyTable>& bundles = bundles_of_windows_[g];
+      if (!bundles || !group.window) {
+        for (const auto number : group.templates) queue_template(number, site, examples_.units_);
+        continue;
+      }
+      const std::uint64_t window = Extractor::hash_at(extractor_.windows()[*group.window],
+                                                      site.sequence, site.unit + group.offset, 0);
+      std::uint32_t bundle = bundles->find(window);
+      if (bundle == KeyTable::absent) {
+        bundles->insert(window, bundle = bundle_count_++);
+        for (const auto number : group.templates) queue_template(number, site, examples_.bundles_);
+        queue_.push_back({Action::end_list, &examples_.bundles_});
+      }
+      queue_.push_back({Action::add_bundle, &examples_.units_, bundle});
+    }
+    queue_.push_back({Action::end_list, &examples_.units_});
+    if (extractor_.pair_templates().empty()) return;
+    for (const auto number : extractor_.pair_templates()) {
+      queue_template(number, site, examples_.pairs_);
+    }
+    queue_.push_back({Action::end_list, &examples_.pairs_});
+  }
+
+  void flush() {
+    for (const Queued& queued : queue_) {
+      if (queued.action == Action::add_feature) {
+        add_feature(queued);
+      } else if (queued.action == Action::add_bundle) {
+        queued.list->add(bundle_flag | static_cast<std::uint32_t>(queued.key), 1);
+      } else {
+        queued.list->end_list();
+      }
+    }
+    queue_.clear();
+  }
+
+  void add_feature(const Queued& queued) {
+    auto& features = queued.list == &examples_.pairs_ ? examples_.paired_ : examples_.observed_;
+    std::uint32_t number = numbers().find(queued.key);
+    if (number == KeyTable::absent) {
+      if (training_ != nullptr) return;
+      const bool is_limited = only_ != nullptr && queued.list != &examples_.pairs_;
+      if (is_limited && only_->find(queued.key) == KeyTable::absent) return;
+      number = static_cast<std::uint32_t>(features.size());
+      examples_.numbers_.insert(queued.key, number);
+      features.push_back({queued.key, queued.template_number, queued.unit, 1});
+    }
+    if (!(std::abs(queued.value) <= 1)) {
+      if (!(std::abs(queued.value) < 1e15F)) {
+        throw Error(fmt::format("the template {} has the value {}; scale its attributes down",
+                                examples_.templates_->text(queued.template_number), queued.value));
+      }
+      features[number].magnitude = std::max(features[number].magnitude, std::abs(queued.value));
+    }
+    queued.list->add(number, queued.value);
+  }
+
+  void turn_numbers_into_rows() {
+    const std::size_t rows = examples_.rows();
+    if (rows + bundle_count_ >= bundle_flag) {
+      throw Error(fmt::format("the templates need {} rows of weights; use fewer of them", rows));
+    }
+    for (RowLists* lists : {&examples_.units_, &examples_.bundles_}) {
+      for (std::uint32_t& row : lists->rows) {
+        row += static_cast<std::uint32_t>(row >= bundle_flag ? rows - bundle_flag
+                                                             : examples_.transition_rows_);
+      }
+    }
+    for (std::uint32_t& row : examples_.pairs_.rows) {
+      row = static_cast<std::uint32_t>(examples_.first_pair_row() +
+                                       row * pair_rows(examples_.label_count_));
+    }
+  }
+
+  Examples& examples_;
+  const Examples* training_;
+  const KeyTable* only_;
+  Extractor extractor_;
+  std::vector<std::optional<KeyTable>> bundles_of_windows_;  // for each group that has bundles
+  std::uint32_t bundle_count_ = 0;
+  std::vector<Queued> queue_;
+};
+
+Examples::Examples(const Features& features, const Batch& batch, std::uint32_t label_count,
+                   std::size_t transition_rows, const KeyTable* only)
+    : templates_(&features),
+      batch_(batch),
+      label_count_(label_count),
+      transition_rows_(transition_rows) {
+  Builder(*this, nullptr, only).build();
+}
+
+Examples::Examples(const Examples& training, const Batch& batch)
+    : templates_(training.templates_),
+      batch_(batch),
+      label_count_(training.label_count_),
+      transition_rows_(training.transition_rows_),
+      observed_(training.observed_),
+      paired_(training.paired_) {
+  Builder(*this, &training).build();
+}
+
+float Examples::magnitude(std::size_t row) const {
+  if (row < transition_rows_) return 1;
+  if (row < first_pair_row()) return observed_[row - transition_rows_].magnitude;
+  return paired_[(row - first_pair_row()) / pair_rows(label_count_)].magnitude;
+}
+
+Matrix Examples::zero_weights(double copies) const {
+  require_memory(copies * static_cast<double>(rows() * padded(label_count_) * sizeof(float)),
+                 fmt::format("training {} features and {} label-pair features on {} labels",
+                             observed_.size(), paired_.size(), label_count_),
+                 paired_.empty() ? "use fewer templates or labels"
+                                 : "join label[-1] with layers that have fewer different values");
+  return {rows(), label_count_};
+}
+
+void Examples::read(Indices units, Instance& out) const {
+  const std::size_t first_bundle = rows();
+  const bool has_values = !units_.values.empty() || !bundles_.values.empty();
+  RowLists& all = out.observations;
+  all.clear();
+  std::size_t total = 0;
+  for (std::size_t i = units_.starts[units.first()]; i < units_.starts[units.past()]; ++i) {
+    if (units_.rows[i] < first_bundle) {
+      ++total;
+      continue;
+    }
+    const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
+    __builtin_prefetch(bundles_.rows.data() + bundle[0]);
+    total += bundle[1] - bundle[0];
+  }
+  all.rows.resize(total);
+  all.values.resize(has_values ? total : 0);
+  std::size_t size = 0;
+  const auto copy = [&](const RowLists& from, std::size_t item) {
+    if (has_values) all.values[size] = from.value(item);
+    all.rows[size++] = from.rows[item];
+  };
+  for (const auto unit : units) {
+    for (std::size_t i = units_.starts[unit], past = units_.starts[unit + 1]; i < past; ++i) {
+      if (units_.rows[i] < first_bundle) {
+        copy(units_, i);
+        continue;
+      }
+      const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
+      for (std::size_t j = bundle[0], end = bundle[1]; j < end; ++j) copy(bundles_, j);
+    }
+    all.starts.push_back(size);
+  }
+  read_pairs(units, out.pairs);
+}
+
+void Examples::read_pairs(Indices units, RowLists& out) const {
+  out.clear();
+  if (pairs_.size() == 0) return;
+  for (const auto unit : units) {
+    for (std::size_t i = pairs_.starts[unit]; i < pairs_.starts[unit + 1]; ++i) {
+      out.add(pairs_.rows[i], pairs_.value(i));
+    }
+    out.end_list();
+  }
+}
+
+}  // namespace tagline::learn

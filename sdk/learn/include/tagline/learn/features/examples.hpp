@@ -1,0 +1,109 @@
+// A training set with its features numbered.
+//
+// While a model trains, its weights are one Matrix with a column for each label. Its rows are:
+//   first, the transition rows, which the model indexes by itself;
+//   then one for each observation feature;
+//   then pair_rows(L) for each feature that also sees the previous label.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tagline/learn/features/features.hpp>
+#include <tagline/learn/math/key_table.hpp>
+#include <tagline/learn/math/scores.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+// Lists of row numbers, each with a value: a sparse matrix.
+struct RowLists {
+  std::vector<std::size_t> starts{0};
+  std::vector<std::uint32_t> rows;
+  std::vector<float> values;  // empty while all are 1
+
+  std::size_t size() const { return starts.size() - 1; }
+  float value(std::size_t item) const { return values.empty() ? 1 : values[item]; }
+  void add(std::uint32_t row, float value) {
+    if (value != 1 || !values.empty()) {
+      values.resize(rows.size(), 1);
+      values.push_back(value);
+    }
+    rows.push_back(row);
+  }
+  void end_list() { starts.push_back(rows.size()); }
+  void clear() {
+    starts.assign(1, 0);
+    rows.clear();
+    values.clear();
+  }
+  // Adds the sum of value * matrix[row] over list i to out[i - lists.first()], for each of `lists`.
+  // `out` is a row of a Matrix with the same columns.
+  void add_sums(Indices lists, const Matrix& matrix, float* out) const;
+};
+
+// The features of one sequence, in a list for each position.
+struct Instance {
+  RowLists observations;
+  RowLists pairs;  // the first row of each; no lists at all if no template sees the previous label
+
+  // Also makes `weights` the transitions.
+  void score(const Matrix& weights, Scores& out) const;
+};
+
+class Examples {
+ public:
+  // A feature, and the place where it was first seen, from which it can be named.
+  struct Feature {
+    std::uint64_t key;
+    std::uint32_t template_number;
+    std::uint32_t unit;
+    float magnitude;  // of its greatest value, but at least 1
+  };
+
+  // `features` and `batch` must outlive it. With `only`, other observation features are left out.
+  Examples(const Features& features, const Batch& batch, std::uint32_t label_count,
+           std::size_t transition_rows, const KeyTable* only = nullptr);
+  // Held-out data, with just the features of `training`, in the same rows.
+  Examples(const Examples& training, const Batch& batch);
+
+  const Features& templates() const { return *templates_; }
+  const Batch& batch() const { return batch_; }
+  View view() const { return batch_.view(); }
+  std::uint32_t label_count() const { return label_count_; }
+
+  std::size_t transition_rows() const { return transition_rows_; }
+  std::size_t first_pair_row() const { return transition_rows_ + observed_.size(); }
+  std::size_t rows() const { return first_pair_row() + paired_.size() * pair_rows(label_count_); }
+  // Both in the order of their rows.
+  std::span<const Feature> observation_features() const { return observed_; }
+  std::span<const Feature> pair_features() const { return paired_; }
+  // The magnitude of the feature that a row belongs to.
+  float magnitude(std::size_t row) const;
+  // Weights that are all zero. Throws if `copies` of them would not fit in memory.
+  Matrix zero_weights(double copies = 1) const;
+
+  void read(Indices units, Instance& out) const;
+  void read_pairs(Indices units, RowLists& out) const;
+
+  // How they are stored. What one word decides, or a run of a few tags, is kept once for each and
+  // for each offset, as a bundle. In the list of a unit, rows() + b stands for all of bundle b.
+  const RowLists& units() const { return units_; }
+  const RowLists& bundles() const { return bundles_; }
+  const RowLists& pairs() const { return pairs_; }
+
+ private:
+  class Builder;
+
+  const Features* templates_;
+  Batch batch_;
+  std::uint32_t label_count_;
+  std::size_t transition_rows_;
+  KeyTable numbers_;
+  std::vector<Feature> observed_;
+  std::vector<Feature> paired_;
+  RowLists units_;
+  RowLists bundles_;
+  RowLists pairs_;
+};
+
+}  // namespace tagline::learn

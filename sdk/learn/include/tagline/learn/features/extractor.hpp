@@ -1,0 +1,182 @@
+// Turns templates into feature keys. The seeds, the mixer and the edge hashes are part of the model
+// format.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <tagline/learn/features/features.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+constexpr std::uint64_t mix(std::uint64_t key, std::uint64_t hash) {
+  key = (key ^ hash) * 0x9E3779B97F4A7C15;
+  return key ^ (key >> 29);
+}
+
+// Where a template is applied. The unit may lie outside its sequence, as long as it is known which
+// side the terms fall on.
+struct Site {
+  Indices sequence;
+  std::int64_t unit;
+};
+
+// `width` neighbouring strings of a labels layer: one word, say, or three tags.
+struct LayerWindow {
+  Layer layer;
+  int width;
+};
+
+// Templates of which one window decides every feature: that which begins at `offset`. With no
+// window, they have to be applied at each unit.
+struct Group {
+  std::vector<std::uint32_t> templates;
+  std::optional<std::uint32_t> window;
+  int offset;
+};
+
+// A stage's templates, applied to one batch.
+class Extractor {
+ public:
+  Extractor(const Features& features, const Batch& batch);
+  Extractor(const Extractor&) = delete;
+  Extractor& operator=(const Extractor&) = delete;
+  ~Extractor() = default;
+
+  // The templates that score one label, and those that also see the previous one. The groups of
+  // a window come by rising offset. How the templates are grouped depends on the batch.
+  const std::vector<Group>& groups() const { return groups_; }
+  const std::vector<std::uint32_t>& observation_templates() const { return observation_templates_; }
+  const std::vector<std::uint32_t>& pair_templates() const { return pair_templates_; }
+  const std::vector<LayerWindow>& windows() const { return windows_; }
+  // Whether the template has exactly one feature at every site.
+  bool is_simple(std::uint32_t number) const { return templates_[number].is_simple; }
+
+  // The hash of a labels layer's string, or of the edge that the unit lies beyond.
+  static std::uint64_t hash_at(const tagline_layer& layer, Indices sequence, std::int64_t unit) {
+    if (sequence.contains(unit)) return layer.dictionary.hashes[layer.symbols[unit]];
+    return unit < sequence.first() ? before_hash : after_hash;
+  }
+
+  // `seed` mixed with the strings of the window that begins at `unit`.
+  static std::uint64_t hash_at(LayerWindow window, Indices sequence, std::int64_t unit,
+                               std::uint64_t seed) {
+    for (int i = 0; i < window.width; ++i) {
+      seed = mix(seed, hash_at(window.layer.raw(), sequence, unit + i));
+    }
+    return seed;
+  }
+
+  // Calls emit(key, value) for each feature of a template.
+  template <class Emit>
+  void apply(std::uint32_t number, Site site, const Emit& emit) const {
+    const Bound& bound = templates_[number];
+    if (bound.is_plain && site.sequence.contains(site.unit + bound.terms[0].first)) {
+      const BoundTerm& term = bound.terms[0];
+      const Layer layer(*term.layer);
+      for (const auto item : layer.items(static_cast<std::uint32_t>(site.unit + term.first))) {
+        emit(mix(bound.seed, term.layer->dictionary.hashes[layer.symbol(item)]), layer.value(item));
+      }
+      return;
+    }
+    if (!bound.is_simple) {
+      return expand(bound.terms, site, bound.seed, 1, nullptr,
+                    [&](std::uint64_t key, float value, const Choice*) { emit(key, value); });
+    }
+    std::uint64_t key = bound.seed;
+    for (const BoundTerm& term : bound.terms) {
+      key = mix(key, hash_at(*term.layer, site.sequence, site.unit + term.first));
+    }
+    emit(key, 1.0F);
+  }
+
+  // The one key of a simple template at each of some `units` of a sequence.
+  void apply_simple(std::uint32_t number, Indices sequence, Indices units,
+                    std::uint64_t* keys) const;
+
+  // Calls emit(key, value, strings) likewise. `strings` is what the terms saw, as in "=the|NN".
+  template <class Emit>
+  void describe(std::uint32_t number, Site site, const Emit& emit) const {
+    std::string strings;
+    expand(templates_[number].terms, site, templates_[number].seed, 1, nullptr,
+           [&](std::uint64_t key, float value, const Choice* last) {
+             strings.clear();
+             spell(last, strings);
+             emit(key, value, std::string_view(strings));
+           });
+  }
+
+ private:
+  static constexpr std::uint64_t before_hash = 0x3C6EF372FE94F82B;
+  static constexpr std::uint64_t after_hash = 0xA54FF53A5F1D36F1;
+
+  struct BoundTerm {
+    const tagline_layer* layer;
+    int first;
+    int last;
+    std::span<const std::uint64_t> among;
+  };
+  struct Bound {
+    std::uint64_t seed;
+    std::span<const BoundTerm> terms;
+    int first;  // the offsets of all its terms lie between these two
+    int last;
+    bool is_simple;
+    bool is_plain;  // just the attributes of one unit
+  };
+  // The strings chosen so far, the latest first.
+  struct Choice {
+    std::string_view text;
+    const Choice* earlier;
+  };
+
+  static void spell(const Choice* last, std::string& out);
+  std::uint32_t number_of(LayerWindow window);
+  std::optional<std::uint32_t> word_that_decides(const Bound& bound);
+  void group_by_windows(Layer layer, std::vector<std::uint32_t>& ungrouped);
+
+  // Every combination of one item from each term. A label's score is not a value.
+  template <class Emit>
+  static void expand(std::span<const BoundTerm> terms, Site site, std::uint64_t key, float value,
+                     const Choice* chosen, const Emit& emit) {
+    if (terms.empty()) return emit(key, value, chosen);
+    const BoundTerm& term = terms.front();
+    const auto choose = [&](std::uint64_t hash, std::string_view text, float factor) {
+      const Choice choice{text, chosen};
+      expand(terms.subspan(1), site, mix(key, hash), value * factor, &choice, emit);
+    };
+    const std::int64_t first = site.unit + term.first;
+    if (term.first == term.last && term.among.empty() && !site.sequence.contains(first)) {
+      const bool is_before = first < site.sequence.first();
+      return choose(is_before ? before_hash : after_hash, is_before ? "<s>" : "</s>", 1);
+    }
+
+    const Layer layer(*term.layer);
+    const Dictionary dictionary = layer.dictionary();
+    const auto past = std::min<std::int64_t>(site.unit + term.last + 1, site.sequence.past());
+    for (auto unit = std::max<std::int64_t>(first, site.sequence.first()); unit < past; ++unit) {
+      for (const auto item : layer.items(static_cast<std::uint32_t>(unit))) {
+        const Symbol symbol = layer.symbol(item);
+        const float factor = layer.kind() == Kind::labels ? 1 : layer.value(item);
+        if (term.among.empty()) {
+          choose(dictionary.hash(symbol), dictionary[symbol], factor);
+        } else if (std::ranges::binary_search(term.among, dictionary.hash(symbol))) {
+          return expand(terms.subspan(1), site, key, value * factor, chosen, emit);
+        }
+      }
+    }
+  }
+
+  std::vector<BoundTerm> terms_;
+  std::vector<Bound> templates_;
+  std::vector<Group> groups_;
+  std::vector<std::uint32_t> pair_templates_;
+  std::vector<std::uint32_t> observation_templates_;
+  std::vector<LayerWindow> windows_;
+};
+
+}  // namespace tagline::learn

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <tagline/learn/math/matrix.hpp>
+#include <utility>
+#include <vector>
+
+namespace tagline::learn {
+
+// A growing map from keys, which are hashes already, to numbers. Open addressing.
+class KeyTable {
+ public:
+  static constexpr std::uint32_t absent = ~std::uint32_t{0};
+
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[key & mask()]); }
+  std::uint32_t find(std::uint64_t key) const { return slots_[place_of(key)].number; }
+  // Enters a key that is absent.
+  void insert(std::uint64_t key, std::uint32_t number) {
+    slots_[place_of(key)] = {key, number};
+    if (++size_ * 2 <= slots_.size()) return;
+    for (const Slot& slot : std::exchange(slots_, Slots(slots_.size() * 2))) {
+      if (slot.number != absent) slots_[place_of(slot.key)] = slot;
+    }
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    std::uint32_t number = absent;
+  };
+  using Slots = std::vector<Slot, detail::RowAllocator<Slot>>;
+
+  std::size_t mask() const { return slots_.size() - 1; }
+  std::size_t place_of(std::uint64_t key) const {
+    std::size_t place = key & mask();
+    while (slots_[place].key != key && slots_[place].number != absent) place = (place + 1) & mask();
+    return place;
+  }
+
+  Slots slots_ = Slots(128);
+  std::size_t size_ = 0;
+};
+
+}  // namespace tagline::learn

@@ -1,0 +1,80 @@
+// Optimisers for any model whose scores are linear in its weights. Both minimise
+//   the sum of a Loss over the sequences + l1 * sum of |w| + l2 * sum of w^2.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <tagline/host.hpp>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/lattice/label_set.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+// The derivative of a loss by each part of Scores.
+class Gradient {
+ public:
+  explicit Gradient(const Examples& examples);
+  // Makes it zero, for a sequence with these scores.
+  void reset(const Scores& scores);
+
+  Matrix emissions;
+  Matrix pairs;
+  // One of the transition rows, or all. Only the rows that were asked for cost any time.
+  std::span<float> transition(std::uint32_t row);
+  Matrix& all_transitions();
+
+  const Matrix& transitions() const { return transitions_; }
+
+  // The chain rule. Each call of `step` says that the derivative by the weights in rows[i] includes
+  // values[i] * slope; null `values` are all 1.
+  using Step = std::function<void(std::span<const float> slope, std::span<const std::uint32_t> rows,
+                                  const float* values)>;
+  void apply(const Instance& instance, const Step& step) const;
+
+ private:
+  Matrix transitions_;
+  std::vector<std::uint32_t> touched_rows_;
+  std::vector<std::uint8_t> is_touched_;
+};
+
+// All that an optimiser knows of a model. Each thread has its own.
+class Loss : public tagline::detail::Interface {
+ public:
+  // The loss on one sequence, which is not empty. Adds its derivative to `gradient`.
+  virtual double evaluate(Indices units, const Scores& scores, Gradient& gradient) = 0;
+};
+
+struct Objective {
+  std::function<std::unique_ptr<Loss>()> make_loss;
+  double l1 = 0;
+  double l2 = 0;
+  // If not empty, it is shaped as the weights, and only those where it is 1 are trained.
+  Matrix trainable;
+  // If set, it sees the weights after each pass, and returns false to stop.
+  std::function<bool(const Matrix&)> go_on;
+  // The share of observation features that train_online hides at each step; unset, it chooses.
+  std::optional<double> dropout;
+  // Whether it also hides a feature that was seen n times with probability 1 / (1 + n).
+  bool hides_rare_features = false;
+  // If not empty, train_online multiplies each slope by it, so that a step for one label also moves
+  // similar ones. It has a row and a column for each label, and is symmetric and positive definite.
+  Matrix similarity;
+};
+
+// For Objective::trainable: the pairs of a feature and a label that the gold may have together, and
+// all of the transition rows.
+Matrix seen_pairs(const Examples& examples, const Gold& gold);
+
+// Both begin at `weights`, which come from Examples::zero_weights, and report the loss as progress.
+
+// AdaGrad, one sequence at a time in a seeded order. With no `passes`, it chooses their number.
+void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
+                  std::uint64_t seed, const Host& host, Matrix& weights);
+// L-BFGS, or OWL-QN if there is an l1 term, until it converges or has made `passes` iterations.
+void train_lbfgs(const Examples& examples, const Objective& objective, std::optional<int> passes,
+                 const Host& host, Matrix& weights);
+
+}  // namespace tagline::learn

@@ -1,0 +1,87 @@
+// Trained weights: how they are saved, and how they score new text.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <tagline/blob.hpp>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/weights/weight_table.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+struct Storage {
+  float prune = 0;  // a weight is dropped if it never changed a score in training by this much
+  bool keeps_names = true;
+};
+
+// The weights of one kind of feature, with the names that labelling never touches.
+class NamedWeights {
+ public:
+  NamedWeights() = default;
+  NamedWeights(BlobReader& blob, std::size_t width);
+
+  const WeightTable& table() const { return table_; }
+  // Those that the model was trained with, even if the names were left out.
+  const std::vector<std::string_view>& template_texts() const { return template_texts_; }
+
+  // A name is a template's text followed by `strings`. Both are empty if the names were left out.
+  struct Feature {
+    std::uint64_t key;
+    WeightTable::Row row;
+    std::string_view template_text;
+    std::string_view strings;
+  };
+  void for_each(const std::function<void(const Feature&)>& visit) const;
+
+ private:
+  WeightTable table_;
+  std::vector<std::string_view> template_texts_;
+  std::span<const std::uint16_t> template_numbers_;
+  std::string_view strings_;
+};
+
+class LinearModel {
+ public:
+  // Features of `earlier` that the examples lack are carried over; its labels are the first ones.
+  static void save(const Examples& examples, const Matrix& weights, const Storage& storage,
+                   BlobWriter& blob, const LinearModel* earlier = nullptr);
+
+  LinearModel() = default;
+  LinearModel(BlobReader& blob, std::uint32_t label_count, std::size_t transition_rows);
+
+  // The rows that no observation conditions.
+  const Matrix& transitions() const { return transitions_; }
+  const NamedWeights& observations() const { return observations_; }
+  const NamedWeights& pairs() const { return pairs_; }
+
+  // Sets the rows of the examples' features to this model's. Its labels are the first ones.
+  void copy_features(const Examples& examples, Matrix& weights) const;
+
+ private:
+  Matrix transitions_;
+  NamedWeights observations_;
+  NamedWeights pairs_;
+};
+
+// Sums a model's weights over each sequence. It remembers the sums of words, so keep one for each
+// thread. The features and the model must outlive it.
+class Scorer {
+ public:
+  Scorer(const Features& features, const LinearModel& model);
+  Scorer(Scorer&&) noexcept;
+  ~Scorer();
+
+  void start(const Batch& batch);
+  // For a sequence of that batch. Valid until the next call.
+  const Scores& score(Indices units);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tagline::learn

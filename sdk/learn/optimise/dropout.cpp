@@ -1,0 +1,57 @@
+#include "optimise/dropout.hpp"
+
+namespace tagline::learn {
+namespace {
+
+constexpr double default_dropout = 0.1;
+
+std::uint8_t in_256ths(double chance) { return static_cast<std::uint8_t>(chance * 256); }
+
+// How often the units have each row, and after the rows each bundle.
+std::vector<std::uint32_t> count_rows(const Examples& examples) {
+  const RowLists& bundles = examples.bundles();
+  std::vector<std::uint32_t> counts(examples.rows() + bundles.size());
+  for (const auto row : examples.units().rows) ++counts[row];
+  for (std::size_t bundle = 0; bundle < bundles.size(); ++bundle) {
+    for (std::size_t i = bundles.starts[bundle]; i < bundles.starts[bundle + 1]; ++i) {
+      counts[bundles.rows[i]] += counts[examples.rows() + bundle];
+    }
+  }
+  return counts;
+}
+
+}  // namespace
+
+Dropout::Dropout(const Examples& examples, const Objective& objective)
+    : share_(objective.dropout.value_or(default_dropout)),
+      chances_(examples.rows(), in_256ths(share_)) {
+  if (!objective.hides_rare_features) return;
+  const std::vector<std::uint32_t> counts = count_rows(examples);
+  for (std::size_t row = 0; row < chances_.size(); ++row) {
+    if (counts[row] > 0) chances_[row] = in_256ths(share_ + (1 - share_) / (1 + counts[row]));
+  }
+}
+
+void Dropout::hide(RowLists& features, Random& random) const {
+  std::uint64_t bits = 0;
+  std::size_t kept = 0;
+  std::size_t i = 0;
+  for (std::size_t& past : features.starts) {
+    for (; i < past; ++i) {
+      bits = i % 8 == 0 ? random.next() : bits >> 8;
+      const std::uint32_t row = features.rows[i];
+      features.rows[kept] = row;
+      if (!features.values.empty()) features.values[kept] = features.values[i];
+      kept += (bits & 0xFF) >= chances_[row] ? 1 : 0;
+    }
+    past = kept;
+  }
+  features.rows.resize(kept);
+  if (!features.values.empty()) features.values.resize(kept);
+}
+
+void Dropout::rescale(Matrix& emissions) const {
+  emissions.add(emissions, static_cast<float>(share_ / (1 - share_)));
+}
+
+}  // namespace tagline::learn

@@ -1,0 +1,25 @@
+// Hides features at random while a model trains.
+#pragma once
+
+#include <cstdint>
+#include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/math/random.hpp>
+#include <tagline/learn/optimise/trainers.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+class Dropout {
+ public:
+  Dropout(const Examples& examples, const Objective& objective);
+
+  void hide(RowLists& features, Random& random) const;
+  // Scales the scores, so that the features that are left stand in for the others.
+  void rescale(Matrix& emissions) const;
+
+ private:
+  double share_;
+  std::vector<std::uint8_t> chances_;  // for each row, in 256ths
+};
+
+}  // namespace tagline::learn

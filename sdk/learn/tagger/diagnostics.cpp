@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tagline/learn/tagger/diagnostics.hpp>
+
+namespace tagline::learn {
+
+void Ranking::show(std::string_view heading, Report& report,
+                   const std::function<void(std::string_view, float)>& note) const {
+  std::string text = fmt::format("{}\n", heading);
+  for (const auto& [strength, entry] : entries_) {
+    text += fmt::format("  {:+8.3f}  {}\n", entry.second, entry.first);
+    note(entry.first, entry.second);
+  }
+  report.text(text);
+}
+
+std::string text_of(View view, std::uint32_t unit, Layer words) {
+  Range range{unit, unit + 1};
+  for (; !view.is_root() && range.begin < range.end; view = view.parent()) {
+    range = {view.extent(range.begin).begin, view.extent(range.end - 1).end};
+  }
+  std::string text;
+  for (auto word = range.begin; word < range.end; ++word) {
+    text.append(text.empty() ? "" : " ").append(words.text(word));
+  }
+  return text;
+}
+
+void explain_unit(const std::vector<Contribution>& parts, const LabelSet& labels, Label chosen,
+                  std::uint32_t unit, std::string_view text, std::uint32_t top, Report& report) {
+  std::vector<float> totals(labels.size());
+  for (const Contribution& part : parts) {
+    std::ranges::transform(totals, part.scores, totals.begin(), std::plus());
+  }
+  totals[chosen] = forbidden;
+  const auto rival = static_cast<Label>(std::ranges::max_element(totals) - totals.begin());
+  Ranking ranking(top);
+  for (const Contribution& part : parts) {
+    const float margin = part.scores[chosen] - part.scores[rival];
+    ranking.offer(std::abs(margin), margin, [&] { return part.name; });
+  }
+  const std::string number = std::to_string(unit);
+  ranking.show(fmt::format("{}: {} rather than {}", text, labels.name(chosen), labels.name(rival)),
+               report, [&](std::string_view name, float margin) {
+                 report.number({"units", number, labels.name(chosen), name}, margin);
+               });
+}
+
+}  // namespace tagline::learn

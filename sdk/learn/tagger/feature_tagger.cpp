@@ -1,0 +1,100 @@
+#include <tagline/learn/chain.hpp>
+#include <tagline/learn/feature_tagger.hpp>
+#include <tagline/learn/features/extractor.hpp>
+
+namespace tagline::learn {
+namespace {
+
+class LinearDecoder final : public ChainDecoder {
+ public:
+  LinearDecoder(const LabelSet& labels, const Features& features, const LinearModel& model)
+      : ChainDecoder(labels), scorer_(features, model) {}
+
+  void start(const Batch& batch) override { scorer_.start(batch); }
+
+ private:
+  const Scores& score(Indices units) override { return scorer_.score(units); }
+
+  Scorer scorer_;
+};
+
+template <class Parse>
+void add_templates(const Parse& parse, const Config& config, const tagline_value* origin,
+                   Features& features) {
+  try {
+    for (const Template& each : parse()) features.add(each, config, origin);
+  } catch (const Error& error) {
+    throw Error(error.what(), origin);
+  }
+}
+
+Attributes names_of_features(const Features& features, const Batch& batch) {
+  const Extractor extractor(features, batch);
+  const std::string bias = Template().text();
+  Attributes names;
+  KeyTable symbols;
+  const auto add_names = [&](std::uint32_t number, Site site) {
+    if (features.text(number) == bias) return;
+    extractor.describe(number, site, [&](std::uint64_t key, float value, std::string_view strings) {
+      if (symbols.find(key) == KeyTable::absent) {
+        symbols.insert(key, names.symbol(features.text(number), strings));
+      }
+      value == 1 ? names.add(symbols.find(key)) : names.add(symbols.find(key), value);
+    });
+  };
+  for (const auto sequence : batch.view().sequences()) {
+    const Indices units = batch.view().sequence(sequence);
+    for (const auto unit : units) {
+      for (const auto number : extractor.observation_templates()) add_names(number, {units, unit});
+      names.end_unit();
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+FeatureTagger::FeatureTagger(const Config& config, bool has_bias)
+    : Tagger(config),
+      storage_{static_cast<float>(config[prune]), config[feature_names]},
+      names_(config.writes("features", Kind::attributes)) {
+  const std::vector<std::string> listed = config[features];
+  const std::optional<FileText> file = config[template_file];
+  if (file && !listed.empty()) {
+    throw Error("'template_file' takes the place of 'features'; keep just one of them",
+                config.place(template_file));
+  }
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    add_templates([&] { return parse_templates(listed[i]); }, config, config.place(features, i),
+                  templates_);
+  }
+  if (file) {
+    add_templates([&] { return parse_crfpp(file->text, config.pipeline_inputs()); }, config,
+                  config.place(template_file), templates_);
+  }
+  if (templates_.size() == 0) {
+    throw Error("it has no features; list some, as in features: ['word[-2..2]']",
+                file ? config.place(template_file) : config.place(features));
+  }
+  if (has_bias) templates_.add({}, config, nullptr);
+}
+
+Examples FeatureTagger::examples_of(const Lesson& lesson) const {
+  return {templates_, lesson.training.batch(), lesson.labels.size(),
+          transition_rows(lesson.labels.size())};
+}
+
+void FeatureTagger::restore(BlobReader& blob) {
+  model_ = LinearModel(blob, label_set().size(), transition_rows(label_set().size()));
+}
+
+std::unique_ptr<Decoder> FeatureTagger::make_decoder() const {
+  return std::make_unique<LinearDecoder>(label_set(), templates_, model_);
+}
+
+void FeatureTagger::run(const Batch& batch, Output& out) const {
+  Tagger::run(batch, out);
+  if (out.wants(names_)) out.write(names_, names_of_features(templates_, batch));
+}
+
+}  // namespace tagline::learn

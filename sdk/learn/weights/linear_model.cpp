@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/weights/linear_model.hpp>
+
+namespace tagline::learn {
+namespace {
+
+// Adds the rows of a feature in a model with `labels` labels to those of one that may have more.
+void copy_rows(const WeightTable& table, WeightTable::Row row, std::size_t labels, Matrix& to,
+               std::size_t first) {
+  Matrix from(table.width() / padded(labels), labels);
+  table.add(row, 1, from.data());
+  for (std::size_t x = 0; x < from.rows(); ++x) {
+    std::ranges::copy(from[x],
+                      to.data(first + (x == start_row(labels) ? start_row(to.columns()) : x)));
+  }
+}
+
+// Writes what NamedWeights reads.
+class NamedWeightsWriter {
+ public:
+  NamedWeightsWriter(const Examples& examples, const Storage& storage, std::size_t rows_each)
+      : examples_(examples), storage_(storage), rows_(rows_each, examples.label_count()) {
+    for (const auto number : Indices(0, examples.templates().size())) {
+      template_texts_.emplace_back(examples.templates().text(number));
+    }
+  }
+
+  void add_trained(std::span<const Examples::Feature> features, const float* weights) {
+    const Extractor extractor(examples_.templates(), examples_.batch());
+    const std::span<float> kept = rows_.cells();
+    std::uint32_t sequence = 0;
+    for (const Examples::Feature& feature : features) {
+      const float min_size = storage_.prune / feature.magnitude;
+      const float step = quantum / feature.magnitude;
+      for (float& weight : kept) {
+        weight = std::abs(*weights) < min_size ? 0 : std::rint(*weights / step) * step;
+        ++weights;
+      }
+      if (!table_.add(feature.key, kept) || !storage_.keeps_names) continue;
+
+      while (!examples_.view().sequence(sequence).contains(feature.unit)) ++sequence;
+      bool is_named = false;
+      extractor.describe(feature.template_number,
+                         {examples_.view().sequence(sequence), feature.unit},
+                         [&](std::uint64_t key, float /*value*/, std::string_view strings) {
+                           if (key != feature.key || std::exchange(is_named, true)) return;
+                           add_name(key, feature.template_number, strings);
+                         });
+    }
+  }
+
+  void add_others(const NamedWeights& earlier, std::size_t labels,
+                  std::span<const Examples::Feature> trained) {
+    KeyTable keys;
+    for (const Examples::Feature& feature : trained) keys.insert(feature.key, 0);
+    earlier.for_each([&](const NamedWeights::Feature& feature) {
+      if (keys.find(feature.key) != KeyTable::absent) return;
+      rows_.reset(rows_.rows(), rows_.columns());
+      copy_rows(earlier.table(), feature.row, labels, rows_, 0);
+      if (!table_.add(feature.key, rows_.cells()) || !storage_.keeps_names) return;
+      auto text = std::ranges::find(template_texts_, feature.template_text);
+      if (text == template_texts_.end()) text = template_texts_.insert(text, feature.template_text);
+      add_name(feature.key, text - template_texts_.begin(), feature.strings);
+    });
+  }
+
+  void save(BlobWriter& blob) {
+    table_.save(blob);
+    std::ranges::sort(names_, {}, &Name::key);
+    std::vector<std::uint16_t> template_numbers;
+    std::string strings;
+    for (const Name& name : names_) {
+      template_numbers.push_back(name.template_number);
+      strings.append(&strings_[name.start]) += '\0';
+    }
+    blob.texts(template_texts_);
+    blob.array(template_numbers);
+    blob.text(strings);
+  }
+
+ private:
+  struct Name {
+    std::uint64_t key;
+    std::size_t start;
+    std::uint16_t template_number;
+  };
+
+  void add_name(std::uint64_t key, std::size_t template_number, std::string_view strings) {
+    names_.push_back({key, strings_.size(), static_cast<std::uint16_t>(template_number)});
+    strings_.append(strings) += '\0';
+  }
+
+  const Examples& examples_;
+  Storage storage_;
+  Matrix rows_;
+  WeightTable::Builder table_;
+  std::vector<std::string_view> template_texts_;
+  std::vector<Name> names_;
+  std::string strings_;
+};
+
+}  // namespace
+
+NamedWeights::NamedWeights(BlobReader& blob, std::size_t width)
+    : table_(blob, width),
+      template_texts_(blob.texts()),
+      template_numbers_(blob.array<std::uint16_t>()),
+      strings_(blob.text()) {}
+
+void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) const {
+  std::size_t named = 0;
+  std::string_view rest = strings_;
+  table_.for_each([&](std::uint64_t key, WeightTable::Row row) {
+    if (named == template_numbers_.size()) return visit({key, row, {}, {}});
+    const std::size_t number = template_numbers_[named++];
+    const std::size_t end = rest.find('\0');
+    BlobReader::require(number < template_texts_.size() && end != std::string_view::npos);
+    visit({key, row, template_texts_[number], rest.substr(0, end)});
+    rest.remove_prefix(end + 1);
+  });
+}
+
+void LinearModel::save(const Examples& examples, const Matrix& weights, const Storage& storage,
+                       BlobWriter& blob, const LinearModel* earlier) {
+  blob.array(weights.cells().first(examples.transition_rows() * weights.stride()));
+  const auto save_kind = [&](std::span<const Examples::Feature> features, std::size_t first_row,
+                             std::size_t rows_each, NamedWeights LinearModel::* kind) {
+    NamedWeightsWriter writer(examples, storage, rows_each);
+    writer.add_trained(features, weights.data(first_row));
+    if (earlier != nullptr) {
+      writer.add_others(earlier->*kind, earlier->transitions_.columns(), features);
+    }
+    writer.save(blob);
+  };
+  save_kind(examples.observation_features(), examples.transition_rows(), 1,
+            &LinearModel::observations_);
+  save_kind(examples.pair_features(), examples.first_pair_row(), pair_rows(weights.columns()),
+            &LinearModel::pairs_);
+}
+
+LinearModel::LinearModel(BlobReader& blob, std::uint32_t label_count, std::size_t transition_rows) {
+  const auto own = blob.array<float>();
+  BlobReader::require(own.size() == transition_rows * padded(label_count));
+  transitions_.reset(transition_rows, label_count);
+  std::ranges::copy(own, transitions_.data());
+  observations_ = NamedWeights(blob, padded(label_count));
+  pairs_ = NamedWeights(blob, pair_rows(label_count) * padded(label_count));
+}
+
+void LinearModel::copy_features(const Examples& examples, Matrix& weights) const {
+  std::size_t first = examples.transition_rows();
+  const auto copy = [&](std::span<const Examples::Feature> features, const WeightTable& table,
+                        std::size_t rows_each) {
+    for (const Examples::Feature& feature : features) {
+      const WeightTable::Row row = table.find(feature.key);
+      if (row != WeightTable::no_row) copy_rows(table, row, transitions_.columns(), weights, first);
+      first += rows_each;
+    }
+  };
+  copy(examples.observation_features(), observations_.table(), 1);
+  copy(examples.pair_features(), pairs_.table(), pair_rows(weights.columns()));
+}
+
+}  // namespace tagline::learn

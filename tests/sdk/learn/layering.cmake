@@ -1,0 +1,18 @@
+# Fails if a folder of the learning library includes a header of a later one. The documented headers
+# beside the folders belong to the last.
+set(allowed "")
+foreach(folder math features weights lattice optimise)
+  list(APPEND allowed ${folder})
+  list(JOIN allowed "|" pattern)
+  file(GLOB files ${ROOT}/${folder}/* ${ROOT}/include/tagline/learn/${folder}/*)
+  if(NOT files)
+    message(SEND_ERROR "${ROOT} has no folder ${folder}")
+  endif()
+  foreach(file ${files})
+    file(STRINGS ${file} includes REGEX "^#include (<tagline/learn/|\")")
+    list(FILTER includes EXCLUDE REGEX "(learn/|\")(${pattern})/")
+    if(includes)
+      message(SEND_ERROR "${file} may include only ${pattern}, but has ${includes}")
+    endif()
+  endforeach()
+endforeach()

@@ -1,1 +1,0 @@
-tagline_add_tests(local_classifier SOURCES local_classifier_test.cpp LIBRARIES tagline::learn)

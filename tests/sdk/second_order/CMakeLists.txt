@@ -1,1 +1,0 @@
-tagline_add_tests(second_order SOURCES second_order_test.cpp LIBRARIES tagline::learn)
