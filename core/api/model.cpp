@@ -4,10 +4,10 @@
 
 #include "core/api/batches.hpp"
 #include "core/api/errors.hpp"
+#include "core/api/label_files.hpp"
+#include "core/api/session.hpp"
 #include "core/base/installation.hpp"
-#include "core/eval/evaluation.hpp"
 #include "core/pipeline/labeller.hpp"
-#include "core/train/training.hpp"
 
 namespace tagline::runner {
 namespace {
@@ -21,43 +21,25 @@ core::Listener listener_of(const Options& options) {
               }};
 }
 
-// Options, in the runner's own terms.
-struct Setting {
-  explicit Setting(const Options& options)
-      : context(options.threads, listener_of(options)),
-        plugins(options.plugin_paths, context.warner()) {
-    for (const auto& assignment : options.overrides) {
-      overrides.push_back(core::parse_override(assignment));
-    }
-  }
-
-  core::Context context;
-  core::Plugins plugins;
-  std::vector<core::Override> overrides;
-};
+core::Session session_of(const Options& options) {
+  std::vector<core::Override> overrides(options.overrides.size());
+  std::ranges::transform(options.overrides, overrides.begin(), core::parse_override);
+  return {options.threads, listener_of(options), options.plugin_paths, overrides};
+}
 
 // The words, then the layers asked for.
 std::vector<core::ShownLayer> layers_to_show(const core::Pipeline& pipeline, core::Names names) {
   if (names.empty()) names = pipeline.results();
   std::vector<core::ShownLayer> shown{{"word"}};
   for (const auto& name : names) {
-    const auto* layer = pipeline.wiring().find(name);
-    if (layer == nullptr) {
+    if (pipeline.wiring().find(name) == nullptr) {
       throw core::Failure("the model has no layer '{}'{}", name,
                           core::suggest(name, pipeline.wiring().layers()));
     }
     if (std::ranges::count(shown, name, &core::ShownLayer::name) > 0) continue;
-    shown.push_back({name, layer->stage ? static_cast<Kind>(layer->kinds) : Kind::labels});
+    shown.push_back(core::shown_layer(pipeline, name, core::Format::text));
   }
   return shown;
-}
-
-core::Wants wants_of(const std::vector<core::ShownLayer>& shown, bool scores) {
-  core::Wants wants;
-  for (const auto& layer : shown) {
-    wants[layer.name] = scores ? TAGLINE_WANT_SCORES : TAGLINE_WANT_SYMBOLS;
-  }
-  return wants;
 }
 
 core::Split split_named(const std::string& name) {
@@ -70,15 +52,15 @@ core::Split split_named(const std::string& name) {
 
 }  // namespace
 
-struct Model::State : Setting {
+struct Model::State {
   template <class Open>
   State(const Options& options, const Open& open)
-      : Setting(options),
-        model(open(*this)),
+      : session(session_of(options)),
+        model(open(session)),
         shown(std::make_shared<const std::vector<core::ShownLayer>>(
             layers_to_show(model.pipeline(), options.layers))),
         inputs(core::inputs_for(model.pipeline(), wants_of(*shown, options.scores))),
-        labeller(model.pipeline(), wants_of(*shown, options.scores), context) {
+        labeller(model.pipeline(), wants_of(*shown, options.scores), session.context) {
     std::erase(inputs, "word");
     for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
       // The ABI gives each kind a bit, in the same order.
@@ -100,7 +82,8 @@ struct Model::State : Setting {
   template <class Input>
   std::vector<Document> label_all(std::span<const Input> documents, std::uint64_t before) const {
     const std::vector<Indices> parts = split_into_batches(documents);
-    std::vector<std::shared_ptr<const Document::Batch>> batches(2 * context.workers().size());
+    std::vector<std::shared_ptr<const Document::Batch>> batches(2 *
+                                                                session.context.workers().size());
     std::vector<std::size_t> numbers(batches.size());  // of the part in each slot
     std::size_t next = 0;
     std::vector<Document> results;
@@ -116,12 +99,13 @@ struct Model::State : Setting {
       for (const auto i : Indices(0, batches[slot]->documents.document_count())) {
         results.push_back({batches[slot], i});
       }
-      context.progress({"labelling", results.size(), documents.size()});
+      session.context.progress({"labelling", results.size(), documents.size()});
     };
-    context.workers().run_in_order(batches.size(), steps);
+    session.context.workers().run_in_order(batches.size(), steps);
     return results;
   }
 
+  core::Session session;
   core::Model model;
   std::shared_ptr<const std::vector<core::ShownLayer>> shown;
   core::Names inputs;  // that those layers need, besides the words
@@ -132,23 +116,21 @@ struct Model::State : Setting {
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Model Model::open(const std::string& path, const Options& options) {
-  const auto read = [&](const Setting& with) {
-    return core::Model::open(path, with.overrides, with.plugins, with.context);
-  };
+  const auto read = [&](const core::Session& session) { return session.open(path); };
   return Model(with_public_errors([&] { return std::make_shared<State>(options, read); }));
 }
 
 Model Model::from_bytes(std::string_view bytes, const Options& options) {
-  const auto read = [&](const Setting& with) {
-    return core::Model::read(core::aligned_copy({bytes}), "the bytes", with.overrides, with.plugins,
-                             with.context);
+  const auto read = [&](const core::Session& session) {
+    return session.open(core::ModelFile(core::aligned_copy({bytes}), "the bytes"));
   };
   return Model(with_public_errors([&] { return std::make_shared<State>(options, read); }));
 }
 
 std::string Model::bytes() const {
   std::string all;
-  with_public_errors([&] { state_->model.write([&](std::string_view piece) { all += piece; }); });
+  with_public_errors(
+      [&] { state_->model.file().write([&](std::string_view piece) { all += piece; }); });
   return all;
 }
 
@@ -189,8 +171,7 @@ std::map<std::string, Score> Model::evaluate(const TestData& data) const {
     if (!data.file.empty()) test.file = data.file;
     if (!data.columns.empty()) test.columns = data.columns;
     std::map<std::string, Score> scores;
-    for (const core::Score& found :
-         core::evaluate(state_->model, test, state_->plugins, state_->context)) {
+    for (const core::Score& found : state_->session.evaluate(state_->model, test)) {
       Score& score = scores[found.target.layer] = {found.diagnostics.text};
       for (const auto& [path, value] : found.diagnostics.numbers) score.numbers[path] = value;
     }
@@ -199,10 +180,7 @@ std::map<std::string, Score> Model::evaluate(const TestData& data) const {
 }
 
 void train(const std::string& pipeline, const std::string& model, const Options& options) {
-  with_public_errors([&] {
-    const Setting setting(options);
-    core::train_to_file(pipeline, setting.overrides, model, setting.plugins, setting.context);
-  });
+  with_public_errors([&] { session_of(options).train(pipeline, model); });
 }
 
 std::string pipeline_folder() {

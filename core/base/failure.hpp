@@ -19,6 +19,12 @@ class Failure : public std::runtime_error {
             fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
 };
 
+// The command line itself is wrong: exit status 2.
+class UsageError : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 // Takes a complete message about something that does not stop the work. Any thread may call it.
 using Warn = std::function<void(const std::string&)>;
 

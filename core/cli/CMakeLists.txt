@@ -21,7 +21,7 @@ add_executable(
   stage_reference.cpp
   train.cpp)
 target_link_libraries(
-  tagline_cli PRIVATE tagline_conformance tagline_eval tagline_report tagline::labels
+  tagline_cli PRIVATE tagline_conformance tagline_api tagline_report tagline_scaffold tagline::labels
                       Boost::program_options nlohmann_json::nlohmann_json)
 add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)

@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view completion_driver = R"sh(
 _tagline() {
   local current=$2 previous=$3 command=${COMP_WORDS[1]} words='' paths='' lister=''
-  # Bash cuts --to=jsonl into three words.
+  # Bash splits --to=jsonl into three words.
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $current == = ]] && current=''
   ((COMP_CWORD > 1)) || command=''

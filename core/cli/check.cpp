@@ -3,7 +3,7 @@
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
 #include "core/data/data_check.hpp"
-#include "core/model/model.hpp"
+#include "core/train/trainer.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -31,7 +31,7 @@ std::string wrapped(std::string line) {
   return line + "\n";
 }
 
-// Writes each finding twice: for people, and as JSON.
+// Writes each result twice: for people, and as JSON.
 class CheckReport {
  public:
   void add_stages(const core::Pipeline& pipeline) {
@@ -46,8 +46,8 @@ class CheckReport {
         }
       }
       text_ += fmt::format("  {} ({})", stage.name(), stage.hosted->plugin().name());
-      if (stage.taught) {
-        text_ += fmt::format(", learns {}", stage.taught->layer);
+      if (stage.derived) {
+        text_ += fmt::format(", learns {}", stage.derived->layer);
       } else if (const auto& gold = stage.learn) {
         text_ += fmt::format(", learns {}.{}", gold->data, gold->column);
       }
@@ -180,7 +180,7 @@ void check(const Arguments& arguments) {
       core::read_pipeline(arguments.operands()[0], session.overrides, session.plugins),
       session.plugins, context);
   const core::Corpora corpora = core::load_corpora(pipeline, context);
-  core::Trainer(pipeline, corpora, core::blobs_to_continue(pipeline), context).compile_files();
+  core::Trainer(pipeline, corpora, context).compile_files();
 
   CheckReport report;
   report.add_stages(pipeline);

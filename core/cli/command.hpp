@@ -14,12 +14,7 @@
 namespace tagline::cli {
 
 using core::Names;
-
-// The command line itself is wrong: exit status 2.
-class UsageError : public core::Failure {
- public:
-  using Failure::Failure;
-};
+using core::UsageError;
 
 struct Flag {
   std::string name;

@@ -23,11 +23,10 @@ void eval(const Arguments& arguments) {
   if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");
   if (test.is_raw && test.drops_leaked) throw UsageError("give --raw or --leaked drop, not both");
 
-  const auto model = core::Model::open(arguments.operands()[0], session.overrides, session.plugins,
-                                       session.context);
+  const auto model = session.open(arguments.operands()[0]);
   Json json;
   Names sections;
-  for (const core::Score& score : core::evaluate(model, test, session.plugins, session.context)) {
+  for (const core::Score& score : session.evaluate(model, test)) {
     const core::Target& target = score.target;
     json.set({target.layer}, score.diagnostics);
     if (target.is_intermediate) continue;
@@ -61,8 +60,7 @@ core::LayerSet read_last_columns(const Arguments& arguments, const Session& sess
 
 void score(const Arguments& arguments) {
   const Session session(arguments);
-  core::Node options = core::Node::map();
-  if (arguments.has("strict")) options.set("strict", core::Node::scalar("true"));
+  const core::Node options = core::evaluator_options(arguments.has("strict"));
   const core::LayerSet columns = read_last_columns(arguments, session);
   core::Score result{
       .evaluator = core::default_evaluator(options, session.plugins, session.context),
@@ -83,7 +81,7 @@ Command eval_command() {
                     "What to do with sentences that are also in the training split (default: keep)",
                     {"keep", "drop"}};
   const Flag raw{"raw", "",
-                 "Start from the text behind the gold tokens, and score its cutting too"};
+                 "Start from the text behind the gold tokens, and score its tokenization too"};
   return {"eval",
           {"MODEL", "[FILE]"},
           "Score a model on its pipeline's test data, or on FILE",

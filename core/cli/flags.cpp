@@ -89,10 +89,9 @@ std::vector<core::Override> overrides_of(const Arguments& arguments) try {
 }
 
 Session::Session(const Arguments& arguments)
-    : console(arguments.has("quiet")),
-      context(arguments.number("threads", 1).value_or(0), console.listener()),
-      plugins(arguments.all("plugin-path"), context.warner()),
-      overrides(overrides_of(arguments)) {}
+    : WithConsole{Console(arguments.has("quiet"))},
+      core::Session(arguments.number("threads", 1).value_or(0), console.listener(),
+                    arguments.all("plugin-path"), overrides_of(arguments)) {}
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
@@ -129,12 +128,6 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
   return {.format = format_flag(arguments, "to").value_or(format),
           .scheme = *labels::parse_scheme(arguments.find("scheme").value_or("iob2")),
           .colour = is_terminal && (no_colour == nullptr || *no_colour == '\0')};
-}
-
-core::ShownLayer shown_column(const std::string& name, Format input) {
-  if (input == Format::table && name != "word") return {name, Kind::values};
-  const bool is_attributes = input == Format::crfsuite && name == "attributes";
-  return {name, is_attributes ? Kind::attributes : Kind::labels};
 }
 
 }  // namespace tagline::cli

@@ -4,12 +4,10 @@
 #include <initializer_list>
 #include <vector>
 
+#include "core/api/label_files.hpp"
+#include "core/api/session.hpp"
 #include "core/cli/command.hpp"
 #include "core/cli/console.hpp"
-#include "core/config/overrides.hpp"
-#include "core/formats/read/reader.hpp"
-#include "core/formats/write/writer.hpp"
-#include "core/host/plugins.hpp"
 
 namespace tagline::cli {
 
@@ -29,14 +27,14 @@ Flags output_flags();
 // Those of `--set`.
 std::vector<core::Override> overrides_of(const Arguments& arguments);
 
-// What every command works with.
-struct Session {
-  explicit Session(const Arguments& arguments);
-
+// A base of Session, so that the console is there before anything reports to it.
+struct WithConsole {
   Console console;
-  core::Context context;
-  core::Plugins plugins;
-  std::vector<core::Override> overrides;
+};
+
+// What every command works with.
+struct Session : WithConsole, core::Session {
+  explicit Session(const Arguments& arguments);
 };
 
 // For messages.
@@ -46,6 +44,5 @@ std::optional<core::Format> format_flag(const Arguments& arguments, std::string_
 core::ReadOptions read_options(const Arguments& arguments, const std::string& path);
 // All but its layers.
 core::WriteOptions write_options(const Arguments& arguments, core::Format input);
-core::ShownLayer shown_column(const std::string& name, core::Format input);
 
 }  // namespace tagline::cli

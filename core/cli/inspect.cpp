@@ -131,8 +131,7 @@ void inspect(const Arguments& arguments) {
   const std::uint32_t top = arguments.number("top", 0).value_or(5);
   if (arguments.has("pipeline") && arguments.has("explain"))
     throw UsageError("give --pipeline or --explain, not both");
-  const auto model = core::Model::open(arguments.operands()[0], session.overrides, session.plugins,
-                                       session.context);
+  const auto model = session.open(arguments.operands()[0]);
   if (arguments.has("pipeline")) {
     Json json;
     json.set({}, model.pipeline().resolved());

@@ -6,7 +6,7 @@
 #include "core/cli/command.hpp"
 #include "core/cli/console.hpp"
 #include "core/cli/manual.hpp"
-#include "core/model/container.hpp"
+#include "core/io/container.hpp"
 #include "core/model/model.hpp"
 
 namespace tagline::cli {

@@ -1,102 +1,14 @@
-// Copies the project in sdk/template, with the new plugin's names put in.
-#include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
-#include <cctype>
-#include <filesystem>
-#include <map>
-
-#include "core/base/files.hpp"
-#include "core/base/installation.hpp"
 #include "core/cli/flags.hpp"
-#include "core/config/yaml.hpp"
+#include "core/plugin_tools/scaffold/scaffold.hpp"
 
 namespace tagline::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-void check_new_name(const std::string& name, const core::Plugins& plugins) {
-  if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos ||
-      name.empty() || std::islower(name[0]) == 0) {
-    throw UsageError(
-        "'{}' cannot be a plugin's name; use lower-case letters, digits and hyphens, and begin "
-        "with a letter",
-        name);
-  }
-  if (const core::Plugin* other = plugins.find(name)) {
-    throw core::Failure("there is already a plugin '{}', in {}; choose another name", name,
-                        other->path());
-  }
-  if (core::contains({"all", "clean", "help", "install", "test"}, name)) {
-    throw core::Failure("CMake keeps the name '{}' for itself; choose another", name);
-  }
-}
-
-// "my-plugin" gives "MyPlugin".
-std::string class_name(const std::string& name) {
-  std::string camel;
-  bool starts_word = true;
-  for (const char letter : name) {
-    if (std::isalnum(letter) != 0) {
-      camel += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
-    }
-    starts_word = std::isalnum(letter) == 0;
-  }
-  return camel;
-}
-
-std::string shell_word(const std::string& path) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) || c == '/' || c == '.' || c == '-' || c == '_';
-  };
-  if (std::ranges::all_of(path, is_plain)) return path;
-  return "'" + boost::replace_all_copy(path, "'", R"('\'')") + "'";
-}
-
-// From inside the project.
-std::string next_steps(const std::string& name) {
-  const std::string prefix = core::installation_prefix();
-  return fmt::format(
-      "cmake -S . -B build -DCMAKE_PREFIX_PATH={0}\n"
-      "cmake --build build\n"
-      "ctest --test-dir build --output-on-failure\n"
-      "{1} train pipeline.yaml -o {2}.tagline --plugin-path build/plugins\n"
-      "{1} eval {2}.tagline --plugin-path build/plugins\n",
-      shell_word(prefix), shell_word(prefix + "/bin/tagline"), name);
-}
 
 void new_plugin(const Arguments& arguments) {
   const Session session(arguments);
   const std::string& name = arguments.operands()[0];
   const std::string kind = arguments.find("kind").value_or("feature");
-  const fs::path folder = *arguments.find("output");
-  check_new_name(name, session.plugins);
-
-  std::map<fs::path, std::string> files;
-  for (const std::string& part : {std::string("common"), kind}) {
-    for (const auto& entry : fs::directory_iterator(core::data_folder() + "/template/" + part)) {
-      std::string& text = files[folder / entry.path().filename()] = core::read_text(entry.path());
-      boost::replace_all(text, "my-plugin", name);
-      boost::replace_all(text, "MyPlugin", class_name(name));
-      boost::replace_all(text, "@library@", kind == "model" ? "tagline::learn" : "tagline::sdk");
-      boost::replace_all(text, "@steps@\n", next_steps(name));
-    }
-  }
-  for (const auto& [path, text] : files) {
-    std::error_code unreadable;
-    if (!fs::exists(path, unreadable)) continue;
-    throw core::Failure("{}: already exists; choose another folder", path.string());
-  }
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw core::Failure("{}: cannot be created: {}", folder.string(), error.message());
-  for (const auto& [path, text] : files) {
-    core::OutputFile file(path);
-    file.write(text);
-    file.commit();
-  }
-  print(fmt::format("# Wrote the {} plugin '{}'. To build, test and use it:\ncd {}\n{}", kind, name,
-                    shell_word(folder), next_steps(name)));
+  print(core::scaffold_plugin(name, kind, *arguments.find("output"), session.plugins));
 }
 
 }  // namespace

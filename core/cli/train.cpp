@@ -1,5 +1,4 @@
 #include "core/cli/flags.hpp"
-#include "core/train/training.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -7,8 +6,7 @@ namespace {
 void train(const Arguments& arguments) {
   const Session session(arguments);
   const std::string output = *arguments.find("output");
-  const auto size = core::train_to_file(arguments.operands()[0], session.overrides, output,
-                                        session.plugins, session.context);
+  const auto size = session.train(arguments.operands()[0], output);
   session.context.note(fmt::format("wrote {} ({})", output, describe_size(size)));
 }
 

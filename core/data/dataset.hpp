@@ -11,7 +11,7 @@
 
 namespace tagline::core {
 
-// Cuts documents if they are raw text, and moves their columns out as layers.
+// Tokenizes documents if they are raw text, and moves their columns out as layers.
 LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageScratch& scratch,
                       const Context& context);
 
@@ -66,5 +66,13 @@ class Dataset {
   std::vector<Relabelled> relabelled_;
   SkippedLines skipped_;
 };
+
+// One entry of a pipeline's `data`, read.
+struct Corpus {
+  DataSpec spec;
+  Names gold_columns;  // those that are learnt or compared
+  std::map<Split, Dataset> splits;
+};
+using Corpora = std::map<std::string, Corpus>;
 
 }  // namespace tagline::core

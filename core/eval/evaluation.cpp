@@ -158,13 +158,6 @@ std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t
   return known;
 }
 
-std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
-  const auto* ranked = pipeline.wiring().find(layer + ".nbest");
-  const bool has_ranking =
-      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
-  return has_ranking ? layer + ".nbest" : layer;
-}
-
 LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
   LayerPtr gold = dataset.columns().find(column);
   if (gold->get().kind() != Kind::values) return gold;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/model.hpp"
+#include "core/pipeline/conventions.hpp"
 
 namespace tagline::core {
 
@@ -33,7 +34,7 @@ struct TestData {
   std::optional<std::string> encoding;
   std::optional<bool> skip_malformed;
   bool has_header = false;
-  bool is_raw = false;        // label the text behind the tokens, and score its cutting too
+  bool is_raw = false;        // label the text behind the tokens, and score its tokenization too
   bool drops_leaked = false;  // the sentences that are also in the data's training split
 };
 
@@ -48,9 +49,6 @@ std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& pl
 
 // For each token, whether its word is in a Model::vocabulary; empty if that is.
 std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary);
-
-// A layer of values may show only its best; the whole ranking is then in LAYER.nbest.
-std::string layer_to_score(const Pipeline& pipeline, const std::string& layer);
 
 // A column of gold. Records with the same words are one case with several right values: the first
 // gets them all, and the others none, so that the case is scored once.

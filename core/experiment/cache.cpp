@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/base/failure.hpp"
-#include "core/model/container.hpp"
+#include "core/io/container.hpp"
 
 namespace tagline::core::experiment {
 

@@ -6,6 +6,7 @@
 #include "core/experiment/breakdown.hpp"
 #include "core/experiment/stage_cache.hpp"
 #include "core/pipeline/labeller.hpp"
+#include "core/train/trainer.hpp"
 
 namespace tagline::core::experiment {
 namespace {
@@ -45,14 +46,14 @@ std::vector<Diagnostics::Number> headlines(const Score& score, const Context& co
 class Cell {
  public:
   // Reads the data, and divides that of the reported layers.
-  Cell(const Setting& setting, const Division& division, const Bench& bench)
-      : setting_(&setting), bench_(&bench) {
+  Cell(const Setting& setting, const Division& division, const Fixture& fixture)
+      : setting_(&setting), fixture_(&fixture) {
     Node file = setting.pipeline;
     file.set("seed", Node::number(division.seed));
-    pipeline_ = std::make_unique<Pipeline>(file, bench.plugins, bench.context);
-    scores_ = reported_layers(*pipeline_, bench);
+    pipeline_ = std::make_unique<Pipeline>(file, fixture.plugins, fixture.context);
+    scores_ = reported_layers(*pipeline_, fixture);
     if (division.is_trial) scores_.erase(scores_.begin(), scores_.end() - 1);
-    corpora_ = load_corpora(*pipeline_, bench.context);
+    corpora_ = load_corpora(*pipeline_, fixture.context);
     for (Score& score : scores_) {
       const GoldColumn& gold = score.target.gold;
       if (!tests_.contains(gold.data)) tests_[gold.data] = divide(corpora_.at(gold.data), division);
@@ -69,14 +70,14 @@ class Cell {
   // An evaluator shows its metrics when it scores the gold against itself.
   Outline outline() {
     Outline outline;
-    for (const Score& score : assign_evaluators(*pipeline_, bench_->plugins, bench_->context)) {
+    for (const Score& score : assign_evaluators(*pipeline_, fixture_->plugins, fixture_->context)) {
       outline.layers.push_back(score.target.layer);
     }
-    if (bench_->design.metrics.empty()) return outline;
+    if (fixture_->design.metrics.empty()) return outline;
     for (Score& score : scores_) {
       const std::vector<std::uint8_t> known(score.dataset->view().unit_count());
-      score.counts = score.evaluator->count(score.gold, score.gold, known, bench_->context);
-      for (const auto& number : headlines(score, bench_->context)) {
+      score.counts = score.evaluator->count(score.gold, score.gold, known, fixture_->context);
+      for (const auto& number : headlines(score, fixture_->context)) {
         outline.metrics.push_back(number.path[0]);
       }
     }
@@ -85,12 +86,13 @@ class Cell {
 
   // Leaves each score with its counts, and the outcome with no layers.
   Outcome train_and_count() {
-    const Context& context = bench_->context;
-    StageCache stages(bench_->cache, bench_->provenance, pipeline_->tokenizer(), context);
-    model_ = Model::train(
-        std::move(pipeline_), corpora_, context,
-        [&](const HostedStage& stage, const TrainingJob& job) { return stages.train(stage, job); });
-    bench_->provenance.check_unchanged(*setting_);
+    const Context& context = fixture_->context;
+    StageCache stages(fixture_->cache, fixture_->provenance, pipeline_->tokenizer(), context);
+    Trainer(*pipeline_, corpora_, context, [&](const HostedStage& stage, const TrainingJob& job) {
+      return stages.train(stage, job);
+    }).train();
+    model_.emplace(std::move(pipeline_), corpora_);
+    fixture_->provenance.check_unchanged(*setting_);
 
     Outcome outcome{.curves = stages.curves(), .cost = stages.cost()};
     for (const auto& [data, test] : tests_) {
@@ -120,7 +122,7 @@ class Cell {
     LayerOutcome outcome{score.target.layer, test.source, test.sentences,
                          to_counts(score.counts->get())};
     if (train != nullptr) outcome.training_sentences = train->view().sequences().size();
-    if (in_detail) break_down(score, train, outcome, bench_->context);
+    if (in_detail) break_down(score, train, outcome, fixture_->context);
     return outcome;
   }
 
@@ -140,7 +142,7 @@ class Cell {
   }
 
   const Setting* setting_;
-  const Bench* bench_;
+  const Fixture* fixture_;
   std::unique_ptr<Pipeline> pipeline_;  // until the model takes it
   std::optional<Model> model_;
   Corpora corpora_;
@@ -150,36 +152,36 @@ class Cell {
 
 }  // namespace
 
-std::vector<Score> reported_layers(const Pipeline& pipeline, const Bench& bench) {
-  std::vector<Score> all = assign_evaluators(pipeline, bench.plugins, bench.context);
+std::vector<Score> reported_layers(const Pipeline& pipeline, const Fixture& fixture) {
+  std::vector<Score> all = assign_evaluators(pipeline, fixture.plugins, fixture.context);
   if (all.empty()) {
     throw pipeline.resolved().place.failure("no stage learns, so there is nothing to score");
   }
-  if (bench.design.layers.empty()) {
+  if (fixture.design.layers.empty()) {
     std::erase_if(all, [](const Score& score) { return score.target.is_intermediate; });
     return all;
   }
   Names offered;
   for (const Score& score : all) offered.push_back(score.target.layer);
   std::vector<Score> chosen;
-  for (const auto& layer : bench.design.layers) {
+  for (const auto& layer : fixture.design.layers) {
     const auto found = std::ranges::find(offered, layer);
     if (found != offered.end()) chosen.push_back(all[found - offered.begin()]);
   }
   if (chosen.empty()) {
-    const std::string& first = bench.design.layers[0];
-    throw bench.design.file.at("layers").place.failure("there is no layer '{}' to score{}", first,
-                                                       suggest(first, offered));
+    const std::string& first = fixture.design.layers[0];
+    throw fixture.design.file.at("layers").place.failure("there is no layer '{}' to score{}", first,
+                                                         suggest(first, offered));
   }
   return chosen;
 }
 
-Outline check_setting(const Setting& setting, const Division& division, const Bench& bench) {
-  return Cell(setting, division, bench).outline();
+Outline check_setting(const Setting& setting, const Division& division, const Fixture& fixture) {
+  return Cell(setting, division, fixture).outline();
 }
 
-Outcome run_cell(const Setting& setting, const Division& division, const Bench& bench) {
-  Cell cell(setting, division, bench);
+Outcome run_cell(const Setting& setting, const Division& division, const Fixture& fixture) {
+  Cell cell(setting, division, fixture);
   Outcome outcome = cell.train_and_count();
   for (const Score& score : cell.scores()) {
     outcome.layers.push_back(cell.describe(score, division.share == 1));
@@ -187,13 +189,13 @@ Outcome run_cell(const Setting& setting, const Division& division, const Bench& 
   return outcome;
 }
 
-Verdict run_trial(const Setting& setting, const Division& division, const Bench& bench) {
-  Cell cell(setting, division, bench);
+Verdict run_trial(const Setting& setting, const Division& division, const Fixture& fixture) {
+  Cell cell(setting, division, fixture);
   cell.train_and_count();
   const Score& score = cell.scores().back();
-  const auto numbers = headlines(score, bench.context);
+  const auto numbers = headlines(score, fixture.context);
   if (numbers.empty()) throw Failure("{} gives no metric to choose by", score.evaluator->title());
-  const Names& wanted = bench.design.metrics;
+  const Names& wanted = fixture.design.metrics;
   const auto& chosen = *std::ranges::min_element(
       numbers, {},
       [&](const Diagnostics::Number& number) { return std::ranges::find(wanted, number.path[0]); });

@@ -10,7 +10,7 @@
 namespace tagline::core::experiment {
 
 // What all cells of an experiment work with.
-struct Bench {
+struct Fixture {
   const Design& design;
   const Provenance& provenance;
   const Plugins& plugins;
@@ -19,14 +19,14 @@ struct Bench {
 };
 
 // The layers that the design asks of a pipeline, each with its evaluator.
-std::vector<Score> reported_layers(const Pipeline& pipeline, const Bench& bench);
+std::vector<Score> reported_layers(const Pipeline& pipeline, const Fixture& fixture);
 
 // Reads and divides the setting's data as its cells will, and trains nothing.
-Outline check_setting(const Setting& setting, const Division& division, const Bench& bench);
+Outline check_setting(const Setting& setting, const Division& division, const Fixture& fixture);
 
-Outcome run_cell(const Setting& setting, const Division& division, const Bench& bench);
+Outcome run_cell(const Setting& setting, const Division& division, const Fixture& fixture);
 
 // Scores the last reported layer, by the first of the design's metrics that it has.
-Verdict run_trial(const Setting& setting, const Division& division, const Bench& bench);
+Verdict run_trial(const Setting& setting, const Division& division, const Fixture& fixture);
 
 }  // namespace tagline::core::experiment

@@ -7,7 +7,7 @@
 #include "core/data/catalog.hpp"
 #include "core/eval/evaluation.hpp"
 #include "core/experiment/ablation.hpp"
-#include "core/pipeline/taggers.hpp"
+#include "core/pipeline/conventions.hpp"
 
 namespace tagline::core::experiment {
 namespace {

@@ -22,17 +22,18 @@ struct Job {
 
 class Runner {
  public:
-  Runner(const Experiment& experiment, const Bench& bench, const Context& context)
+  Runner(const Experiment& experiment, const Fixture& fixture, const Context& context)
       : arms_(experiment.arms),
         design_(experiment.design),
-        bench_(bench),
+        fixture_(fixture),
         context_(context),
         folds_(std::max<std::size_t>(design_.folds, 1)),
         rounds_(design_.seeds.size() * folds_),
-        results_{design_, bench.provenance.platform()} {
+        results_{design_, fixture.provenance.platform()} {
     for (const Arm& arm : arms_) {
       auto& keys = setting_keys_.emplace_back();
-      for (const Setting& setting : arm.settings) keys.push_back(bench.provenance.key_of(setting));
+      for (const Setting& setting : arm.settings)
+        keys.push_back(fixture.provenance.key_of(setting));
       choices_.emplace_back(rounds_);
       results_.arms.push_back({.variant = arm.variant,
                                .corpus = arm.corpus,
@@ -61,7 +62,7 @@ class Runner {
     std::vector<Outline> outlines(jobs.size());
     in_parallel("checking", jobs, [&](const Job& job, std::size_t i) {
       outlines[i] = cached<Outline>(key_of("check", job, join(design_.metrics)), [&] {
-        return check_setting(setting_of(job), division_of(job), bench_);
+        return check_setting(setting_of(job), division_of(job), fixture_);
       });
     });
     check_names("layers", outlines, &Outline::layers);
@@ -133,7 +134,7 @@ class Runner {
     for (std::size_t round = 0; round < rounds_; ++round) {
       for (const Job& point : points()) {
         const Job job = cell_of(point.arm, round, point.share);
-        if (!bench_.cache.has(key_of("cell", job))) jobs.push_back(job);
+        if (!fixture_.cache.has(key_of("cell", job))) jobs.push_back(job);
       }
     }
     const std::size_t total = rounds_ * points().size();
@@ -149,7 +150,7 @@ class Runner {
     });
     for (ArmResult& result : results_.arms) {
       result.is_cached = !std::ranges::all_of(
-          result.summary.cost.sources, [&](const auto& key) { return bench_.cache.is_new(key); });
+          result.summary.cost.sources, [&](const auto& key) { return fixture_.cache.is_new(key); });
       for (const LayerSummary& layer : result.summary.layers) {
         if (!layer.is_unpaired) continue;
         context_.warn(fmt::format(
@@ -173,7 +174,7 @@ class Runner {
       }
     }
     return cached<Summary>("summary-" + fingerprint(parts), [&] {
-      return summarise(outcomes_of(own), outcomes_of(baseline), bench_);
+      return summarise(outcomes_of(own), outcomes_of(baseline), fixture_);
     });
   }
 
@@ -226,15 +227,15 @@ class Runner {
   template <class Record, class Make>
   Record cached(const std::string& key, const Make& make) const {
     return decode<Record>(
-        bench_.cache.get(key, [&] { return Cache::Sections{encode<Record>(make())}; }).at(0));
+        fixture_.cache.get(key, [&] { return Cache::Sections{encode<Record>(make())}; }).at(0));
   }
 
   template <class Record>
   Record announced(const Job& job,
-                   Record (*work)(const Setting&, const Division&, const Bench&)) const {
+                   Record (*work)(const Setting&, const Division&, const Fixture&)) const {
     const Division division = division_of(job);
     const Stopwatch stopwatch;
-    Record record = work(setting_of(job), division, bench_);
+    Record record = work(setting_of(job), division, fixture_);
     std::string name = fmt::format("{} on {}, seed {}", arms_[job.arm].variant,
                                    arms_[job.arm].corpus, division.seed);
     if (design_.folds > 0) name += fmt::format(", fold {}", division.fold + 1);
@@ -263,7 +264,7 @@ class Runner {
 
   const std::vector<Arm>& arms_;
   const Design& design_;
-  const Bench& bench_;
+  const Fixture& fixture_;
   const Context& context_;
   std::size_t folds_;
   std::size_t rounds_;
@@ -278,8 +279,8 @@ Results run(const Experiment& experiment, const Provenance& provenance, Cache& c
             const Plugins& plugins, const Context& context) {
   // Cells run at once, so the notes and progress of their stages would be a jumble.
   const Context quiet(context, {.warn = context.warner()});
-  const Bench bench{experiment.design, provenance, plugins, cache, quiet};
-  return Runner(experiment, bench, context).run();
+  const Fixture fixture{experiment.design, provenance, plugins, cache, quiet};
+  return Runner(experiment, fixture, context).run();
 }
 
 }  // namespace tagline::core::experiment

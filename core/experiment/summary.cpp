@@ -125,10 +125,10 @@ std::vector<Grid> grids_of(const std::vector<Diagnostics::Number>& numbers) {
 
 class LayerSummariser {
  public:
-  LayerSummariser(const Score& score, Pool pool, const Bench& bench)
+  LayerSummariser(const Score& score, Pool pool, const Fixture& fixture)
       : evaluator_(score.evaluator.get()),
         pool_(std::move(pool)),
-        bench_(&bench),
+        fixture_(&fixture),
         per_seed_(1 / static_cast<double>(pool_.seeds.size())),
         summary_{.layer = score.target.layer,
                  .test_sentences = static_cast<std::uint32_t>(pool_.sentences.size())} {}
@@ -151,14 +151,15 @@ class LayerSummariser {
 
  private:
   Names metrics_of(const Pool& pool) const {
-    return Judge(*evaluator_, pool.seeds[0].names, bench_->context)
+    return Judge(*evaluator_, pool.seeds[0].names, fixture_->context)
         .metrics(column_sums(pool.seeds[0]));
   }
 
   void estimate() {
-    const Judge judge(*evaluator_, pool_.seeds[0].names, bench_->context);
+    const Judge judge(*evaluator_, pool_.seeds[0].names, fixture_->context);
     const Names metrics = metrics_of(pool_);
-    const auto intervals = bootstrap(pool_.seeds, judge.measure(metrics), bench_->design.resamples);
+    const auto intervals =
+        bootstrap(pool_.seeds, judge.measure(metrics), fixture_->design.resamples);
     for (std::size_t i = 0; i < metrics.size(); ++i) {
       summary_.estimates.push_back(
           {metrics[i], intervals[i].mean, intervals[i].low, intervals[i].high});
@@ -178,10 +179,10 @@ class LayerSummariser {
     std::vector<Counts> both = pool_.seeds;
     both.insert(both.end(), baseline.seeds.begin(), baseline.seeds.end());
     align(both);
-    const Judge judge(*evaluator_, both[0].names, bench_->context);
+    const Judge judge(*evaluator_, both[0].names, fixture_->context);
     const std::size_t seeds = pool_.seeds.size();
     const auto p = paired_test(std::span(both).first(seeds), std::span(both).last(seeds),
-                               judge.measure(metrics_of(pool_)), bench_->design.resamples);
+                               judge.measure(metrics_of(pool_)), fixture_->design.resamples);
     const Names shared = metrics_of(baseline);
     for (std::size_t i = 0; i < p.size(); ++i) {
       summary_.estimates[i].is_tested = contains(shared, summary_.estimates[i].metric);
@@ -205,7 +206,7 @@ class LayerSummariser {
         sums.push_back(sum);
       }
       GroupScores& scores = summary_.groups.emplace_back(GroupScores{name, group.gold_spans});
-      for (const auto& number : Judge(*evaluator_, names, bench_->context).numbers(sums, true)) {
+      for (const auto& number : Judge(*evaluator_, names, fixture_->context).numbers(sums, true)) {
         if (number.path.size() == 1) scores.metrics[number.path[0]] = number.value;
       }
     }
@@ -213,7 +214,7 @@ class LayerSummariser {
 
   const HostedStage* evaluator_;
   Pool pool_;
-  const Bench* bench_;
+  const Fixture* fixture_;
   double per_seed_;
   LayerSummary summary_;
 };
@@ -232,15 +233,15 @@ Cost mean_cost(const std::vector<Outcome>& cells) {
 
 }  // namespace
 
-Summary summarise(const Outcomes& outcomes, const Outcomes& baseline, const Bench& bench) {
+Summary summarise(const Outcomes& outcomes, const Outcomes& baseline, const Fixture& fixture) {
   Summary summary{.curves = outcomes.cells[0].curves, .cost = mean_cost(outcomes.cells)};
-  const Pipeline pipeline(outcomes.setting->pipeline, bench.plugins, bench.context);
-  for (const Score& score : reported_layers(pipeline, bench)) {
-    auto pool = pool_layer(outcomes, score.target.layer, bench.design);
+  const Pipeline pipeline(outcomes.setting->pipeline, fixture.plugins, fixture.context);
+  for (const Score& score : reported_layers(pipeline, fixture)) {
+    auto pool = pool_layer(outcomes, score.target.layer, fixture.design);
     if (!pool) continue;
     summary.layers.push_back(
-        LayerSummariser(score, std::move(*pool), bench)
-            .summarise(pool_layer(baseline, score.target.layer, bench.design)));
+        LayerSummariser(score, std::move(*pool), fixture)
+            .summarise(pool_layer(baseline, score.target.layer, fixture.design)));
   }
   return summary;
 }

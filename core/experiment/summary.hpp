@@ -13,6 +13,6 @@ struct Outcomes {
 };
 
 // Pools the folds of each seed and resamples. If `baseline` has no cells, nothing is tested.
-Summary summarise(const Outcomes& outcomes, const Outcomes& baseline, const Bench& bench);
+Summary summarise(const Outcomes& outcomes, const Outcomes& baseline, const Fixture& fixture);
 
 }  // namespace tagline::core::experiment

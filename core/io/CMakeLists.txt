@@ -1,2 +1,2 @@
-tagline_core_library(io SOURCES byte_source.cpp line_source.cpp lines.cpp USES base
-                     LIBRARIES ICU::uc ZLIB::ZLIB)
+tagline_core_library(io SOURCES byte_source.cpp container.cpp line_source.cpp lines.cpp USES base
+                     LIBRARIES ICU::uc PkgConfig::xxhash ZLIB::ZLIB)

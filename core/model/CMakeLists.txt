@@ -1,6 +1,2 @@
-tagline_core_library(
-  model
-  SOURCES container.cpp model.cpp
-  USES pipeline train
-  LIBRARIES ICU::uc PkgConfig::xxhash)
+tagline_core_library(model SOURCES model.cpp USES pipeline LIBRARIES ICU::uc)
 target_compile_definitions(tagline_model PRIVATE TAGLINE_VERSION="${PROJECT_VERSION}")

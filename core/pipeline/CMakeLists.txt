@@ -1,4 +1,4 @@
 tagline_core_library(
   pipeline
-  SOURCES labeller.cpp pipeline.cpp stream.cpp taggers.cpp targets.cpp wiring.cpp
+  SOURCES conventions.cpp labeller.cpp model_file.cpp pipeline.cpp stream.cpp targets.cpp wiring.cpp
   USES data host)

@@ -39,8 +39,8 @@ Labeller::Labeller(const Pipeline& pipeline, const Wants& wants, const Context& 
 
 LayerSet Labeller::label(Documents& documents) const {
   Lease lease(*this);
-  const std::size_t cutter = pipeline_->wiring().find("word")->stage.value_or(0);
-  LayerSet result = take_columns(documents, pipeline_->tokenizer(), (*lease)[cutter], *context_);
+  const std::size_t tokenizer = pipeline_->wiring().find("word")->stage.value_or(0);
+  LayerSet result = take_columns(documents, pipeline_->tokenizer(), (*lease)[tokenizer], *context_);
   for (auto& [name, layer] : run(result, *lease).layers) {
     if (name != "word") result.layers[name] = std::move(layer);
   }

@@ -16,7 +16,7 @@ class Labeller {
   Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context,
            LayerSet provided = {});
 
-  // Cuts `documents` if they are raw. The result has their columns, `word` as written, and the
+  // Tokenizes `documents` if they are raw. The result has their columns, `word` as written, and the
   // wanted layers, which replace any columns of the same names.
   LayerSet label(Documents& documents) const;
   // `columns` has `word` as written. Returns all that the stages saw and wrote.

@@ -6,7 +6,7 @@
 
 #include "core/config/yaml.hpp"
 #include "core/data/catalog.hpp"
-#include "core/pipeline/taggers.hpp"
+#include "core/pipeline/conventions.hpp"
 
 namespace tagline::core {
 namespace {
@@ -167,31 +167,31 @@ void Pipeline::find_gold(std::size_t index) {
   const Node* learn = entry.find("learn");
   const Node* train_on = entry.find("train_on");
   if (learn == nullptr) return;
-  if (!wiring_->is_taught(learn->as_text()) || stage.hosted->plugin().teacher() != nullptr) {
+  if (!wiring_->is_derived_gold(learn->as_text()) || stage.hosted->plugin().teacher() != nullptr) {
     stage.learn = parse_gold(*learn);
     if (train_on == nullptr) return;
     throw train_on->key_place.failure(
         "'train_on' is for a stage that learns a training-only layer, such as an aligner's");
   }
-  const std::size_t teacher = *wiring_->find(learn->text)->stage;
-  if (!stages_[teacher].learn) {
+  const std::size_t label_source = *wiring_->find(learn->text)->stage;
+  if (!stages_[label_source].learn) {
     throw learn->place.failure(
         "stage '{}' learns from stage '{}', so it cannot be needed before that one", stage.name(),
-        stages_[teacher].name());
+        stages_[label_source].name());
   }
-  stage.learn = stages_[teacher].learn;
-  stage.taught = {teacher, learn->text, train_on != nullptr ? *train_on : Node::map()};
-  for (const Node& item : stage.taught->train_on.as_map()) check_replacement(item, teacher);
+  stage.learn = stages_[label_source].learn;
+  stage.derived = {label_source, learn->text, train_on != nullptr ? *train_on : Node::map()};
+  for (const Node& item : stage.derived->train_on.as_map()) check_replacement(item, label_source);
 }
 
-void Pipeline::check_replacement(const Node& item, std::size_t teacher) const {
+void Pipeline::check_replacement(const Node& item, std::size_t label_source) const {
   if (!wiring_->is_read(item.key)) {
     throw item.key_place.failure("no stage reads a layer '{}'{}", item.key,
                                  suggest(item.key, wiring_->layers()));
   }
   const auto* replacement = wiring_->find(item.as_text());
-  if (replacement == nullptr || replacement->stage != teacher) {
-    throw item.expected(fmt::format("a layer of the stage '{}'", stages_[teacher].name()));
+  if (replacement == nullptr || replacement->stage != label_source) {
+    throw item.expected(fmt::format("a layer of the stage '{}'", stages_[label_source].name()));
   }
 }
 
@@ -243,13 +243,13 @@ void Pipeline::check_views() const {
   for (std::size_t i = 0; i < stages_.size(); ++i) {
     const PipelineStage& stage = stages_[i];
     const bool learns_spans =
-        stage.taught && wiring_->find(stage.taught->layer)->kinds == TAGLINE_SPANS;
+        stage.derived && wiring_->find(stage.derived->layer)->kinds == TAGLINE_SPANS;
     if (stage.learn && !learns_spans && !reads_sentences(i)) {
       throw stage.learn->place.failure(
           "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences; if "
           "those are already that view's, name its layers under the data's 'provides'",
           stage.name(), wiring_->view_of(i),
-          stage.taught ? stage.taught->layer : stage.learn->column);
+          stage.derived ? stage.derived->layer : stage.learn->column);
     }
   }
 }
@@ -258,6 +258,19 @@ DataSpec Pipeline::data(const std::string& name) const {
   DataSpec spec = parse_data_spec(resolved_.at("data").at(name));
   spec.inputs = inputs_;
   return spec;
+}
+
+Names inputs_for(const Pipeline& pipeline, const Wants& wants) {
+  Names needed;
+  const auto need = [&](const std::string& layer) {
+    if (layer != "word" && contains(pipeline.inputs(), layer) && !contains(needed, layer))
+      needed.push_back(layer);
+  };
+  for (const auto& [layer, level] : wants) need(layer);
+  for (const Step& step : pipeline.wiring().plan(wants)) {
+    for (const Read& read : pipeline.stages()[step.stage].hosted->reads()) need(read.layer);
+  }
+  return needed;
 }
 
 const HostedStage* Pipeline::tokenizer() const {

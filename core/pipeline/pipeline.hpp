@@ -31,18 +31,18 @@ struct Target {
   bool is_intermediate = false;  // another layer restates it, as spans do tags
 };
 
-// As in `learn: aligned.tags`: gold that a teacher derives from its own.
-struct TaughtGold {
-  std::size_t teacher;
+// As in `learn: aligned.tags`: gold that a label source derives from its own.
+struct DerivedTarget {
+  std::size_t label_source;
   std::string layer;
-  Node train_on;  // a mapping from predicted layers to the teacher's that replace them
+  Node train_on;  // a mapping from predicted layers to the label_source's that replace them
 };
 
 // A stage, with the keys of its entry that are the runner's rather than the plugin's.
 struct PipelineStage {
   std::unique_ptr<HostedStage> hosted;
-  std::optional<GoldColumn> learn;  // the teacher's, if there is one
-  std::optional<TaughtGold> taught;
+  std::optional<GoldColumn> learn;  // the label_source's, if there is one
+  std::optional<DerivedTarget> derived;
   Names fit;
   std::optional<Node> continue_from;
   std::vector<Target> compare;
@@ -80,7 +80,7 @@ class Pipeline {
  private:
   void add_stage(const Node& entry, const Plugins& plugins, const Context& context);
   void find_gold(std::size_t index);
-  void check_replacement(const Node& item, std::size_t teacher) const;
+  void check_replacement(const Node& item, std::size_t label_source) const;
   GoldColumn parse_gold(const Node& node) const;
   std::string known_data(const Node& node, const std::string& name) const;
   void check_provided() const;
@@ -96,6 +96,9 @@ class Pipeline {
   std::vector<PipelineStage> stages_;
   std::optional<Wiring> wiring_;
 };
+
+// The pipeline's inputs that it takes to write some layers.
+Names inputs_for(const Pipeline& pipeline, const Wants& wants);
 
 // As `resolve_options`, with each path written as `corpus:NAME/FILE` found in the catalogue.
 Node resolve_stage_options(const Plugin& plugin, Node stage);

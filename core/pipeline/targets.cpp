@@ -69,9 +69,10 @@ std::vector<Target> Pipeline::targets() const {
     const PipelineStage& stage = stages_[index];
     const auto* layer = wiring_->find(stage.name());
     if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES) continue;
-    if (stage.taught && !layer->view.empty()) continue;
-    // Of what is learnt through a teacher, only whole values are like the teacher's own gold.
-    if (wiring_->is_taught(stage.name()) || (stage.taught && layer->kinds != TAGLINE_VALUES))
+    if (stage.derived && !layer->view.empty()) continue;
+    // Of what is learnt through a label source, only whole values are like the label source's own
+    // gold.
+    if (wiring_->is_derived_gold(stage.name()) || (stage.derived && layer->kinds != TAGLINE_VALUES))
       continue;
     if (stage.learn) {
       targets.push_back({stage.name(), *stage.learn});
@@ -97,7 +98,7 @@ Names Pipeline::results() const {
     if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
     const auto target = std::ranges::find(all_targets, name, &Target::layer);
     const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
-      return wiring_->is_read(port.layer) || wiring_->is_taught(port.layer);
+      return wiring_->is_read(port.layer) || wiring_->is_derived_gold(port.layer);
     });
     // What is learnt on a derived view is a step on the way, if a later stage takes it up.
     const bool is_goal = target != all_targets.end() && layer->view.empty();

@@ -63,7 +63,7 @@ bool Wiring::is_read(std::string_view layer) const {
   });
 }
 
-bool Wiring::is_taught(std::string_view layer) const {
+bool Wiring::is_derived_gold(std::string_view layer) const {
   const LayerInfo* info = find(layer);
   return info != nullptr && info->stage && stages_[*info->stage]->plugin().teacher() != nullptr;
 }
@@ -85,7 +85,7 @@ void Wiring::check_reads(std::size_t stage) const {
           "stage '{}' reads layer '{}', which nothing writes{}", name, read.layer,
           hint.ends_with('?') ? hint : hint + "; if the input brings it, list it under 'inputs'");
     }
-    if (is_taught(read.layer)) {
+    if (is_derived_gold(read.layer)) {
       throw read.place.failure(
           "stage '{}' reads '{}', which exists only in training; name it in 'learn' or 'train_on'",
           name, read.layer);

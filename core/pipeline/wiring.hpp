@@ -34,13 +34,14 @@ class Wiring {
   // Fails on a layer that nothing writes, one of the wrong kind or view, and a cycle.
   Wiring(std::vector<const HostedStage*> stages, const Names& inputs);
 
-  // Every stage after those whose layers it reads; otherwise teachers first, and then as written.
+  // Every stage after those whose layers it reads; otherwise label sources first, and then as
+  // written.
   const std::vector<std::size_t>& order() const { return order_; }
   const LayerInfo* find(std::string_view layer) const;
   Names layers() const;
   bool is_read(std::string_view layer) const;
-  // Whether a teacher writes it, so that it exists only in training.
-  bool is_taught(std::string_view layer) const;
+  // Whether a label source writes it, so that it exists only in training.
+  bool is_derived_gold(std::string_view layer) const;
   // The view of a stage's inputs, named as in LayerInfo.
   const std::string& view_of(std::size_t stage) const { return views_[stage]; }
 

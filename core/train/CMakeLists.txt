@@ -1,1 +1,1 @@
-tagline_core_library(train SOURCES corpora.cpp jackknife.cpp trainer.cpp training.cpp USES model)
+tagline_core_library(train SOURCES corpora.cpp jackknife.cpp trainer.cpp USES pipeline)

@@ -44,7 +44,7 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
   }
 }
 
-// One that compiles word lists must do so before it can cut a corpus.
+// One that compiles word lists must do so before it can tokenize a corpus.
 void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
   for (const PipelineStage& stage : pipeline.stages()) {
     HostedStage& hosted = *stage.hosted;
@@ -67,6 +67,16 @@ void warn_of_faults(const Corpus& corpus, const Context& context) {
 
 }  // namespace
 
+Names check_stage_files(const Pipeline& pipeline) {
+  Names paths;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    const Names own = check_option_files(stage.hosted->plugin(), stage.hosted->setup().options);
+    paths.insert(paths.end(), own.begin(), own.end());
+    if (stage.continue_from) stage.continue_from->as_existing_file();
+  }
+  return paths;
+}
+
 bool needs_corpora(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.stages(), [](const PipelineStage& stage) {
     return stage.learn || stage.hosted->plugin().learns_from(TAGLINE_LEARNS_FROM_TEXT);
@@ -85,29 +95,16 @@ Names training_data(const PipelineStage& stage, const Corpora& corpora) {
   return names;
 }
 
-Names inputs_for(const Pipeline& pipeline, const Wants& wants) {
-  Names needed;
-  const auto need = [&](const std::string& layer) {
-    if (layer != "word" && contains(pipeline.inputs(), layer)) add_once(needed, layer);
-  };
-  for (const auto& [layer, level] : wants) need(layer);
-  for (const Step& step : pipeline.wiring().plan(wants)) {
-    for (const Read& read : pipeline.stages()[step.stage].hosted->reads()) need(read.layer);
-  }
-  return needed;
-}
-
 Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
   Corpora corpora;
   for (const auto& name : pipeline.data_names()) {
     corpora[name].spec = pipeline.data(name);
     corpora[name].spec.check_files_exist();
   }
+  check_stage_files(pipeline);
   std::map<std::string, Names> inputs;
   for (std::size_t index = 0; index < pipeline.stages().size(); ++index) {
     const PipelineStage& stage = pipeline.stages()[index];
-    check_option_files(stage.hosted->plugin(), stage.hosted->setup().options);
-    if (stage.continue_from) stage.continue_from->as_existing_file();
     if (stage.learn) use_gold(*stage.learn, corpora.at(stage.learn->data));
     for (const Target& target : stage.compare) use_gold(target.gold, corpora.at(target.gold.data));
     for (const auto& name : training_data(stage, corpora)) {

@@ -12,25 +12,26 @@ namespace {
 // which share their names, and so make a fold easier than new text is.
 constexpr std::uint64_t stretches_per_fold = 10;
 
-// The first sentence of each stretch, and the end: the allowed cuts nearest to equal shares.
+// The first sentence of each stretch, and the end: the allowed boundaries nearest to equal shares.
 std::vector<std::uint32_t> stretch_starts(View data, std::uint32_t folds) {
   const std::uint32_t sentences = data.sequences().size();
-  std::vector<std::uint32_t> cuts;
+  std::vector<std::uint32_t> boundaries;
   for (const auto document : data.documents()) {
-    if (!data.document(document).empty()) cuts.push_back(data.document(document).first());
+    if (!data.document(document).empty()) boundaries.push_back(data.document(document).first());
   }
-  if (cuts.size() < folds) {
-    cuts.clear();
-    for (const auto sentence : data.sequences()) cuts.push_back(sentence);
+  if (boundaries.size() < folds) {
+    boundaries.clear();
+    for (const auto sentence : data.sequences()) boundaries.push_back(sentence);
   }
-  const auto count = static_cast<std::uint32_t>(std::min(folds * stretches_per_fold, cuts.size()));
+  const auto count =
+      static_cast<std::uint32_t>(std::min(folds * stretches_per_fold, boundaries.size()));
 
   std::vector<std::uint32_t> starts;
-  auto next = cuts.begin();
+  auto next = boundaries.begin();
   for (std::uint32_t stretch = 0; stretch < count; ++stretch) {
     const auto share = static_cast<std::uint32_t>(std::uint64_t{sentences} * stretch / count);
-    // Leave a cut for each stretch to come.
-    next = std::lower_bound(next, cuts.end() - (count - stretch), share);
+    // Leave a boundary for each stretch to come.
+    next = std::lower_bound(next, boundaries.end() - (count - stretch), share);
     starts.push_back(*next++);
   }
   starts.push_back(sentences);
@@ -40,7 +41,7 @@ std::vector<std::uint32_t> stretch_starts(View data, std::uint32_t folds) {
 }  // namespace
 
 std::vector<Fold> plan_folds(View data, std::span<const std::uint64_t> data_hashes,
-                             std::span<const std::uint64_t> teacher_hashes, std::uint32_t count) {
+                             std::span<const std::uint64_t> learnt_hashes, std::uint32_t count) {
   const auto starts = stretch_starts(data, count);
   std::vector<Fold> folds(std::min<std::size_t>(count, starts.size() - 1));
   for (std::size_t i = 0; i + 1 < starts.size(); ++i) {
@@ -51,11 +52,11 @@ std::vector<Fold> plan_folds(View data, std::span<const std::uint64_t> data_hash
     for (const Range stretch : fold.stretches) {
       held_out.insert(data_hashes.begin() + stretch.begin, data_hashes.begin() + stretch.end);
     }
-    for (std::uint32_t sentence = 0; sentence < teacher_hashes.size(); ++sentence) {
-      if (held_out.contains(teacher_hashes[sentence])) {
+    for (std::uint32_t sentence = 0; sentence < learnt_hashes.size(); ++sentence) {
+      if (held_out.contains(learnt_hashes[sentence])) {
         fold.overlaps = true;
       } else {
-        extend_runs(fold.teachers, sentence);
+        extend_runs(fold.remaining, sentence);
       }
     }
   }

@@ -13,17 +13,17 @@ namespace tagline::core {
 
 struct Fold {
   std::vector<Range> stretches;  // of the sentences to be labelled
-  // Whether the teacher, the data that the model learnt from, has any of them; and if so, the runs
-  // of the teacher's sentences that are left without them.
+  // Whether the data that the model learnt from has any of them; and if so, the runs
+  // of its sentences that are left without them.
   bool overlaps = false;
-  std::vector<Range> teachers;
+  std::vector<Range> remaining;
 };
 
-// Cuts the data into stretches of whole documents, or of sentences if documents are too few, and
+// Splits the data into stretches of whole documents, or of sentences if documents are too few, and
 // deals them to the folds in turn. Sentences are matched by hash, so every copy of one is held out.
 // Empty if nothing overlaps.
 std::vector<Fold> plan_folds(View data, std::span<const std::uint64_t> data_hashes,
-                             std::span<const std::uint64_t> teacher_hashes, std::uint32_t count);
+                             std::span<const std::uint64_t> learnt_hashes, std::uint32_t count);
 
 // Undoes the dealing. Each of `parts` holds one fold's stretches, one after another.
 std::vector<Slice> in_original_order(const std::vector<Fold>& folds,

@@ -6,6 +6,7 @@
 #include "core/base/stopwatch.hpp"
 #include "core/batch/gather.hpp"
 #include "core/host/words.hpp"
+#include "core/pipeline/model_file.hpp"
 
 namespace tagline::core {
 namespace {
@@ -49,14 +50,28 @@ LayerPtr labels_from_spans(Layer spans, const ViewPtr& view) {
   return seal(std::move(data), view);
 }
 
+std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline) {
+  std::map<std::string, Blob> blobs;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (!stage.continue_from) continue;
+    const std::string path = stage.continue_from->as_existing_file();
+    const ModelFile file(map_file(path), path);
+    if (const Names names = file.manifest().at("stages").keys(); !contains(names, stage.name())) {
+      throw stage.continue_from->place.failure("{} has no stage '{}' to continue{}", path,
+                                               stage.name(), suggest(stage.name(), names));
+    }
+    blobs[stage.name()] = file.blob_of(stage.name(), stage.hosted->plugin());
+  }
+  return blobs;
+}
+
 }  // namespace
 
-Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora,
-                 std::map<std::string, Blob> previous, const Context& context,
+Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora, const Context& context,
                  TrainStage train_with)
     : pipeline_(&pipeline),
       corpora_(&corpora),
-      previous_(std::move(previous)),
+      previous_(blobs_to_continue(pipeline)),
       context_(&context),
       train_with_(std::move(train_with)) {
   if (!train_with_) {
@@ -146,7 +161,7 @@ TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split s
              return read.layer != want.first || read.has(TAGLINE_READ_HELD_OUT);
            });
   });
-  if (stage.taught) return taught_set(index, wants, split);
+  if (stage.derived) return derived_set(index, wants, split);
   Labelled& set = labelled(data, split);
   for (const Step& step : pipeline_->wiring().plan(wants, pipeline_->provided_by(data))) {
     label(steps_.at(step.stage), set);
@@ -154,27 +169,28 @@ TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split s
   return {set.layers, stage.learn ? set.dataset->columns().find(stage.learn->column) : nullptr};
 }
 
-const Taught& Trainer::taught(std::size_t teacher, Split split) {
-  if (const auto done = taught_.find({teacher, split}); done != taught_.end()) return done->second;
-  const PipelineStage& stage = pipeline_->stages()[teacher];
+const Taught& Trainer::derived_gold(std::size_t label_source, Split split) {
+  if (const auto done = derived_.find({label_source, split}); done != derived_.end())
+    return done->second;
+  const PipelineStage& stage = pipeline_->stages()[label_source];
   Taught result =
-      stage.hosted->teach(set_for(teacher, stage.learn->data, split), tokenize(), *context_);
+      stage.hosted->teach(set_for(label_source, stage.learn->data, split), tokenize(), *context_);
   if (result.kept.empty()) {
     throw stage.learn->place.failure("{} could use none of the {} split of data '{}'",
                                      stage.hosted->title(), name_of(split), stage.learn->data);
   }
-  return taught_[{teacher, split}] = std::move(result);
+  return derived_[{label_source, split}] = std::move(result);
 }
 
-TrainingSet Trainer::taught_set(std::size_t index, const Wants& wants, Split split) {
+TrainingSet Trainer::derived_set(std::size_t index, const Wants& wants, Split split) {
   const PipelineStage& stage = pipeline_->stages()[index];
-  const Taught& lesson = taught(stage.taught->teacher, split);
+  const Taught& gold = derived_gold(stage.derived->label_source, split);
   Labelled* set = &labelled(stage.learn->data, split);
   // What follows from replaced layers is for this stage alone.
-  const Names replaced = stage.taught->train_on.keys();
+  const Names replaced = stage.derived->train_on.keys();
   Labelled own{set->dataset, set->dataset->inputs(pipeline_->inputs())};
-  for (const Node& item : stage.taught->train_on.items) {
-    own.layers.layers[item.key] = lesson.layers.find(item.text);
+  for (const Node& item : stage.derived->train_on.items) {
+    own.layers.layers[item.key] = gold.layers.find(item.text);
     set = &own;
   }
   Names given = pipeline_->provided_by(stage.learn->data);
@@ -188,7 +204,7 @@ TrainingSet Trainer::taught_set(std::size_t index, const Wants& wants, Split spl
     if (split != Split::train || !read.has(TAGLINE_READ_HELD_OUT)) reads.push_back(read.layer);
   }
   TrainingSet kept =
-      select({set->layers, lesson.layers.find(stage.taught->layer)}, lesson.kept, reads);
+      select({set->layers, gold.layers.find(stage.derived->layer)}, gold.kept, reads);
   const ViewPtr view = stage.hosted->view_in(kept.layers);
   if (view->parent()) kept.gold = labels_from_spans(kept.gold->get(), view);
   return kept;
@@ -196,9 +212,9 @@ TrainingSet Trainer::taught_set(std::size_t index, const Wants& wants, Split spl
 
 std::vector<std::uint64_t> Trainer::learnt_hashes(const PipelineStage& stage) {
   auto all = corpora_->at(stage.learn->data).splits.at(Split::train).sentence_hashes();
-  if (!stage.taught) return all;
+  if (!stage.derived) return all;
   std::vector<std::uint64_t> kept;
-  for (const Range run : taught(stage.taught->teacher, Split::train).kept) {
+  for (const Range run : derived_gold(stage.derived->label_source, Split::train).kept) {
     kept.insert(kept.end(), all.begin() + run.begin, all.begin() + run.end);
   }
   return kept;
@@ -218,7 +234,7 @@ void Trainer::label(Step step, Labelled& target) {
   if (stage.learn && pipeline_->jackknife() > 0) {
     const auto folds = plan_folds(target.dataset->view(), target.dataset->sentence_hashes(),
                                   learnt_hashes(stage), pipeline_->jackknife());
-    if (std::ranges::any_of(folds, [](const Fold& fold) { return fold.teachers.empty(); })) {
+    if (std::ranges::any_of(folds, [](const Fold& fold) { return fold.remaining.empty(); })) {
       context_->warn(fmt::format(
           "stage '{}' has too few distinct sentences to be jackknifed, so the stages that read it "
           "will trust it too much; add data",
@@ -244,7 +260,7 @@ void Trainer::label_by_folds(const Step& step, const std::vector<Fold>& folds, L
     if (folds[i].overlaps) {
       TrainingJob job = full_job;
       job.task = fmt::format("{}, fold {} of {}", stage.name(), i + 1, folds.size());
-      job.train = select(*full_job.train, folds[i].teachers, reads);
+      job.train = select(*full_job.train, folds[i].remaining, reads);
       stand_in.emplace(stage.plugin(), stage.setup(), *context_);
       stand_in->load(train_with_(*stand_in, job), *context_);
     }

@@ -17,9 +17,8 @@ using TrainStage = std::function<Blob(const HostedStage&, const TrainingJob&)>;
 // Trains a pipeline's stages in order, each on what the earlier ones predict.
 class Trainer {
  public:
-  // `previous` has the blob to go on from for each stage that says `continue`.
-  Trainer(const Pipeline& pipeline, const Corpora& corpora, std::map<std::string, Blob> previous,
-          const Context& context, TrainStage train_with = {});
+  Trainer(const Pipeline& pipeline, const Corpora& corpora, const Context& context,
+          TrainStage train_with = {});
 
   // Leaves every stage loaded.
   void train();
@@ -39,8 +38,8 @@ class Trainer {
   TrainingSet set_for(std::size_t index, const std::string& data, Split split);
   Labelled& labelled(const std::string& data, Split split);
   Tokenize tokenize() const;
-  const Taught& taught(std::size_t teacher, Split split);
-  TrainingSet taught_set(std::size_t index, const Wants& wants, Split split);
+  const Taught& derived_gold(std::size_t label_source, Split split);
+  TrainingSet derived_set(std::size_t index, const Wants& wants, Split split);
   // Those of the sentences that a stage learns from.
   std::vector<std::uint64_t> learnt_hashes(const PipelineStage& stage);
   void label(Step step, Labelled& target);
@@ -48,13 +47,13 @@ class Trainer {
 
   const Pipeline* pipeline_;
   const Corpora* corpora_;
-  std::map<std::string, Blob> previous_;
+  std::map<std::string, Blob> previous_;  // for each stage that says `continue`
   const Context* context_;
   TrainStage train_with_;
   // Each stage labels a dataset once, so it writes all that any later stage will train on.
   std::map<std::size_t, Step> steps_;
   std::map<std::pair<std::string, Split>, Labelled> labelled_;
-  std::map<std::pair<std::size_t, Split>, Taught> taught_;
+  std::map<std::pair<std::size_t, Split>, Taught> derived_;
 };
 
 }  // namespace tagline::core

@@ -54,9 +54,9 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            cut = [self._sentences(doc) for doc in batch]
-            words = ([[token.text for token in tokens] for tokens in each] for each in cut)
-            for doc, sentences, result in zip(batch, cut, self._model.pipe(words), strict=True):
+            split = [self._sentences(doc) for doc in batch]
+            words = ([[token.text for token in tokens] for tokens in each] for each in split)
+            for doc, sentences, result in zip(batch, split, self._model.pipe(words), strict=True):
                 tokens = [token for sentence in sentences for token in sentence]
                 self._set_tags(doc, tokens, result)
                 self._set_spans(doc, tokens, result)
@@ -69,8 +69,8 @@ class Component:
         tokens = [token for token in doc if not token.is_space]
         offsets = [token.idx for token in tokens]
         later = self._sentence_splitter(doc.text).sentences[1:]
-        cuts = [0, *(bisect_left(offsets, sentence.start) for sentence in later), len(tokens)]
-        return [tokens[start:end] for start, end in pairwise(cuts)]
+        starts = [0, *(bisect_left(offsets, sentence.start) for sentence in later), len(tokens)]
+        return [tokens[start:end] for start, end in pairwise(starts)]
 
     def _set_tags(self, doc: Doc, tokens: list[Token], result: Document) -> None:
         if self._tags not in result.labels:

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "core/model/container.hpp"
+#include "core/io/container.hpp"
 #include "core/pipeline/labeller.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
@@ -26,7 +26,7 @@ const Fixture& fixture() {
 void use(const Model& model, const Context& context) {
   Wants wants;
   for (const auto& layer : model.pipeline().wiring().layers()) {
-    if (!model.pipeline().wiring().is_taught(layer)) wants[layer] = TAGLINE_WANT_SCORES;
+    if (!model.pipeline().wiring().is_derived_gold(layer)) wants[layer] = TAGLINE_WANT_SCORES;
   }
   Documents documents =
       documents_from_words({{"Ann", "saw", "New", "York", "."}, {"Zoë"}, {"A", "n", "n"}});
@@ -62,7 +62,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   std::string bytes(data, data + size);
   reseal_container(bytes);
   const Fixture& with = fixture();
-  use(Model::read(aligned_copy({bytes}), "fuzz", {}, with.plugins, with.context), with.context);
+  use(Model(ModelFile(aligned_copy({bytes}), "fuzz"), {}, with.plugins, with.context),
+      with.context);
   return 0;
 } catch (const Failure&) {
   return 0;

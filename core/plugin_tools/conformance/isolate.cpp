@@ -78,7 +78,7 @@ std::string isolate(const std::function<std::string()>& work, std::chrono::secon
   waitpid(child, &status, 0);
 
   if (!answer)
-    throw Failure("it did not finish in {} s; mend it, or raise --time-limit", limit.count());
+    throw Failure("it did not finish in {} s; fix it, or raise --time-limit", limit.count());
   if (WIFSIGNALED(status)) throw Failure("it crashed: {}", strsignal(WTERMSIG(status)));
   if (answer->empty() || WEXITSTATUS(status) != 0) {
     throw Failure("it ended the process, with status {}", WEXITSTATUS(status));

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/config/yaml.hpp"
-#include "core/model/container.hpp"
 #include "core/pipeline/labeller.hpp"
+#include "core/train/trainer.hpp"
 #include "tests/support/files.hpp"
 
 namespace tagline::core {
@@ -22,7 +22,8 @@ class ModelTest : public ::testing::Test {
     auto pipeline =
         std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
     const Corpora corpora = load_corpora(*pipeline, context);
-    return Model::train(std::move(pipeline), corpora, context);
+    Trainer(*pipeline, corpora, context).train();
+    return {std::move(pipeline), corpora};
   }
 
   // What the stage `witness` was shown of `watched` while it learnt from `b.txt`.
@@ -52,7 +53,7 @@ stages:
   // The model's file, with some keys of its manifest replaced.
   static std::string with_manifest(const Model& model, const Names& changes) {
     std::string bytes;
-    model.write([&](std::string_view piece) { bytes += piece; });
+    model.file().write([&](std::string_view piece) { bytes += piece; });
     const auto parts = read_container(aligned_copy({bytes}), "model");
     Node manifest = model.manifest();
     for (const auto& change : changes) apply(parse_override(change), manifest);
@@ -65,7 +66,7 @@ stages:
   }
 
   void expect_refusal(const std::string& bytes, const std::string& reason) const {
-    EXPECT_THAT([&] { Model::read(aligned_copy({bytes}), "m.tagline", {}, plugins, context); },
+    EXPECT_THAT([&] { Model(ModelFile(aligned_copy({bytes}), "m.tagline"), {}, plugins, context); },
                 ThrowsMessage<Failure>(HasSubstr(reason)));
   }
 
@@ -131,7 +132,8 @@ stages:
 TEST_F(ModelTest, ASavedModelLabelsAsTheTrainedOneDid) {
   const Model trained = train(tests::source_path("pipelines/starter.yaml"), {"jackknife=0"});
   trained.save(folder.path("m.tagline"));
-  const Model opened = Model::open(folder.path("m.tagline"), {}, plugins, context);
+  const Model opened =
+      Model(ModelFile(map_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
   const std::string text = tests::contents(tests::source_path("corpora/starter/sample.txt"));
   const auto describe = [&](const Model& model) {
     const Wants wants{{"pos", TAGLINE_WANT_SCORES}, {"ner", TAGLINE_WANT_SCORES}};
@@ -175,10 +177,11 @@ TEST_F(ModelTest, HoldsItsTemplateFileAndReadsNoneThatItsManifestNames) {
 
 TEST_F(ModelTest, AsksForAnUpgradeWhenALaterReleaseWroteWhatThisOneCannotRead) {
   saved_bytes();
-  const Model model = Model::open(folder.path("m.tagline"), {}, plugins, context);
+  const Model model =
+      Model(ModelFile(map_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
   expect_refusal(with_manifest(model, {"tagline=10.2.0", "pipeline.novelty=1"}), "upgrade tagline");
   const std::string readable = with_manifest(model, {"tagline=10.2.0", "novelty=1"});
-  EXPECT_NO_THROW(Model::read(aligned_copy({readable}), "m.tagline", {}, plugins, context));
+  EXPECT_NO_THROW(Model(ModelFile(aligned_copy({readable}), "m.tagline"), {}, plugins, context));
 }
 
 TEST_F(ModelTest, SaysWhenTheFormatOrThePluginIsNewerOrThePluginIsMissing) {

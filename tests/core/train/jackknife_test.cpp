@@ -12,7 +12,7 @@
 namespace tagline::core {
 namespace {
 
-TEST(Jackknife, EachFoldIsWholeDocumentsAndItsTeachersAreExactlyTheOtherSentences) {
+TEST(Jackknife, EachFoldIsWholeDocumentsAndItsModelLearnsExactlyTheOtherSentences) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
     ViewData data;
@@ -24,10 +24,10 @@ TEST(Jackknife, EachFoldIsWholeDocumentsAndItsTeachersAreExactlyTheOtherSentence
       }
       data.document_starts.push_back(static_cast<std::uint32_t>(hashes.size()));
     }
-    std::vector<std::uint64_t> teacher{hashes[0]};
-    for (int i = 0; i < 30; ++i) teacher.push_back(random() % 90);
+    std::vector<std::uint64_t> learnt{hashes[0]};
+    for (int i = 0; i < 30; ++i) learnt.push_back(random() % 90);
 
-    const auto folds = plan_folds(seal(data)->get(), hashes, teacher, 5);
+    const auto folds = plan_folds(seal(data)->get(), hashes, learnt, 5);
     ASSERT_EQ(folds.size(), std::min<std::size_t>(5, hashes.size()));
     std::vector<int> times_held_out(hashes.size());
     for (const Fold& fold : folds) {
@@ -42,9 +42,9 @@ TEST(Jackknife, EachFoldIsWholeDocumentsAndItsTeachersAreExactlyTheOtherSentence
         }
       }
       EXPECT_FALSE(held_out.empty());
-      for (std::uint32_t i = 0; i < teacher.size(); ++i) {
+      for (std::uint32_t i = 0; i < learnt.size(); ++i) {
         const auto holds = [&](Range run) { return run.begin <= i && i < run.end; };
-        EXPECT_EQ(std::ranges::any_of(fold.teachers, holds), !held_out.contains(teacher[i]));
+        EXPECT_EQ(std::ranges::any_of(fold.remaining, holds), !held_out.contains(learnt[i]));
       }
     }
     EXPECT_EQ(times_held_out, std::vector(hashes.size(), 1));
@@ -96,8 +96,8 @@ TEST(Jackknife, PutsTheFoldsBackInTheOrderOfTheData) {
 
 TEST(Jackknife, PlansNothingForUnrelatedData) {
   const std::vector<std::uint64_t> data{1, 2};
-  const std::vector<std::uint64_t> teacher{3, 4};
-  EXPECT_TRUE(plan_folds(seal(ViewData{{0, 1, 2}, {0, 1, 2}})->get(), data, teacher, 2).empty());
+  const std::vector<std::uint64_t> learnt{3, 4};
+  EXPECT_TRUE(plan_folds(seal(ViewData{{0, 1, 2}, {0, 1, 2}})->get(), data, learnt, 2).empty());
 }
 
 }  // namespace

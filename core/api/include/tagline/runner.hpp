@@ -111,7 +111,7 @@ class Document {
 
 using Sentences = std::vector<std::vector<std::string>>;
 
-// A document that is already cut. Sentences with no words are left out of the result.
+// A document that is already tokenized. Sentences with no words are left out of the result.
 struct Tokenized {
   Sentences words;
   std::map<std::string, Sentences> inputs{};  // the pipeline's other `inputs`, shaped as `words`

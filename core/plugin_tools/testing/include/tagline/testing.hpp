@@ -33,7 +33,8 @@ struct Settings {
   std::string language = "en";
   std::uint64_t seed = 1;
   std::uint32_t threads = 1;
-  std::string tokenizer;  // a tokenizer's library, for Host::tokenize; else texts are cut at spaces
+  std::string
+      tokenizer;  // a tokenizer's library, for Host::tokenize; else texts are split at spaces
   std::vector<std::string> inputs{"word"};  // for Config::pipeline_inputs
 };
 
@@ -59,7 +60,7 @@ class __attribute__((visibility("default"))) StageTester {
   // Every layer that the stage writes. The sequences are one document. If the stage derives a view,
   // "view" gives each of its sequences' parent, rank and score, as in "0 1 -2.3".
   Layers run(const Layers& data, bool scores = false) const;
-  // For a teacher: the layers that it derives from "gold", and "kept", with 1 or 0 for each
+  // For a label source: the layers that it derives from "gold", and "kept", with 1 or 0 for each
   // sequence.
   Layers teach(const Layers& data) const;
   // For a tokenizer: the tokens of each sentence, as written.

@@ -1,4 +1,4 @@
-#include "core/model/container.hpp"
+#include "core/io/container.hpp"
 
 #include <array>
 #include <bit>

@@ -1,5 +1,5 @@
 // The model file's outer form: a header, a table of sections, and the sections, each aligned to 64
-// bytes. docs/reference/architecture.md gives the layout.
+// bytes. docs/reference/model-file.md gives the layout.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "core/pipeline/taggers.hpp"
+#include "core/pipeline/conventions.hpp"
 
 #include <algorithm>
 #include <string_view>
@@ -36,6 +36,29 @@ std::vector<Override> spread_over_taggers(const Override& change, const Node& pi
         "'*' stands for every tagger, and there is none; name a stage");
   }
   return changes;
+}
+
+std::vector<Override> nbest_overrides(const Pipeline& pipeline, std::uint32_t count) {
+  std::vector<Override> changes;
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (stage.hosted->setup().options.find("nbest") == nullptr) continue;
+    if (pipeline.wiring().is_read(nbest_of(stage.name()))) continue;
+    changes.push_back(parse_override(fmt::format("stages.{}.nbest={}", stage.name(), count)));
+  }
+  return changes;
+}
+
+std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
+  const auto* ranked = pipeline.wiring().find(nbest_of(layer));
+  const bool has_ranking =
+      ranked != nullptr && ranked->kinds == TAGLINE_VALUES && ranked->view.empty();
+  return has_ranking ? nbest_of(layer) : layer;
+}
+
+Node evaluator_options(bool is_strict) {
+  Node options = Node::map();
+  if (is_strict) options.set("strict", Node::scalar("true"));
+  return options;
 }
 
 }  // namespace tagline::core

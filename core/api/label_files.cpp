@@ -1,0 +1,115 @@
+#include "core/api/label_files.hpp"
+
+#include "core/pipeline/conventions.hpp"
+#include "core/pipeline/labeller.hpp"
+#include "core/pipeline/stream.hpp"
+
+namespace tagline::core {
+namespace {
+
+// Adds to `input` the columns that `layers` need of it.
+void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::string& path,
+                     ReadOptions& input) {
+  Wants wants;
+  for (const auto& name : layers) wants[name] = TAGLINE_WANT_SYMBOLS;
+  const bool is_positional = has_positional_columns(input.format);
+  if (is_positional && input.columns.empty()) {
+    input.columns = pipeline.inputs();
+    if (!contains(input.columns, "word")) input.columns.insert(input.columns.begin(), "word");
+  }
+  input.inputs = pipeline.inputs();
+  const bool is_raw = input.format == Format::text || input.format == Format::lines;
+  for (const auto& column : inputs_for(pipeline, wants)) {
+    if (contains(input.columns, column) && !is_raw) continue;
+    if (is_positional || is_raw) {
+      throw Failure(
+          "{}: the model needs the input column '{}'; give it a column file, with --columns {}",
+          path == "-" ? "standard input" : path, column, join(pipeline.inputs(), ","));
+    }
+    input.columns.push_back(column);
+  }
+  for (const auto& name : layers) {
+    if (pipeline.wiring().find(name) != nullptr || contains(input.columns, name)) continue;
+    Names known = is_positional || is_raw || path == "-" ? input.columns : own_columns(path, input);
+    if (contains(known, name) || (path == "-" && !is_positional && !is_raw)) {
+      input.columns.push_back(name);
+      continue;
+    }
+    for (const auto& layer : pipeline.wiring().layers()) known.push_back(layer);
+    throw UsageError("--layers: there is no layer or column '{}'{}", name, suggest(name, known));
+  }
+}
+
+}  // namespace
+
+ShownLayer shown_column(const std::string& name, Format input) {
+  if (input == Format::table && name != "word") return {name, Kind::values};
+  const bool is_attributes = input == Format::crfsuite && name == "attributes";
+  return {name, is_attributes ? Kind::attributes : Kind::labels};
+}
+
+ShownLayer shown_layer(const Pipeline& pipeline, const std::string& name, Format input) {
+  const auto* layer = pipeline.wiring().find(name);
+  if (layer == nullptr || !layer->stage) return shown_column(name, input);
+  return {name, static_cast<Kind>(layer->kinds)};
+}
+
+Wants wants_of(const std::vector<ShownLayer>& shown, bool scores) {
+  Wants wants;
+  for (const auto& layer : shown) {
+    wants[layer.name] = scores ? TAGLINE_WANT_SCORES : TAGLINE_WANT_SYMBOLS;
+  }
+  return wants;
+}
+
+Names ranked_layers(const Pipeline& pipeline) {
+  Names names;
+  for (const Target& target : pipeline.targets()) {
+    // A layer of values is itself a ranked list.
+    const auto* ranked = pipeline.wiring().find(nbest_of(target.layer));
+    if (ranked != nullptr && ranked->kinds != TAGLINE_VALUES)
+      names.push_back(nbest_of(target.layer));
+  }
+  return names;
+}
+
+Names default_layers(const Pipeline& pipeline, const ReadOptions& input) {
+  Names names;
+  const auto add = [&](const std::string& name) {
+    if (name != "_" && !contains(names, name)) names.push_back(name);
+  };
+  if (input.format != Format::crfsuite) add("word");
+  const bool holds_inputs = input.columns.empty() && has_positional_columns(input.format);
+  for (const auto& column : holds_inputs ? pipeline.inputs() : input.columns) {
+    const auto* layer = pipeline.wiring().find(column);
+    if (layer == nullptr || !layer->stage) add(column);
+  }
+  for (const auto& result : pipeline.results()) add(result);
+  return names;
+}
+
+void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const Names& layers,
+                 WriteOptions output, const std::string& path, const Context& context) {
+  for (InputFile& input : inputs) ask_for_columns(pipeline, layers, input.path, input.options);
+  for (const auto& name : layers) {
+    output.layers.push_back(shown_layer(pipeline, name, inputs[0].options.format));
+  }
+  for (const Target& target : pipeline.targets()) {
+    if (target.is_intermediate) output.ranked_tags.push_back(nbest_of(target.layer));
+  }
+  const auto writer = make_writer(output, context.warner());
+  const Labeller labeller(pipeline, wants_of(output.layers, writer->shows_scores()), context);
+
+  OutputFile file(path);
+  file.write(writer->header());
+  for (const InputFile& input : inputs) {
+    stream(
+        *open_reader(input.path, input.options, context.warner()),
+        [&](Documents& documents) { return labeller.label(documents); }, *writer, output.layers,
+        [&](std::string_view bytes) { file.write(bytes); }, context);
+  }
+  file.write(writer->footer());
+  file.commit();
+}
+
+}  // namespace tagline::core

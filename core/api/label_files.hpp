@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/formats/read/reader.hpp"
+#include "core/formats/write/writer.hpp"
+#include "core/pipeline/pipeline.hpp"
+
+namespace tagline::core {
+
+// With no columns named, a column file is taken to hold the pipeline's inputs, in order.
+struct InputFile {
+  std::string path;
+  ReadOptions options;
+};
+
+// A layer of the pipeline, or else a column of input in that format.
+ShownLayer shown_layer(const Pipeline& pipeline, const std::string& name, Format input);
+ShownLayer shown_column(const std::string& name, Format input);
+Wants wants_of(const std::vector<ShownLayer>& shown, bool scores);
+
+// The n-best lists of the pipeline's results.
+Names ranked_layers(const Pipeline& pipeline);
+// The words, the input's own columns, and the pipeline's results.
+Names default_layers(const Pipeline& pipeline, const ReadOptions& input);
+
+// Writes `layers` of all the inputs to one file, or to standard output if that is "-".
+void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const Names& layers,
+                 WriteOptions output, const std::string& path, const Context& context);
+
+}  // namespace tagline::core

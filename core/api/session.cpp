@@ -1,0 +1,71 @@
+#include "core/api/session.hpp"
+
+#include <filesystem>
+#include <utility>
+
+#include "core/train/trainer.hpp"
+
+namespace tagline::core {
+namespace {
+
+void refuse_to_overwrite(const std::string& input, const std::string& output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(input, output, missing)) {
+    throw Failure("{}: is an input of this pipeline; give the model another name", output);
+  }
+}
+
+Model open_with(const std::string& path, const std::vector<Override>& overrides,
+                const Plugins& plugins, const Context& context) {
+  const SharedBytes file = map_file(path);
+  const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
+  if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
+    return {ModelFile(file, path), overrides, plugins, context};
+  }
+  auto pipeline =
+      std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
+  if (needs_corpora(*pipeline)) {
+    throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", path);
+  }
+  check_stage_files(*pipeline);
+  Trainer(*pipeline, {}, context).train();
+  return {std::move(pipeline), {}};
+}
+
+}  // namespace
+
+Session::Session(std::uint32_t threads, Listener listener, const Names& plugin_paths,
+                 std::vector<Override> changes)
+    : context(threads, std::move(listener)),
+      plugins(plugin_paths, context.warner()),
+      overrides(std::move(changes)) {}
+
+std::unique_ptr<Pipeline> Session::pipeline(const std::string& path) const {
+  return std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
+}
+
+std::uint64_t Session::train(const std::string& path, const std::string& output) const {
+  auto wired = pipeline(path);
+  OutputFile::check(output);
+  refuse_to_overwrite(path, output);
+  for (const auto& file : check_stage_files(*wired)) refuse_to_overwrite(file, output);
+  const Corpora corpora = load_corpora(*wired, context);
+  for (const auto& [name, corpus] : corpora) {
+    for (const auto& [split, files] : corpus.spec.files) {
+      for (const auto& file : files) refuse_to_overwrite(file.path, output);
+    }
+  }
+  Trainer(*wired, corpora, context).train();
+  return Model(std::move(wired), corpora).save(output);
+}
+
+Model Session::open(const std::string& path, std::optional<std::uint32_t> nbest) const {
+  Model model = open_with(path, overrides, plugins, context);
+  if (!nbest) return model;
+  auto changes = nbest_overrides(model.pipeline(), *nbest);
+  if (changes.empty()) throw Failure("--nbest: no stage of this model ranks its answers");
+  changes.insert(changes.begin(), overrides.begin(), overrides.end());
+  return open_with(path, changes, plugins, context);
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,73 @@
+#include "core/pipeline/model_file.hpp"
+
+#include <limits>
+
+#include "core/config/yaml.hpp"
+
+namespace tagline::core {
+
+ModelFile::ModelFile(const SharedBytes& bytes, const std::string& name)
+    : sections_(read_container(bytes, name)) {
+  manifest_ = parse_yaml(std::string(sections_[0].bytes),
+                         {.name = name, .has_lines = false, .is_model = true});
+}
+
+const SharedBytes& ModelFile::section(const Node& number) const {
+  return sections_[number.as_integer(1, std::ssize(sections_) - 1)];
+}
+
+const Plugin& ModelFile::plugin_of(const std::string& stage, const Plugins& plugins) const {
+  const Node& record = manifest_.at("stages").at(stage);
+  const std::string& name = record.at("plugin").as_text();
+  const std::string& version = record.at("version").as_text();
+  const Plugin* plugin = plugins.find(name);
+  if (plugin == nullptr) {
+    throw record.place.failure(
+        "stage '{}' needs the plugin '{}' (version {}), which is missing; give its folder with "
+        "--plugin-path or TAGLINE_PLUGIN_PATH",
+        stage, name, version);
+  }
+  Names known{"use"};
+  for (const tagline_option* option : stage_keys(*plugin)) known.emplace_back(option->name);
+  for (const auto& key : manifest_.at("pipeline").at("stages").at(stage).keys()) {
+    if (contains(known, key)) continue;
+    throw record.place.failure(
+        "stage '{}' was made with version {} of the plugin '{}', and version {} in {} is too old "
+        "to know its option '{}'; upgrade the plugin",
+        stage, version, name, plugin->version(), plugin->path(), key);
+  }
+  return *plugin;
+}
+
+Blob ModelFile::blob_of(const std::string& stage, const Plugin& plugin) const {
+  const Node& record = manifest_.at("stages").at(stage);
+  if (record.at("plugin").as_text() != plugin.name()) {
+    throw record.place.failure("stage '{}' was trained by the plugin '{}', not by '{}'", record.key,
+                               record.at("plugin").text, plugin.name());
+  }
+  const auto layout = static_cast<std::uint32_t>(
+      record.at("layout").as_integer(0, std::numeric_limits<std::uint32_t>::max()));
+  if (plugin.trainer() == nullptr || layout > plugin.trainer()->layout) {
+    throw record.place.failure(
+        "stage '{}' was trained by version {} of the plugin '{}', and version {} in {} is too old "
+        "to read it; upgrade the plugin",
+        record.key, record.at("version").as_text(), plugin.name(), plugin.version(), plugin.path());
+  }
+  return {section(record.at("section")), layout};
+}
+
+Node ModelFile::add_section(SharedBytes bytes) {
+  sections_.push_back(std::move(bytes));
+  return Node::number(sections_.size() - 1);
+}
+
+std::uint64_t ModelFile::write(const Emit& emit) const {
+  const std::string manifest = to_yaml(manifest_);
+  std::vector<std::string_view> sections;
+  sections.reserve(sections_.size());
+  for (const SharedBytes& section : sections_) sections.push_back(section.bytes);
+  sections[0] = manifest;
+  return write_container(sections, emit);
+}
+
+}  // namespace tagline::core

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/host/hosted_stage.hpp"
+#include "core/host/plugins.hpp"
+#include "core/io/container.hpp"
+
+namespace tagline::core {
+
+// A model as it is stored: a manifest, and the sections that it refers to by number.
+class ModelFile {
+ public:
+  ModelFile() = default;
+  // `name` is for messages.
+  ModelFile(const SharedBytes& bytes, const std::string& name);
+
+  // Versions, the resolved pipeline, and the size and checksum of each corpus and stage.
+  const Node& manifest() const { return manifest_; }
+  const SharedBytes& section(const Node& number) const;
+  // Fails if a stage's plugin is missing, or too old to know its options.
+  const Plugin& plugin_of(const std::string& stage, const Plugins& plugins) const;
+  // Refuses what another plugin, or a later version of this one, has written.
+  Blob blob_of(const std::string& stage, const Plugin& plugin) const;
+
+  void set(const std::string& key, Node value) { manifest_.set(key, std::move(value)); }
+  // Returns its number.
+  Node add_section(SharedBytes bytes);
+  // Returns the file's size.
+  std::uint64_t write(const Emit& emit) const;
+
+ private:
+  Node manifest_ = Node::map();
+  std::vector<SharedBytes> sections_{1};  // the first is the manifest's
+};
+
+}  // namespace tagline::core
