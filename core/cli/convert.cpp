@@ -56,7 +56,7 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   core::ReadOptions input = read_options(arguments, path);
   // What a column's labels mean is judged on the first batch, so that takes in a whole corpus.
   input.batch_tokens = 1 << 22;
-  input.fills_batches = input.format != Format::text && input.format != Format::lines;
+  input.fills_batches = !info_of(input.format).has(core::FormatInfo::raw);
   if (arguments.has("columns")) return input;
   if (input.format == Format::conll || input.format == Format::table) {
     throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner",
@@ -82,8 +82,8 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
   Names names = input.columns;
   std::erase(names, "_");
   if (!core::contains(names, "word")) names.insert(names.begin(), "word");
-  const bool wants_spans = arguments.has("scheme") || output == Format::jsonl ||
-                           output == Format::html || output == Format::inline_spans;
+  const bool wants_spans =
+      arguments.has("scheme") || info_of(output).has(core::FormatInfo::shows_spans);
   std::vector<core::ShownLayer> shown;
   for (const auto& name : arguments.list("layers").value_or(names)) {
     if (!core::contains(names, name)) {

@@ -1,55 +1,101 @@
 #include "core/formats/format.hpp"
 
 #include <algorithm>
-#include <array>
-#include <string>
 
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {
 
-// In the order of Format.
-constexpr std::array<std::string_view, 10> format_names{
-    "text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite", "table", "inline", "html"};
+const std::vector<FormatInfo>& formats() {
+  using enum FormatInfo::Trait;
+  static const std::vector<FormatInfo> table{
+      {Format::text, "text", {}, make_text_parser, nullptr, {"word"}, nullptr, raw | texts},
+      {Format::lines,
+       "lines",
+       {},
+       make_lines_parser,
+       make_lines_writer,
+       {"word"},
+       nullptr,
+       raw | texts},
+      {Format::conll,
+       "conll",
+       {".conll", ".iob", ".iob2", ".bio", ".tsv"},
+       make_conll_parser,
+       make_conll_writer,
+       {},
+       nullptr,
+       positional},
+      {Format::conllu,
+       "conllu",
+       {".conllu"},
+       make_conllu_parser,
+       make_conllu_writer,
+       {"word", "lemma", "pos", "xpos", "feats", "head", "deprel"}},
+      {Format::jsonl,
+       "jsonl",
+       {".jsonl", ".ndjson"},
+       make_jsonl_parser,
+       make_jsonl_writer,
+       {},
+       jsonl_columns,
+       texts | shows_spans},
+      {Format::slash,
+       "slash",
+       {},
+       make_slash_parser,
+       make_lines_writer,
+       {"word", "pos"},
+       nullptr,
+       positional},
+      {Format::crfsuite,
+       "crfsuite",
+       {".crfsuite"},
+       make_crfsuite_parser,
+       make_crfsuite_writer,
+       {"word", "label", "attributes"}},
+      {Format::table, "table", {}, make_table_parser, nullptr, {"word"}, nullptr, positional},
+      {Format::inline_spans, "inline", {}, nullptr, make_inline_writer, {}, nullptr, shows_spans},
+      {Format::html,
+       "html",
+       {".html", ".htm"},
+       nullptr,
+       make_html_writer,
+       {},
+       nullptr,
+       shows_spans}};
+  return table;
+}
 
-constexpr std::array<std::pair<std::string_view, Format>, 11> endings{{
-    {".conll", Format::conll},
-    {".iob", Format::conll},
-    {".iob2", Format::conll},
-    {".bio", Format::conll},
-    {".tsv", Format::conll},
-    {".conllu", Format::conllu},
-    {".jsonl", Format::jsonl},
-    {".ndjson", Format::jsonl},
-    {".crfsuite", Format::crfsuite},
-    {".html", Format::html},
-    {".htm", Format::html},
-}};
+Names names_with(auto FormatInfo::* function) {
+  Names names;
+  for (const FormatInfo& info : formats()) {
+    if (info.*function != nullptr) names.emplace_back(info.name);
+  }
+  return names;
+}
 
 }  // namespace
 
-std::string_view name_of(Format format) { return format_names[static_cast<std::size_t>(format)]; }
+const FormatInfo& info_of(Format format) {
+  return *std::ranges::find(formats(), format, &FormatInfo::format);
+}
 
 std::optional<Format> parse_format(std::string_view name) {
-  const auto* found = std::ranges::find(format_names, name);
-  if (found == format_names.end()) return std::nullopt;
-  return static_cast<Format>(found - format_names.begin());
+  const auto found = std::ranges::find(formats(), name, &FormatInfo::name);
+  return found != formats().end() ? std::optional(found->format) : std::nullopt;
 }
 
-Names readable_formats() {
-  return {"text", "lines", "conll", "conllu", "jsonl", "slash", "crfsuite", "table"};
-}
-
-Names writable_formats() {
-  return {"conll", "conllu", "jsonl", "lines", "slash", "crfsuite", "inline", "html"};
-}
+Names readable_formats() { return names_with(&FormatInfo::parser); }
+Names writable_formats() { return names_with(&FormatInfo::writer); }
 
 std::optional<Format> format_of_path(std::string_view path) {
   std::string name = ascii_lower(path);
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  for (const auto& [ending, format] : endings) {
-    if (name.ends_with(ending)) return format;
+  const auto fits = [&](const std::string& ending) { return name.ends_with(ending); };
+  for (const FormatInfo& info : formats()) {
+    if (std::ranges::any_of(info.endings, fits)) return info.format;
   }
   return std::nullopt;
 }

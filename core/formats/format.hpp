@@ -1,9 +1,13 @@
+// The table of formats. To add one, write a Parser in read/, a Writer in write/, or both; then name
+// the format and its functions here, and give it a row in format.cpp.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
+#include "core/base/failure.hpp"
 #include "core/base/suggest.hpp"
 
 namespace tagline::core {
@@ -21,14 +25,49 @@ enum class Format : std::uint8_t {
   html,
 };
 
-std::string_view name_of(Format format);
+class Parser;
+class Writer;
+struct ParserSetup;
+struct ReadOptions;
+struct WriteOptions;
+using MakeParser = std::unique_ptr<Parser>(const ParserSetup& setup);
+using MakeWriter = std::unique_ptr<Writer>(const WriteOptions& options, Warn warn);
+using FindColumns = Names(const std::string& path, const ReadOptions& options);
+
+MakeParser make_text_parser, make_lines_parser, make_conll_parser, make_conllu_parser,
+    make_jsonl_parser, make_slash_parser, make_crfsuite_parser, make_table_parser;
+MakeWriter make_lines_writer, make_conll_writer, make_conllu_writer, make_jsonl_writer,
+    make_crfsuite_writer, make_inline_writer, make_html_writer;
+FindColumns jsonl_columns;
+
+struct FormatInfo {
+  enum Trait : std::uint8_t {
+    raw = 1,          // text alone, for a tokenizer to split
+    positional = 2,   // columns are known by their order, so the user has to name them
+    texts = 4,        // each document is a text or record, with no line to mark its start
+    shows_spans = 8,  // as such, rather than as tags
+  };
+
+  Format format;
+  std::string_view name;
+  Names endings;
+  MakeParser* parser = nullptr;
+  MakeWriter* writer = nullptr;
+  Names columns;                        // those that every file has, unless the user names others
+  FindColumns* find_columns = nullptr;  // where each file has its own
+  unsigned traits = 0;
+
+  bool has(Trait trait) const { return (traits & trait) != 0; }
+};
+
+const FormatInfo& info_of(Format format);
+inline std::string_view name_of(Format format) { return info_of(format).name; }
 std::optional<Format> parse_format(std::string_view name);
 Names readable_formats();
 Names writable_formats();
 
-// Whether its columns are known by their order alone, so that the user has to name them.
 inline bool has_positional_columns(Format format) {
-  return format == Format::conll || format == Format::slash || format == Format::table;
+  return info_of(format).has(FormatInfo::positional);
 }
 
 // By the file's ending, seen through ".gz". Nothing for ".txt", which may be text or columns.

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/context.hpp"
 #include "core/batch/layers.hpp"
@@ -63,5 +64,27 @@ class Call {
   std::mutex mutex_;
   std::exception_ptr failure_;
 };
+
+// A function that a plugin can call through a C pointer and its `context`.
+template <class Body>
+struct Callback {
+  Call* call;
+  Body body;
+
+  template <class... Arguments>
+  static tagline_status invoke(void* context, Arguments... arguments) {
+    auto& self = *static_cast<Callback*>(context);
+    return self.call->guard([&] { self.body(arguments...); });
+  }
+};
+template <class Body>
+Callback(Call*, Body) -> Callback<Body>;
+
+std::vector<tagline_string> abi_strings(const auto& texts) {
+  std::vector<tagline_string> strings;
+  strings.reserve(texts.size());
+  for (const auto& text : texts) strings.push_back(to_abi(text));
+  return strings;
+}
 
 }  // namespace tagline::core

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/io/strings.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -48,6 +50,45 @@ LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* to
   layers.layers["word"] = seal(std::move(words), layers.root);
   if (tokenizer != nullptr) normalise_words(*tokenizer, layers, scratch, context);
   return layers.find("word");
+}
+
+Cuts HostedStage::cut(std::span<const std::string_view> texts, StageScratch& scratch,
+                      const Context& context) const {
+  Call call(*this, context);
+  Cuts cuts;
+  auto& documents = cuts.sentences.document_starts;
+  auto& sentences = cuts.sentences.sequence_starts;
+  std::uint32_t reached = 0;  // in the current text
+  const auto advance_to = [&](std::size_t text) {
+    if (text >= documents.size()) reached = 0;
+    documents.resize(text + 1, static_cast<std::uint32_t>(sentences.size() - 1));
+  };
+  Callback add{
+      &call, [&](std::uint32_t text, std::uint32_t count, const Range* tokens) {
+        if (text >= texts.size() || text + 1 < documents.size()) {
+          throw call.fault("it cut the texts out of order");
+        }
+        advance_to(text);
+        const auto is_boundary = [whole = texts[text]](std::uint32_t at) {
+          return at == whole.size() || starts_code_point(whole[at]);
+        };
+        for (const Range token : std::span(tokens, count)) {
+          if (token.begin < reached || token.end <= token.begin || token.end > texts[text].size() ||
+              !is_boundary(token.begin) || !is_boundary(token.end)) {
+            throw call.fault("it gave a token that is empty, out of order or out of range");
+          }
+          reached = token.end;
+        }
+        cuts.tokens.insert(cuts.tokens.end(), tokens, tokens + count);
+        if (count > 0) sentences.push_back(static_cast<std::uint32_t>(cuts.tokens.size()));
+      }};
+  const tagline_cuts raw{sizeof raw, &add, decltype(add)::invoke};
+  const auto raw_texts = abi_strings(texts);
+  call.finish(plugin_.tokenizer()->cut(instance_.get(), call.host(),
+                                       static_cast<std::uint32_t>(texts.size()), raw_texts.data(),
+                                       &raw, scratch.slot(plugin_)));
+  advance_to(texts.size());
+  return cuts;
 }
 
 }  // namespace tagline::core

@@ -1,6 +1,7 @@
 #include "core/formats/conllu.hpp"
 
 #include <charconv>
+#include <filesystem>
 #include <utility>
 
 #include "core/formats/read/parser.hpp"
@@ -144,6 +145,28 @@ class ConlluParser final : public SentenceParser {
 
 std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup) {
   return std::make_unique<ConlluParser>(setup, requested_columns(setup.options));
+}
+
+Names misc_keys(const std::string& path, const ReadOptions& options) {
+  Names names;
+  std::error_code error;
+  if (options.format != Format::conllu || !std::filesystem::is_regular_file(path, error)) return {};
+  sample_lines(path, options, 10'000, [&](std::string_view line) {
+    if (line.starts_with('#')) return;
+    for (std::string_view misc = line.substr(line.rfind('\t') + 1); !misc.empty();) {
+      const std::string_view entry = take_until(misc, '|');
+      const std::string key(entry.substr(0, entry.find('=')));
+      if (key != entry) add_once(names, key);
+    }
+  });
+  return names;
+}
+
+Names further_columns(const std::string& path, const ReadOptions& options) {
+  if (options.format != Format::conllu) return {};
+  Names names{"upos", "deps", "misc"};
+  for (const auto& key : misc_keys(path, options)) add_once(names, key);
+  return names;
 }
 
 }  // namespace tagline::core

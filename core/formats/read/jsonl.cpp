@@ -8,6 +8,9 @@
 namespace tagline::core {
 namespace {
 
+// How many records may pass before a column must have shown itself.
+constexpr std::size_t records_sampled = 1000;
+
 class JsonlParser final : public Parser {
  public:
   JsonlParser(const ParserSetup& setup, const Names& names)
@@ -133,6 +136,18 @@ class JsonlParser final : public Parser {
 
 std::unique_ptr<Parser> make_jsonl_parser(const ParserSetup& setup) {
   return std::make_unique<JsonlParser>(setup, requested_columns(setup.options));
+}
+
+Names jsonl_columns(const std::string& path, const ReadOptions& options) {
+  Names names{"word"};
+  sample_lines(path, options, records_sampled, [&](std::string_view line) {
+    try {
+      for (const std::string& name : columns_of_record(line)) add_once(names, name);
+    } catch (const BadRecord&) {
+      return;  // the reader will tell of it
+    }
+  });
+  return names;
 }
 
 }  // namespace tagline::core

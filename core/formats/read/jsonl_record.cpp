@@ -1,12 +1,8 @@
 #include "core/formats/read/jsonl_record.hpp"
 
-#include <sys/stat.h>
-
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/io/cells.hpp"
-#include "core/io/limits.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -30,57 +26,6 @@ bool is_whole_number(const Json* value) {
 }
 
 std::string shown(const Json& value) { return excerpt(value.dump()); }
-
-std::size_t closing_quote(std::string_view line, std::size_t opening) {
-  std::size_t at = opening + 1;
-  while (at < line.size() && line[at] != '"') at += line[at] == '\\' ? 2 : 1;
-  return at;
-}
-
-// The members of the outermost object, each as written, so that a number keeps its digits. This
-// comes before parsing, which it guards against deep nesting.
-Cells written_members(std::string_view line) {
-  Cells members;
-  std::size_t depth = 0;
-  std::size_t start = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char byte = line[at];
-    if (byte == '"') {
-      at = closing_quote(line, at);
-    } else if (byte == '{' || byte == '[') {
-      if (++depth == 1) start = at + 1;
-      if (depth > limits::json_depth) {
-        throw BadRecord(fmt::format("the record is nested more than {} deep", limits::json_depth));
-      }
-    } else if (depth > 0 && (byte == ',' || byte == '}' || byte == ']')) {
-      if (depth == 1) members.push_back(trimmed(line.substr(start, at - start)));
-      if (depth == 1) start = at + 1;
-      if (byte != ',') --depth;
-    }
-  }
-  return members;
-}
-
-Json parse_object(std::string_view line) {
-  try {
-    Json json = Json::parse(line);
-    if (json.is_object()) return json;
-  } catch (const Json::parse_error& error) {
-    std::size_t near = std::min(error.byte, line.size());
-    near -= std::min<std::size_t>(near, 15);
-    while (near > 0 && !starts_code_point(line[near])) --near;
-    throw BadRecord(fmt::format(
-        "expected a whole JSON object on the line, but it goes wrong at byte {}, near '{}'",
-        error.byte, excerpt(line.substr(near))));
-  } catch (const Json::out_of_range&) {
-    throw BadRecord("a number is too large");
-  }
-  throw BadRecord(R"(expected an object on each line, such as {"text": "..."})");
-}
-
-std::string name_of_member(std::string_view written) {
-  return Json::parse(written.substr(0, closing_quote(written, 0) + 1)).get<std::string>();
-}
 
 // The spans as annotation tools export them. A list of strings is the labels of the whole text.
 const Json* unnamed_spans(const Json& record) {
@@ -297,8 +242,7 @@ class RecordReader {
       } else if (!(name == "spans" ? has_read_spans : record_.has_tokens) && !json_[name].empty()) {
         // The output has members of these names, so these go on under another name.
         while (json_.contains(name)) name.insert(0, "input_");
-        const auto value = written.substr(closing_quote(written, 0) + 1);
-        record_.fields.push_back({name, fmt::format("\"{}\"{}", name, value)});
+        record_.fields.push_back({name, fmt::format("\"{}\"{}", name, after_name(written))});
       }
     }
   }
@@ -316,24 +260,11 @@ JsonlRecord parse_record(std::string_view line, const Names& wanted, const Names
   return RecordReader(line).read(wanted, inputs);
 }
 
-Names jsonl_columns(const std::string& path, const LineSource::Options& options) {
-  Names names{"word"};
-  struct stat status{};
-  if (path == "-" || (::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) return names;
-  LineSource source(path, options);
-  for (Line line; source.next(line) && line.number <= records_sampled;) {
-    try {
-      Names found = RecordReader(line.text).column_names();
-      // The parser sorts members by name, but columns should keep the order they were written in.
-      std::ranges::stable_sort(
-          found, {}, [&](const std::string& name) { return line.text.find('"' + name + "\":"); });
-      for (std::string& name : found) {
-        if (!contains(names, name)) names.push_back(std::move(name));
-      }
-    } catch (const BadRecord&) {
-      continue;  // the reader will tell of it
-    }
-  }
+Names columns_of_record(std::string_view line) {
+  Names names = RecordReader(line).column_names();
+  // The parser sorts members by name, but columns should keep the order they were written in.
+  std::ranges::stable_sort(names, {},
+                           [&](const std::string& name) { return line.find('"' + name + "\":"); });
   return names;
 }
 

@@ -1,21 +1,14 @@
-// One line of JSONL, checked and turned into plain data. Only this part sees a JSON library.
+// One line of JSONL, checked and turned into plain data.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/base/suggest.hpp"
 #include "core/formats/documents.hpp"
-#include "core/io/line_source.hpp"
+#include "core/formats/read/json_object.hpp"
 
 namespace tagline::core {
-
-// Says what is wrong with a record, but not where it is.
-class BadRecord : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 struct JsonlRecord {
   // What the record has for one column.
@@ -40,10 +33,6 @@ struct JsonlRecord {
 // goes to the first that is otherwise absent.
 JsonlRecord parse_record(std::string_view line, const Names& wanted, const Names& inputs);
 
-// The columns of a file's first records. A pipe cannot be read twice, so it has only `word`.
-Names jsonl_columns(const std::string& path, const LineSource::Options& options);
-
-// How many records may pass before a column must have shown itself.
-inline constexpr std::size_t records_sampled = 1000;
+Names columns_of_record(std::string_view line);
 
 }  // namespace tagline::core

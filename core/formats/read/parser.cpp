@@ -7,27 +7,14 @@
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
-namespace {
-
-bool starts_with_word(std::string_view line, std::string_view word) {
-  return line.starts_with(word) && (line.size() == word.size() || is_blank(line[word.size()]));
-}
-
-}  // namespace
 
 Names requested_columns(const ReadOptions& options) {
   Names names{"word"};
   for (const std::string& name : options.columns) {
-    if (name != "_" && !contains(names, name)) names.push_back(name);
+    if (name != "_") add_once(names, name);
   }
   return names;
 }
-
-bool is_docstart(std::string_view line) {
-  return line.starts_with(docstart[0]) && starts_with_word(line, docstart);
-}
-
-bool is_newdoc(std::string_view line) { return starts_with_word(line, "# newdoc"); }
 
 Parser::Parser(const ParserSetup& setup, Names columns)
     : out_(setup.source, setup.options.format, std::move(columns)),

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/formats/document_marks.hpp"
 #include "core/formats/documents_builder.hpp"
 #include "core/formats/read/reader.hpp"
 #include "core/io/line_source.hpp"
@@ -90,17 +91,12 @@ class SentenceParser : public Parser {
 // For formats that name their own columns: `word`, then the others that were asked for.
 Names requested_columns(const ReadOptions& options);
 
-inline constexpr std::string_view docstart = "-DOCSTART-";
-bool is_docstart(std::string_view line);
-bool is_newdoc(std::string_view line);
+inline void add_once(Names& names, const std::string& name) {
+  if (!contains(names, name)) names.push_back(name);
+}
 
-std::unique_ptr<Parser> make_text_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_lines_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_conll_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_jsonl_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_slash_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_crfsuite_parser(const ParserSetup& setup);
-std::unique_ptr<Parser> make_table_parser(const ParserSetup& setup);
+// Visits the first lines of a file, ahead of parsing. A pipe cannot be read twice, so it has none.
+void sample_lines(const std::string& path, const ReadOptions& options, std::uint64_t count,
+                  const std::function<void(std::string_view)>& visit);
 
 }  // namespace tagline::core

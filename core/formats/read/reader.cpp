@@ -4,10 +4,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/formats/read/jsonl_record.hpp"
 #include "core/formats/read/parser.hpp"
 #include "core/io/limits.hpp"
-#include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {
@@ -20,27 +18,9 @@ LineSource::Options line_options(const ReadOptions& options) {
 }
 
 std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
-  switch (setup.options.format) {
-    case Format::text:
-      return make_text_parser(setup);
-    case Format::lines:
-      return make_lines_parser(setup);
-    case Format::conll:
-      return make_conll_parser(setup);
-    case Format::conllu:
-      return make_conllu_parser(setup);
-    case Format::jsonl:
-      return make_jsonl_parser(setup);
-    case Format::slash:
-      return make_slash_parser(setup);
-    case Format::crfsuite:
-      return make_crfsuite_parser(setup);
-    case Format::table:
-      return make_table_parser(setup);
-    default:
-      throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
-                    name_of(setup.options.format), join(readable_formats()));
-  }
+  if (const auto make = info_of(setup.options.format).parser) return make(setup);
+  throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
+                name_of(setup.options.format), join(readable_formats()));
 }
 
 class ParsingReader final : public Reader {
@@ -105,47 +85,16 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& 
   return std::make_unique<ParsingReader>(path, options, std::move(warn));
 }
 
-Names own_columns(const std::string& path, const ReadOptions& options) {
-  switch (options.format) {
-    case Format::conll:
-      return {};
-    case Format::conllu:
-      return {"word", "lemma", "pos", "xpos", "feats", "head", "deprel"};
-    case Format::jsonl:
-      return jsonl_columns(path, line_options(options));
-    case Format::slash:
-      return {"word", "pos"};
-    case Format::crfsuite:
-      return {"word", "label", "attributes"};
-    default:
-      return {"word"};
-  }
-}
-
-Names misc_keys(const std::string& path, const ReadOptions& options) {
-  if (options.format != Format::conllu) return {};
-  Names names;
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return names;
-  constexpr std::uint64_t rows_sampled = 10'000;
+void sample_lines(const std::string& path, const ReadOptions& options, std::uint64_t count,
+                  const std::function<void(std::string_view)>& visit) {
+  if (std::error_code error; path == "-" || std::filesystem::is_other(path, error)) return;
   LineSource source(path, line_options(options));
-  for (Line line; source.next(line) && line.number <= rows_sampled;) {
-    if (line.text.starts_with('#')) continue;
-    for (std::string_view misc = line.text.substr(line.text.rfind('\t') + 1); !misc.empty();) {
-      const std::string_view entry = take_until(misc, '|');
-      const std::string key(entry.substr(0, entry.find('=')));
-      if (key != entry && !contains(names, key)) names.push_back(key);
-    }
-  }
-  return names;
+  for (Line line; source.next(line) && line.number <= count;) visit(line.text);
 }
 
-Names further_columns(const std::string& path, const ReadOptions& options) {
-  if (options.format != Format::conllu) return {};
-  Names names{"upos", "deps", "misc"};
-  for (const auto& key : misc_keys(path, options)) {
-    if (!contains(names, key)) names.push_back(key);
-  }
-  return names;
+Names own_columns(const std::string& path, const ReadOptions& options) {
+  const FormatInfo& format = info_of(options.format);
+  return format.find_columns != nullptr ? format.find_columns(path, options) : format.columns;
 }
 
 }  // namespace tagline::core

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/formats/read/parser.hpp"
+#include "core/formats/document_marks.hpp"
 #include "core/formats/write/token_column.hpp"
 #include "core/io/strings.hpp"
 

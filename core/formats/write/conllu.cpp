@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/formats/read/parser.hpp"
+#include "core/formats/document_marks.hpp"
 #include "core/formats/write/token_column.hpp"
 #include "core/io/cells.hpp"
 
@@ -86,9 +86,7 @@ class ConlluMaker {
 
   void write(std::uint32_t document) {
     const Indices sentences = sentences_of(documents_, document);
-    const Format format = documents_.format;
-    const bool is_marked =
-        format == Format::text || format == Format::lines || format == Format::jsonl;
+    const bool is_marked = info_of(documents_.format).has(FormatInfo::texts);
     if (is_marked && !sentences.empty()) out_.append("# newdoc\n");
     for (const auto sentence : sentences) {
       find_spaces(document, sentence_tokens(documents_, sentence));

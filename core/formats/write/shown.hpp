@@ -44,12 +44,4 @@ class FormatWriter : public Writer {
   mutable std::vector<std::atomic<unsigned>> reported_;  // for each layer, a bit for each Loss
 };
 
-std::unique_ptr<Writer> make_conll_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_conllu_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_jsonl_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_lines_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_crfsuite_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_inline_writer(const WriteOptions& options, Warn warn);
-std::unique_ptr<Writer> make_html_writer(const WriteOptions& options, Warn warn);
-
 }  // namespace tagline::core

@@ -1,5 +1,5 @@
 #include "core/io/limits.hpp"
-#include "reading.hpp"
+#include "tests/core/formats/reading.hpp"
 
 namespace tagline::tests {
 namespace {

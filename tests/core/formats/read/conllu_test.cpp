@@ -1,4 +1,4 @@
-#include "reading.hpp"
+#include "tests/core/formats/reading.hpp"
 
 namespace tagline::tests {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/io/limits.hpp"
 #include "core/io/lines.hpp"
-#include "reading.hpp"
+#include "tests/core/formats/reading.hpp"
 
 namespace tagline::tests {
 namespace {
