@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <tagline/labels/spans.hpp>
 
 #include "core/cli/flags.hpp"
 #include "core/data/dataset.hpp"
@@ -27,13 +28,10 @@ core::LayerPtr decode_spans(const core::LayerPtr& column, const core::Documents&
   const labels::TagSet tag_set(layer);
   core::LayerData data{.kind = Kind::spans};
   for (const auto& type : tag_set.types()) data.dictionary.intern(type);
-  std::vector<labels::Tag> tags;
-  std::vector<labels::Span> spans;
+  labels::SpanReader reader(layer, tag_set);
   for (const auto sentence : layer.view().sequences()) {
     const Indices units = layer.view().sequence(sentence);
-    tag_set.read(layer, units, tags);
-    labels::decode(tags, spans);
-    for (const labels::Span span : spans) {
+    for (const labels::Span span : reader.read(sentence)) {
       data.symbols.push_back(span.type);
       data.ranges.push_back({units.first() + span.begin, units.first() + span.end});
     }

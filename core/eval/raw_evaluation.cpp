@@ -1,7 +1,7 @@
 #include "core/eval/raw_evaluation.hpp"
 
 #include <algorithm>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spans.hpp>
 
 #include "core/eval/raw_text.hpp"
 #include "core/eval/text_spans.hpp"
@@ -73,25 +73,13 @@ TextSpans plain_labels_of(const Side& side, Layer layer) {
 // From a layer of spans or of span tags.
 TextSpans spans_of(const Side& side, Layer layer) {
   TextSpans spans;
-  if (layer.kind() == Kind::spans) {
-    for (const auto sentence : layer.view().sequences()) {
-      for (const auto item : layer.items(sentence)) {
-        const auto [first, past] = layer.range(item);
-        if (first < past) spans.push_back({side.bytes(first, past), std::string(layer.name(item))});
-      }
-    }
-    return spans;
-  }
-  const labels::TagSet tag_set(layer);
-  std::vector<labels::Tag> tags;
-  std::vector<labels::Span> decoded;
+  labels::SpanReader reader(layer);
   for (const auto sentence : layer.view().sequences()) {
-    const Indices tokens = layer.view().sequence(sentence);
-    tag_set.read(layer, tokens, tags);
-    labels::decode(tags, decoded);
-    for (const auto [begin, end, type] : decoded) {
+    const std::uint32_t first = layer.view().sequence(sentence).first();
+    for (const labels::Span span : reader.read(sentence)) {
+      if (span.begin == span.end) continue;
       spans.push_back(
-          {side.bytes(tokens.first() + begin, tokens.first() + end), tag_set.types()[type]});
+          {side.bytes(first + span.begin, first + span.end), std::string(reader.type_of(span))});
     }
   }
   return spans;

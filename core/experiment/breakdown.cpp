@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <optional>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spans.hpp>
 #include <tuple>
 #include <unordered_set>
 
@@ -18,31 +18,27 @@ constexpr std::uint32_t max_words = 60;
 // on each token, or a sentence's values on all of it.
 class MarkReader {
  public:
-  explicit MarkReader(Layer layer) : layer_(layer) {
-    if (layer.kind() == Kind::labels) tags_.emplace(layer);
+  explicit MarkReader(Layer layer) : layer_(layer), spans_(layer) {}
+
+  bool has_spans() const {
+    const auto& tags = spans_.tag_set();
+    return tags ? tags->has_spans() : layer_.kind() == Kind::spans;
   }
 
-  bool has_spans() const { return tags_ ? tags_->has_spans() : layer_.kind() == Kind::spans; }
-
-  std::vector<Mark> read(std::uint32_t sentence, bool as_spans) const {
+  std::vector<Mark> read(std::uint32_t sentence, bool as_spans) {
     const Indices units = layer_.view().sequence(sentence);
     std::vector<Mark> marks;
-    if (tags_ && as_spans) {
-      std::vector<labels::Tag> tags;
-      std::vector<labels::Span> spans;
-      tags_->read(layer_, units, tags);
-      labels::decode(tags, spans);
-      for (const auto span : spans)
-        marks.push_back({span.begin, span.end, tags_->types()[span.type]});
-    } else if (tags_) {
+    if (layer_.kind() == Kind::spans || (layer_.kind() == Kind::labels && as_spans)) {
+      for (const labels::Span span : spans_.read(sentence)) {
+        marks.push_back({span.begin, span.end, std::string(spans_.type_of(span))});
+      }
+    } else if (layer_.kind() == Kind::labels) {
       for (const auto unit : Indices(0, units.size())) {
         marks.push_back({unit, unit + 1, std::string(layer_.text(units.first() + unit))});
       }
     } else if (!has_unit_rows(layer_.kind())) {
       for (const auto item : layer_.items(sentence)) {
-        const Range range = has_spans() ? layer_.range(item) : Range{units.first(), units.past()};
-        marks.push_back({range.begin - units.first(), range.end - units.first(),
-                         std::string(layer_.name(item))});
+        marks.push_back({0, units.size(), std::string(layer_.name(item))});
       }
     }
     return marks;
@@ -50,18 +46,10 @@ class MarkReader {
 
  private:
   Layer layer_;
-  std::optional<labels::TagSet> tags_;
+  labels::SpanReader spans_;
 };
 
 auto identity_of(const Mark& mark) { return std::tie(mark.begin, mark.end, mark.label); }
-
-// Both are sorted. Returns whether any is unmatched.
-bool flag_unmatched(std::vector<Mark>& marks, const std::vector<Mark>& others) {
-  for (Mark& mark : marks) {
-    mark.is_wrong = !std::ranges::binary_search(others, identity_of(mark), {}, identity_of);
-  }
-  return std::ranges::any_of(marks, &Mark::is_wrong);
-}
 
 // Without its words; nothing if the sentence is right.
 std::optional<Mistake> compare(std::vector<Mark> gold, std::vector<Mark> predicted, Kind kind,
@@ -71,8 +59,12 @@ std::optional<Mistake> compare(std::vector<Mark> gold, std::vector<Mark> predict
   if (is_ranked && predicted.size() > 1) predicted.resize(1);
   std::ranges::sort(gold, {}, identity_of);
   std::ranges::sort(predicted, {}, identity_of);
-  const bool has_missed = flag_unmatched(gold, predicted);
-  const bool has_spurious = flag_unmatched(predicted, gold);
+  labels::match_spans(gold, predicted, identity_of, [](Mark* expected, Mark* found) {
+    if (expected == nullptr || found == nullptr)
+      (found != nullptr ? found : expected)->is_wrong = true;
+  });
+  const bool has_missed = std::ranges::any_of(gold, &Mark::is_wrong);
+  const bool has_spurious = std::ranges::any_of(predicted, &Mark::is_wrong);
   if (!has_spurious && (!has_missed || (is_ranked && !predicted.empty()))) return std::nullopt;
   if (!as_spans) {
     std::erase_if(gold, std::not_fn(&Mark::is_wrong));
@@ -112,7 +104,7 @@ std::uint64_t hash_words(const Dataset& dataset, std::uint32_t sentence, const M
 }
 
 std::unordered_set<std::uint64_t> spans_in(const Dataset& dataset, const std::string& column) {
-  const MarkReader gold(dataset.columns().find(column)->get());
+  MarkReader gold(dataset.columns().find(column)->get());
   std::unordered_set<std::uint64_t> hashes;
   for (const auto sentence : dataset.view().sequences()) {
     for (const Mark& mark : gold.read(sentence, true)) {
@@ -127,7 +119,7 @@ SpanGroup score_group(const Score& score, const std::unordered_set<std::uint64_t
                       bool wants_seen, const Context& context) {
   const Dataset& test = *score.dataset;
   const auto filtered = [&](const LayerPtr& layer) {
-    const MarkReader reader(layer->get());
+    MarkReader reader(layer->get());
     LayerData spans{.kind = Kind::spans};
     for (const auto sentence : test.view().sequences()) {
       const std::uint32_t first = test.view().sequence(sentence).first();
@@ -154,8 +146,8 @@ SpanGroup score_group(const Score& score, const std::unordered_set<std::uint64_t
 
 void break_down(const Score& score, const Dataset* train, LayerOutcome& outcome,
                 const Context& context) {
-  const MarkReader gold(score.gold->get());
-  const MarkReader predicted(score.predicted->get());
+  MarkReader gold(score.gold->get());
+  MarkReader predicted(score.predicted->get());
   const bool as_spans = gold.has_spans() || predicted.has_spans();
   const Layer words = score.dataset->columns().find("word")->get();
   for (const auto sentence : words.view().sequences()) {

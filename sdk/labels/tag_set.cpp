@@ -97,6 +97,12 @@ TagSet::Style style_of(std::span<const std::string_view> labels,
   return has_outside ? TagSet::Style::bare : TagSet::Style::plain;
 }
 
+std::vector<std::string_view> strings_of(Dictionary dictionary) {
+  std::vector<std::string_view> strings;
+  for (const Symbol symbol : dictionary.symbols()) strings.push_back(dictionary[symbol]);
+  return strings;
+}
+
 }  // namespace
 
 TagSet::TagSet(std::span<const std::string_view> labels, std::span<const std::uint64_t> counts)
@@ -105,9 +111,7 @@ TagSet::TagSet(std::span<const std::string_view> labels, std::span<const std::ui
 }
 
 TagSet::TagSet(Layer layer) {
-  const Dictionary dictionary = layer.dictionary();
-  std::vector<std::string_view> labels;
-  for (const Symbol symbol : dictionary.symbols()) labels.push_back(dictionary[symbol]);
+  const auto labels = strings_of(layer.dictionary());
   std::vector<std::uint64_t> counts(labels.size());
   for (const auto unit : layer.view().units()) ++counts[layer.label(unit)];
   *this = TagSet(labels, counts);
@@ -119,6 +123,8 @@ TagSet TagSet::each_alone(std::span<const std::string_view> labels) {
   tags.interpret(labels, true, true);
   return tags;
 }
+
+TagSet TagSet::each_alone(Dictionary labels) { return each_alone(strings_of(labels)); }
 
 void TagSet::interpret(std::span<const std::string_view> labels, bool reads_prefixes,
                        bool reads_bare) {
@@ -153,26 +159,6 @@ void TagSet::interpret(std::span<const std::string_view> labels, bool reads_pref
 void TagSet::read(Layer layer, Indices units, std::vector<Tag>& out) const {
   out.clear();
   for (const auto unit : units) out.push_back(tags_[layer.label(unit)]);
-}
-
-Scheme recognise(const TagSet& tags, Layer layer) {
-  if (tags.scheme() != Scheme::iob2) return tags.scheme();
-  // Where no span of its type ends just before, a span begins with B in IOB2 and with I in IOB1.
-  std::int64_t votes_for_iob1 = 0;
-  const View view = layer.view();
-  for (const auto sequence : view.sequences()) {
-    Tag previous;
-    for (const auto unit : view.sequence(sequence)) {
-      const Tag tag = tags[layer.label(unit)];
-      const bool follows_own_type =
-          previous.position != Position::outside && previous.type == tag.type;
-      if (tag.position != Position::outside && !follows_own_type) {
-        votes_for_iob1 += tag.position == Position::inside ? 1 : -1;
-      }
-      previous = tag;
-    }
-  }
-  return votes_for_iob1 > 0 ? Scheme::iob1 : Scheme::iob2;
 }
 
 }  // namespace tagline::labels

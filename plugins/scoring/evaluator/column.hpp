@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spans.hpp>
 #include <tagline/layer.hpp>
 #include <unordered_map>
 #include <vector>
@@ -40,19 +40,19 @@ class Column {
   Column& operator=(const Column&) = delete;
 
   Layer layer() const { return layer_; }
-  bool has_labels() const { return tag_set_.has_value(); }
+  bool has_labels() const { return reader_.tag_set().has_value(); }
   // These three are for a column of labels.
-  const labels::TagSet& tag_set() const { return *tag_set_; }
+  const labels::TagSet& tag_set() const { return *reader_.tag_set(); }
   std::uint32_t label(std::uint32_t unit) const { return numbers_[layer_.label(unit)]; }
-  bool is_stray(std::uint32_t unit) const { return tag_set_->is_stray(layer_.label(unit)); }
+  bool is_stray(std::uint32_t unit) const { return tag_set().is_stray(layer_.label(unit)); }
 
-  void read(std::uint32_t sequence, Sentence& out) const;
+  void read(std::uint32_t sequence, Sentence& out);
 
  private:
   Layer layer_;
-  std::optional<labels::TagSet> tag_set_;
+  labels::SpanReader reader_;
   std::vector<std::uint32_t> numbers_;  // for each symbol
-  std::vector<labels::Tag> tags_;       // for each symbol
+  std::vector<std::uint32_t> types_;    // for each type of the tag set
 };
 
 struct Schemes {

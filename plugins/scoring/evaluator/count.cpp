@@ -178,21 +178,19 @@ class Counter {
   // Counts and removes the spans whose keys are equal. Both lists are sorted by that key.
   template <class Key>
   void take_pairs(std::vector<Span>& gold, std::vector<Span>& predicted, const Key& key) {
-    auto g = gold.begin();
-    auto p = predicted.begin();
-    auto gold_kept = g;
-    auto predicted_kept = p;
-    while (g != gold.end() && p != predicted.end()) {
-      if (key(*g) < key(*p)) {
-        *gold_kept++ = *g++;
-      } else if (key(*p) < key(*g)) {
-        *predicted_kept++ = *p++;
+    auto gold_kept = gold.begin();
+    auto predicted_kept = predicted.begin();
+    labels::match_spans(gold, predicted, key, [&](const Span* expected, const Span* found) {
+      if (found == nullptr) {
+        *gold_kept++ = *expected;
+      } else if (expected == nullptr) {
+        *predicted_kept++ = *found;
       } else {
-        cells_.add((g++)->type, (p++)->type);
+        cells_.add(expected->type, found->type);
       }
-    }
-    gold.erase(gold_kept, g);
-    predicted.erase(predicted_kept, p);
+    });
+    gold.erase(gold_kept, gold.end());
+    predicted.erase(predicted_kept, predicted.end());
   }
 
   Names names_;

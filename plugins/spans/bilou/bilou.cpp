@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spans.hpp>
 #include <tagline/plugin.hpp>
 
 namespace {
@@ -34,18 +34,15 @@ class Bilou final : public Stage {
 
   void run(const Batch& batch, Output& out) const override {
     const Layer layer = batch[tags_];
-    const labels::TagSet tag_set = tags_of(layer.dictionary());
+    // Each label is read by itself, so that its meaning cannot depend on the rest of the batch.
+    const auto tag_set = labels::TagSet::each_alone(layer.dictionary());
+    labels::SpanReader reader(layer, tag_set);
     Spans spans;
     for (const auto& type : tag_set.types()) spans.symbol(type);
-
-    std::vector<labels::Tag> tags;
-    std::vector<labels::Span> found;
     for (const auto sequence : batch.view().sequences()) {
       const Indices units = batch.view().sequence(sequence);
-      tag_set.read(layer, units, tags);
-      labels::decode(tags, found);
-      for (const labels::Span span : found) {
-        if (strict_ && !labels::is_well_formed(tags, span, *strict_)) continue;
+      for (const labels::Span span : reader.read(sequence)) {
+        if (strict_ && !labels::is_well_formed(reader.tags(), span, *strict_)) continue;
         const Range range{units.first() + span.begin, units.first() + span.end};
         if (!batch.has(scored_)) {
           spans.add(span.type, range);
@@ -60,13 +57,6 @@ class Bilou final : public Stage {
   }
 
  private:
-  // Each label is read by itself, so that its meaning cannot depend on the rest of the batch.
-  static labels::TagSet tags_of(Dictionary dictionary) {
-    std::vector<std::string_view> names;
-    for (const Symbol symbol : dictionary.symbols()) names.push_back(dictionary[symbol]);
-    return labels::TagSet::each_alone(names);
-  }
-
   // The scored spans of a sequence are in order.
   static float probability(Layer scored, std::uint32_t sequence, Range range) {
     const Indices items = scored.items(sequence);

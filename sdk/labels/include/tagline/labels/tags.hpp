@@ -58,6 +58,7 @@ class TagSet {
   // For a part of a column, whose style cannot be judged: a label with a prefix is read as
   // prefixed, any other as bare, and the unreadable, such as `-NEL` and `B-O`, as strays.
   static TagSet each_alone(std::span<const std::string_view> labels);
+  static TagSet each_alone(Dictionary labels);
 
   Style style() const { return style_; }
   bool has_spans() const { return style_ != Style::plain; }
@@ -83,7 +84,7 @@ class TagSet {
   std::vector<std::string> types_;
 };
 
-// The scheme of a whole column, telling IOB1 from IOB2 by how its spans begin.
+// The scheme of a whole column: the one in which most of its spans are well-formed.
 Scheme recognise(const TagSet& tags, Layer layer);
 
 // Replaces `out` with the spans of one sentence, as conlleval reads them: a span begins at B or U,
