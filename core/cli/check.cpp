@@ -187,7 +187,7 @@ void check(const Arguments& arguments) {
   for (const auto& [name, corpus] : corpora) {
     const core::Survey survey = core::survey_splits(corpus.splits, corpus.gold_columns);
     report.add_data(name, survey);
-    for (const core::Symptom& symptom : diagnose(survey, name)) context.warn(symptom.message);
+    for (const core::DataProblem& problem : diagnose(survey, name)) context.warn(problem.message);
   }
   report.add_warnings(warnings);
   print(report.text(arguments.has("json")));

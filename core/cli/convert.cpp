@@ -161,7 +161,7 @@ void convert(const Arguments& arguments) {
 }  // namespace
 
 Command convert_command() {
-  const Flag language{"language", "CODE", "The language of raw text, for cutting it into tokens"};
+  const Flag language{"language", "CODE", "The language of raw text, for tokenizing it"};
   return {"convert",
           {"[FILE]"},
           "Rewrite data in another format or span scheme",

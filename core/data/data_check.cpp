@@ -52,7 +52,7 @@ class DataCheck {
  public:
   DataCheck(const Survey& survey, const std::string& data) : survey_(&survey), data_(data) {}
 
-  std::vector<Symptom> diagnose() {
+  std::vector<DataProblem> diagnose() {
     for (const auto& [name, column] : survey_->begin()->second.columns) {
       if (survey_->contains(Split::train)) check_column_order(name, survey_->at(Split::train));
       check_tags(name);
@@ -63,14 +63,14 @@ class DataCheck {
       check_sentence_ends(split, *part.dataset);
       check_leaks(split, part);
     }
-    return std::move(symptoms_);
+    return std::move(problems_);
   }
 
  private:
   void report(const Cases& cases, const std::string& column, const std::string& fault,
               bool is_slight = false) {
     if (cases.count == 0) return;
-    symptoms_.push_back(
+    problems_.push_back(
         {fmt::format("{}: {}.{} has {}", cases.place, data_, column, fault), is_slight});
   }
 
@@ -80,7 +80,7 @@ class DataCheck {
     if (labels <= max_labels_of_a_usual_tag_set) return;
     const std::size_t words = count_different_words(*train.dataset);
     if (labels <= words) return;
-    symptoms_.push_back(
+    problems_.push_back(
         {fmt::format("{}: {}.{} has {} different labels, for only {}; check that 'columns' names "
                      "the file's columns in order",
                      train.dataset->place_of(0), data_, name, labels,
@@ -130,7 +130,7 @@ class DataCheck {
     Cases cases;
     cases.add(rare, *train.dataset);
     report(cases, name,
-           fmt::format("{} in train ({}); if mistaken, mend the labels or map them with 'relabel'",
+           fmt::format("{} in train ({}); if mistaken, fix the labels or map them with 'relabel'",
                        counted(rare.size(), "suspiciously rare span type"), cases.listed()),
            std::ranges::none_of(rare, is_misspelt));
   }
@@ -157,7 +157,7 @@ class DataCheck {
   void check_sentence_ends(Split split, const Dataset& dataset) {
     const View view = dataset.view();
     if (view.sequences().size() != 1 || view.unit_count() <= max_tokens_of_a_lone_sentence) return;
-    symptoms_.push_back(
+    problems_.push_back(
         {fmt::format("{}: the {} split of {} is one sentence of {} tokens; in a column file, put a "
                      "blank line after each sentence",
                      dataset.place_of(0), name_of(split), data_, view.unit_count()),
@@ -169,7 +169,7 @@ class DataCheck {
     double tokens = 0;
     for (const Leak& leak : part.leaks) tokens += leak.tokens.end - leak.tokens.begin;
     const double share = tokens / part.dataset->view().unit_count();
-    symptoms_.push_back(
+    problems_.push_back(
         {fmt::format("{}: {} has {} also in train ({:.1f}% of the tokens; this one at {}); remove "
                      "the copies from train, or scores will be too high",
                      part.dataset->place_of(part.leaks[0].tokens.begin), data_,
@@ -180,12 +180,12 @@ class DataCheck {
 
   const Survey* survey_;
   std::string_view data_;
-  std::vector<Symptom> symptoms_;
+  std::vector<DataProblem> problems_;
 };
 
 }  // namespace
 
-std::vector<Symptom> diagnose(const Survey& survey, const std::string& data) {
+std::vector<DataProblem> diagnose(const Survey& survey, const std::string& data) {
   if (survey.empty()) return {};
   return DataCheck(survey, data).diagnose();
 }

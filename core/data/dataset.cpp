@@ -30,7 +30,8 @@ LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageS
           "it tokenized input, as with --from conll",
           documents.source);
     }
-    set_tokens(documents, tokenizer->cut(documents.texts(), scratch, context), context.warner());
+    set_tokens(documents, tokenizer->tokenize(documents.texts(), scratch, context),
+               context.warner());
   }
   LayerSet set{seal(documents.sentences)};
   for (Column& column : std::exchange(documents.columns, {})) {

@@ -189,7 +189,7 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     const std::shared_ptr<const HostedStage> evaluator =
         default_evaluator(Node::map(), plugins, context);
     auto place = scores.begin();
-    for (const Target& target : cutting_targets(data_for_cutting(model.pipeline(), test))) {
+    for (const Target& target : tokenization_targets(data_for_cutting(model.pipeline(), test))) {
       place = scores.insert(place, {target, evaluator}) + 1;
     }
   }
@@ -217,7 +217,7 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     throw Failure("the pipeline's data has no {} split; give a file to score", name_of(test.split));
   }
   for (const Score& score : scores) {
-    if (is_unscored(score) && !score.target.is_intermediate && !is_cutting(score.target) &&
+    if (is_unscored(score) && !score.target.is_intermediate && !is_tokenization(score.target) &&
         !test.file) {
       context.warn(fmt::format("'{}' is not scored, as data '{}' has no {} split",
                                score.target.layer, score.target.gold.data, name_of(test.split)));

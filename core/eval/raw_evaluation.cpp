@@ -45,7 +45,7 @@ Side predict(const Pipeline& pipeline, const RawText& raw, const Wants& wants,
   return side;
 }
 
-TextSpans cuts_of(const Side& side, std::string_view unit) {
+TextSpans segments_of(const Side& side, std::string_view unit) {
   TextSpans spans;
   if (unit == "word") {
     for (const Range token : side.tokens) spans.push_back({token, std::string(unit)});
@@ -114,10 +114,10 @@ LayerPtr align_labels(const Side& gold, const Side& predicted, Layer labels) {
   LayerData aligned;
   for (const Range token : gold.tokens) {
     const auto same = std::ranges::lower_bound(predicted.tokens, token.begin, {}, &Range::begin);
-    const bool is_cut_right =
+    const bool has_same_token =
         same != predicted.tokens.end() && same->begin == token.begin && same->end == token.end;
     aligned.symbols.push_back(aligned.dictionary.intern(
-        is_cut_right ? labels.text(same - predicted.tokens.begin()) : "(mis-cut)"));
+        has_same_token ? labels.text(same - predicted.tokens.begin()) : "(mis-cut)"));
   }
   return seal(std::move(aligned), gold.layers.root);
 }
@@ -131,12 +131,13 @@ class RawScorer {
         predicted_(predict(pipeline, raw_, wants, context)),
         context_(&context) {}
 
-  void score_cutting(Score& score) const {
+  void score_tokenization(Score& score) const {
     if (!raw_.has_gold_tokens) {
       context_->warn("words and sentences are not scored, as the data gives text without tokens");
       return;
     }
-    compare(cuts_of(gold_, score.target.layer), cuts_of(predicted_, score.target.layer), score);
+    compare(segments_of(gold_, score.target.layer), segments_of(predicted_, score.target.layer),
+            score);
   }
 
   void score_layer(Score& score, std::span<const std::uint8_t> known) const {
@@ -186,11 +187,11 @@ class RawScorer {
 
 }  // namespace
 
-std::vector<Target> cutting_targets(const std::string& data) {
+std::vector<Target> tokenization_targets(const std::string& data) {
   return {{"word", {data, "word"}}, {"sentence", {data, "word"}}};
 }
 
-bool is_cutting(const Target& target) {
+bool is_tokenization(const Target& target) {
   return target.gold.column == "word" && (target.layer == "word" || target.layer == "sentence");
 }
 
@@ -199,7 +200,8 @@ void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wan
                      const Context& context) {
   const RawScorer scorer(pipeline, dataset, wants, context);
   for (Score* score : scores) {
-    is_cutting(score->target) ? scorer.score_cutting(*score) : scorer.score_layer(*score, known);
+    is_tokenization(score->target) ? scorer.score_tokenization(*score)
+                                   : scorer.score_layer(*score, known);
   }
 }
 

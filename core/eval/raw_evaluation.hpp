@@ -9,9 +9,9 @@
 
 namespace tagline::core {
 
-// The targets `word` and `sentence`, which score the cutting of some data.
-std::vector<Target> cutting_targets(const std::string& data);
-bool is_cutting(const Target& target);
+// The targets `word` and `sentence`, which score the tokenization of some data.
+std::vector<Target> tokenization_targets(const std::string& data);
+bool is_tokenization(const Target& target);
 
 // Runs the pipeline on the text behind `dataset`, and fills in those of `scores` that it can.
 // `known` is for the dataset's tokens, and may be empty.

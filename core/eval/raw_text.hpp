@@ -8,7 +8,7 @@
 
 namespace tagline::core {
 
-// The text that a dataset's tokens were cut from, as nearly as its files tell. Ranges are bytes.
+// The text that a dataset's tokens came from, as nearly as its files tell. Ranges are bytes.
 struct RawText {
   std::string text;
   std::vector<Range> paragraphs;  // in order, with a gap after each

@@ -59,10 +59,10 @@ std::string_view Documents::word(std::uint32_t document, std::uint32_t token) co
   return respelt == respelt_words.end() ? slice(text[document], tokens[token]) : respelt->second;
 }
 
-void set_tokens(Documents& documents, Cuts cuts, const Warn& warn) {
+void set_tokens(Documents& documents, Tokenization tokenization, const Warn& warn) {
   documents.is_raw = false;
-  documents.sentences = std::move(cuts.sentences);
-  documents.tokens = std::move(cuts.tokens);
+  documents.sentences = std::move(tokenization.sentences);
+  documents.tokens = std::move(tokenization.tokens);
 
   LayerData words;
   words.symbols.reserve(documents.tokens.size());

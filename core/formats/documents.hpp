@@ -18,8 +18,8 @@ struct Column {
   LayerData data;
 };
 
-// Where a tokenizer cut each of Documents::texts.
-struct Cuts {
+// Where a tokenizer split each of Documents::texts.
+struct Tokenization {
   ViewData sentences;
   std::vector<Range> tokens;  // bytes, counted from the start of the token's own text
 };
@@ -84,7 +84,7 @@ struct Documents {
   std::vector<std::uint64_t> first_lines;  // for each document
   std::vector<std::vector<Field>> fields;  // for each document of JSONL
   std::vector<Range> tokens;
-  std::vector<std::uint64_t> token_lines;  // empty where a tokenizer cut the text
+  std::vector<std::uint64_t> token_lines;  // empty where a tokenizer split the text
   // Words that are not their bytes of the text, such as "de" and "el" from "del".
   std::map<std::uint32_t, std::string> respelt_words;
   // For each sentence of tokenized input, the comments and document marks above it. Those below
@@ -118,8 +118,8 @@ inline Indices document_tokens(const Documents& documents, std::uint32_t documen
 }
 
 // Gives raw documents their tokens and `word` column. Spans that came as character offsets become
-// IOB2 columns; those that cut a token or overlap are reported. A table's record is one sentence.
-void set_tokens(Documents& documents, Cuts cuts, const Warn& warn);
+// IOB2 columns; those that split a token or overlap are reported. A table's record is one sentence.
+void set_tokens(Documents& documents, Tokenization tokenization, const Warn& warn);
 
 // For callers with no file: a document for each text, or one document of tokenized sentences.
 Documents documents_from_texts(const std::vector<std::string_view>& texts);

@@ -70,9 +70,9 @@ void add_span_tags(const Documents& documents, std::vector<OffsetSpan>& spans, L
       continue;
     }
     first_free = tokens.past();
-    const bool cuts_first = documents.tokens[tokens.first()].begin < span.bytes.begin;
-    if (cuts_first || documents.tokens[tokens.past() - 1].end > span.bytes.end) {
-      const auto token = cuts_first ? tokens.first() : tokens.past() - 1;
+    const bool splits_first = documents.tokens[tokens.first()].begin < span.bytes.begin;
+    if (splits_first || documents.tokens[tokens.past() - 1].end > span.bytes.end) {
+      const auto token = splits_first ? tokens.first() : tokens.past() - 1;
       faults.add(span, fmt::format("cuts the token '{}' and is widened to hold it",
                                    excerpt(documents.word(span.document, token))));
     }

@@ -17,7 +17,7 @@ namespace tagline::core {
 
 class HostedStage;
 
-// Cuts and normalises texts, one sequence a text.
+// Tokenizes and normalises texts, one sequence a text.
 using Tokenize = std::function<LayerPtr(std::span<const std::string_view>)>;
 
 // One call into a plugin: lends it the host's services, and keeps exceptions on this side of the

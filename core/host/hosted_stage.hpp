@@ -111,8 +111,8 @@ class HostedStage {
   // The view that the stage's inputs share.
   ViewPtr view_in(const LayerSet& layers) const;
 
-  Cuts cut(std::span<const std::string_view> texts, StageScratch& scratch,
-           const Context& context) const;
+  Tokenization tokenize(std::span<const std::string_view> texts, StageScratch& scratch,
+                        const Context& context) const;
 
   // A values layer of named counts for each sentence. `known` may be empty.
   LayerPtr count(const LayerPtr& gold, const LayerPtr& predicted,

@@ -93,7 +93,7 @@ void Plugin::check_declaration() const {
   require(trainer_ == nullptr || trainer_->learns_from <= TAGLINE_LEARNS_FROM_GOLD,
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
-          "it teaches, so it must learn from gold");
+          "it is a label source, so it must learn from gold");
   require(
       tokenizer_ == nullptr || trainer_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_FILES),
       "it is a tokenizer, which runs before any corpus is read, so it may learn only from files");

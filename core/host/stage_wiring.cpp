@@ -58,7 +58,7 @@ void HostedStage::create(const Context& context) {
 void HostedStage::check_ports(const Call& call) const {
   if (plugin_.teacher() != nullptr) {
     if (std::ranges::any_of(ports_, &Port::rows)) {
-      throw call.fault("it teaches, so its layers' rows must follow its view");
+      throw call.fault("it is a label source, so its layers' rows must follow its view");
     }
   } else if (!ports_.empty() && plugin_.raw().run == nullptr) {
     throw call.fault("it lacks `run`");

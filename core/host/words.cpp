@@ -7,19 +7,22 @@
 namespace tagline::core {
 namespace {
 
-Cuts cut_at_spaces(std::span<const std::string_view> texts) {
+Tokenization split_at_spaces(std::span<const std::string_view> texts) {
   constexpr std::string_view spaces = " \t\r\n";
-  Cuts cuts;
+  Tokenization tokenization;
   for (const auto text : texts) {
     for (std::size_t begin = text.find_first_not_of(spaces); begin != std::string_view::npos;) {
       const std::size_t end = std::min(text.find_first_of(spaces, begin), text.size());
-      cuts.tokens.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)});
+      tokenization.tokens.push_back(
+          {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)});
       begin = text.find_first_not_of(spaces, end);
     }
-    cuts.sentences.document_starts.push_back(cuts.sentences.document_starts.back() + 1);
-    cuts.sentences.sequence_starts.push_back(static_cast<std::uint32_t>(cuts.tokens.size()));
+    tokenization.sentences.document_starts.push_back(tokenization.sentences.document_starts.back() +
+                                                     1);
+    tokenization.sentences.sequence_starts.push_back(
+        static_cast<std::uint32_t>(tokenization.tokens.size()));
   }
-  return cuts;
+  return tokenization;
 }
 
 }  // namespace
@@ -33,14 +36,15 @@ void normalise_words(const HostedStage& tokenizer, LayerSet& layers, StageScratc
 LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* tokenizer,
                   const Context& context) {
   StageScratch scratch;
-  const Cuts cuts =
-      tokenizer != nullptr ? tokenizer->cut(texts, scratch, context) : cut_at_spaces(texts);
+  const Tokenization tokenization =
+      tokenizer != nullptr ? tokenizer->tokenize(texts, scratch, context) : split_at_spaces(texts);
   ViewData view;
   LayerData words;
   for (std::uint32_t text = 0; text < texts.size(); ++text) {
-    const auto past = cuts.sentences.sequence_starts[cuts.sentences.document_starts[text + 1]];
+    const auto past =
+        tokenization.sentences.sequence_starts[tokenization.sentences.document_starts[text + 1]];
     for (const auto token : Indices(view.sequence_starts.back(), past)) {
-      const auto [begin, end] = cuts.tokens[token];
+      const auto [begin, end] = tokenization.tokens[token];
       words.symbols.push_back(words.dictionary.intern(texts[text].substr(begin, end - begin)));
     }
     view.sequence_starts.push_back(past);
@@ -52,12 +56,12 @@ LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* to
   return layers.find("word");
 }
 
-Cuts HostedStage::cut(std::span<const std::string_view> texts, StageScratch& scratch,
-                      const Context& context) const {
+Tokenization HostedStage::tokenize(std::span<const std::string_view> texts, StageScratch& scratch,
+                                   const Context& context) const {
   Call call(*this, context);
-  Cuts cuts;
-  auto& documents = cuts.sentences.document_starts;
-  auto& sentences = cuts.sentences.sequence_starts;
+  Tokenization tokenization;
+  auto& documents = tokenization.sentences.document_starts;
+  auto& sentences = tokenization.sentences.sequence_starts;
   std::uint32_t reached = 0;  // in the current text
   const auto advance_to = [&](std::size_t text) {
     if (text >= documents.size()) reached = 0;
@@ -66,7 +70,7 @@ Cuts HostedStage::cut(std::span<const std::string_view> texts, StageScratch& scr
   Callback add{
       &call, [&](std::uint32_t text, std::uint32_t count, const Range* tokens) {
         if (text >= texts.size() || text + 1 < documents.size()) {
-          throw call.fault("it cut the texts out of order");
+          throw call.fault("it tokenized the texts out of order");
         }
         advance_to(text);
         const auto is_boundary = [whole = texts[text]](std::uint32_t at) {
@@ -79,8 +83,8 @@ Cuts HostedStage::cut(std::span<const std::string_view> texts, StageScratch& scr
           }
           reached = token.end;
         }
-        cuts.tokens.insert(cuts.tokens.end(), tokens, tokens + count);
-        if (count > 0) sentences.push_back(static_cast<std::uint32_t>(cuts.tokens.size()));
+        tokenization.tokens.insert(tokenization.tokens.end(), tokens, tokens + count);
+        if (count > 0) sentences.push_back(static_cast<std::uint32_t>(tokenization.tokens.size()));
       }};
   const tagline_cuts raw{sizeof raw, &add, decltype(add)::invoke};
   const auto raw_texts = abi_strings(texts);
@@ -88,7 +92,7 @@ Cuts HostedStage::cut(std::span<const std::string_view> texts, StageScratch& scr
                                        static_cast<std::uint32_t>(texts.size()), raw_texts.data(),
                                        &raw, scratch.slot(plugin_)));
   advance_to(texts.size());
-  return cuts;
+  return tokenization;
 }
 
 }  // namespace tagline::core

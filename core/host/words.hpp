@@ -11,7 +11,7 @@ namespace tagline::core {
 void normalise_words(const HostedStage& tokenizer, LayerSet& layers, StageScratch& scratch,
                      const Context& context);
 
-// The normalised words of each text as one sequence. With no tokenizer, texts are cut at spaces.
+// The normalised words of each text as one sequence. With no tokenizer, texts are split at spaces.
 LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* tokenizer,
                   const Context& context);
 

@@ -1,4 +1,4 @@
-// The sizes at which input is cut or refused. docs/reference/formats.md repeats them.
+// The sizes at which input is split or refused. docs/reference/formats.md repeats them.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ inline constexpr std::size_t sentence_tokens = 2'000'000;
 inline constexpr std::size_t sentence_bytes = 256 * mebibyte;
 inline constexpr std::size_t json_depth = 100;
 
-// A document past one of these is cut, and goes on as a new one.
+// A document past one of these is split, and goes on as a new one.
 inline constexpr std::size_t unmarked_document_sentences = 32;
 inline constexpr std::size_t document_lines = 100'000;
 inline constexpr std::size_t document_bytes = 16 * mebibyte;

@@ -25,7 +25,7 @@ class LineSource {
   struct Options {
     std::string encoding = "UTF-8";
     std::string encoding_advice;  // ends the message about bytes that are not in the encoding
-    // A longer line comes in pieces of this size, cut anywhere. With 0, lines come whole.
+    // A longer line comes in pieces of this size, split anywhere. With 0, lines come whole.
     std::size_t piece_bytes = 0;
   };
 

@@ -60,8 +60,8 @@ void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
 void warn_of_faults(const Corpus& corpus, const Context& context) {
   if (corpus.gold_columns.empty()) return;
   const Survey survey = survey_splits(corpus.splits, corpus.gold_columns);
-  for (const Symptom& symptom : diagnose(survey, corpus.spec.name)) {
-    if (!symptom.is_slight) context.warn(symptom.message);
+  for (const DataProblem& problem : diagnose(survey, corpus.spec.name)) {
+    if (!problem.is_slight) context.warn(problem.message);
   }
 }
 

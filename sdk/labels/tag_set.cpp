@@ -41,18 +41,18 @@ struct PrefixedLabel {
 };
 
 std::optional<PrefixedLabel> split_prefix(std::string_view label) {
-  const std::size_t cut = label.find_first_of("-_");
-  std::string_view head = label.substr(0, cut);
+  const std::size_t split = label.find_first_of("-_");
+  std::string_view head = label.substr(0, split);
   // A word in lower case, as in `last_name`, is more likely a type than a prefix.
   const char letter = head.size() == 1 ? capital(head[0]) : '\0';
   if (letter != '\0') head = {&letter, 1};
   const auto* prefix = std::ranges::find(prefixes, head, &Prefix::text);
   if (prefix == prefixes.end()) return std::nullopt;
-  if (cut == std::string_view::npos) {
+  if (split == std::string_view::npos) {
     if (label == "IN") return std::nullopt;  // Penn's tag for prepositions
     return PrefixedLabel{prefix->position, {}};
   }
-  const std::string_view type = label.substr(cut + 1);
+  const std::string_view type = label.substr(split + 1);
   if (type.empty() || type == "O" || type == "o") return std::nullopt;
   return PrefixedLabel{prefix->position, type};
 }
@@ -91,7 +91,7 @@ TagSet::Style style_of(std::span<const std::string_view> labels,
   has_outside = has_outside || (small_os > 0 && are_tags) || small_os > prefixed + others;
   // Beside an O, the remains of tags are no sign of another style.
   if (!has_outside) others += broken;
-  // B M E S cut text into words, but A B and S M L only name classes.
+  // B M E S segment text into words, but A B and S M L only name classes.
   const bool are_classes = !has_outside && !has_type && (others > 0 || !has_begin);
   if (prefixed > 0 && prefixed >= others && !are_classes) return TagSet::Style::prefixed;
   return has_outside ? TagSet::Style::bare : TagSet::Style::plain;

@@ -75,8 +75,8 @@ class ConlluParser final : public SentenceParser {
     }
     const std::string_view id = cells_[conllu::id];
     if (!is_number(id)) {
-      const std::size_t cut = id.find_first_of("-.");
-      if (is_number(id.substr(0, cut)) && is_number(id.substr(cut + 1))) return {};
+      const std::size_t split = id.find_first_of("-.");
+      if (is_number(id.substr(0, split)) && is_number(id.substr(split + 1))) return {};
       return fmt::format("expected an ID such as 3, 3-4 or 3.1 but found '{}'", excerpt(id));
     }
     if (id == "1" && out().has_open_sentence())

@@ -23,7 +23,7 @@ Parser::Parser(const ParserSetup& setup, Names columns)
 
 void Parser::malformed(std::uint64_t line, const std::string& fault) {
   if (!skips_malformed_) {
-    throw Failure("{}:{}: {}; mend the line or set 'malformed: skip' (--malformed skip)",
+    throw Failure("{}:{}: {}; fix the line or set 'malformed: skip' (--malformed skip)",
                   out_.source(), line, fault);
   }
   if (skipped_.count++ > 0) return;

@@ -12,16 +12,16 @@ namespace {
 // Only the word may hold the separator, so the parts around it are taken from the two ends.
 bool split_parts(std::string_view token, char separator, std::size_t word, Cells& parts) {
   for (std::size_t place = 0; place < word; ++place) {
-    const std::size_t cut = token.find(separator, 1);
-    if (cut == std::string_view::npos) return false;
-    parts[place] = token.substr(0, cut);
-    token.remove_prefix(cut + 1);
+    const std::size_t split = token.find(separator, 1);
+    if (split == std::string_view::npos) return false;
+    parts[place] = token.substr(0, split);
+    token.remove_prefix(split + 1);
   }
   for (std::size_t place = parts.size() - 1; place > word; --place) {
-    const std::size_t cut = token.substr(0, token.size() - 1).rfind(separator);
-    if (cut == std::string_view::npos) return false;
-    parts[place] = token.substr(cut + 1);
-    token = token.substr(0, cut);
+    const std::size_t split = token.substr(0, token.size() - 1).rfind(separator);
+    if (split == std::string_view::npos) return false;
+    parts[place] = token.substr(split + 1);
+    token = token.substr(0, split);
   }
   parts[word] = token;
   return !token.empty();

@@ -20,9 +20,9 @@ Names no_columns(const ParserSetup& setup) {
   return {};
 }
 
-// Where to cut text that is longer than a document may be: near the limit, after the end of a
+// Where to split text that is longer than a document may be: near the limit, after the end of a
 // sentence if there is one, else after a line or a word, else between two characters.
-std::size_t best_cut(std::string_view text) {
+std::size_t best_split(std::string_view text) {
   constexpr std::size_t reach = limits::raw_document_bytes / 16;
   constexpr std::size_t earliest = limits::raw_document_bytes - reach;
   const std::string_view near = text.substr(earliest, reach);
@@ -32,9 +32,9 @@ std::size_t best_cut(std::string_view text) {
     const std::size_t found = near.rfind(boundary);
     if (found != std::string_view::npos) return earliest + found + boundary.size();
   }
-  std::size_t cut = limits::raw_document_bytes;
-  while (!starts_code_point(text[cut])) --cut;
-  return cut;
+  std::size_t split = limits::raw_document_bytes;
+  while (!starts_code_point(text[split])) --split;
+  return split;
 }
 
 class TextParser final : public Parser {
@@ -53,7 +53,7 @@ class TextParser final : public Parser {
     }
     paragraph_.append(line.text);
     is_within_line_ = line.goes_on;
-    while (paragraph_.size() > limits::raw_document_bytes) hand_on(best_cut(paragraph_));
+    while (paragraph_.size() > limits::raw_document_bytes) hand_on(best_split(paragraph_));
   }
 
  private:

@@ -17,10 +17,7 @@ class Flattener {
   Flattener(const FormatWriter& writer, const Documents& documents, Layer layer, std::size_t index)
       : writer_(writer), documents_(documents), layer_(layer), index_(index) {
     if (!contains(writer.options().ranked_tags, writer.layer_name(index))) return;
-    std::vector<std::string_view> names;
-    for (const Symbol label : layer.dictionary().symbols())
-      names.push_back(layer.dictionary()[label]);
-    tag_set_ = labels::TagSet::each_alone(names);
+    tag_set_ = labels::TagSet::each_alone(layer.dictionary());
   }
 
   LayerData flatten(std::uint32_t alternative) && {

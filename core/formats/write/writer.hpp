@@ -36,7 +36,7 @@ class Writer {
   virtual std::string header() const { return {}; }
   virtual std::string footer() const { return {}; }
   // Appends one batch; `layers` follow WriteOptions::layers. Called from many threads at once, and
-  // the bytes never depend on where batches were cut.
+  // the bytes never depend on where batches end.
   virtual void write(const Documents& documents, std::span<const Layer> layers,
                      std::string& out) const = 0;
 };

@@ -9,7 +9,7 @@
 namespace tagline::core {
 namespace {
 
-Names print_cuts(const Cuts& cuts) {
+Names print_cuts(const Tokenization& cuts) {
   Names sentences;
   const auto& starts = cuts.sentences.sequence_starts;
   for (std::size_t i = 1; i < starts.size(); ++i) {
@@ -120,7 +120,7 @@ Results Subject::results(const Sample& sample, StageScratch& scratch) const {
   if (stage_->plugin().tokenizer() != nullptr) {
     const Names texts = texts_of(sample);
     const std::vector<std::string_view> views(texts.begin(), texts.end());
-    all["cut"] = print_cuts(stage_->cut(views, scratch, *context_));
+    all["cut"] = print_cuts(stage_->tokenize(views, scratch, *context_));
   }
   if (stage_->plugin().evaluator() != nullptr) {
     all["count"] = print_layer(count(inputs)->get(), true);

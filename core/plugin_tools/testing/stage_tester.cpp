@@ -157,8 +157,8 @@ Layers StageTester::teach(const Layers& data) const {
 
 std::vector<std::vector<std::string>> StageTester::cut(const std::string& text) const {
   const std::string_view whole = text;
-  const core::Cuts cuts = state_->able(state_->stage->plugin().tokenizer(), "tokenize")
-                              .cut({&whole, 1}, *state_->scratch, state_->context);
+  const core::Tokenization cuts = state_->able(state_->stage->plugin().tokenizer(), "tokenize")
+                                      .tokenize({&whole, 1}, *state_->scratch, state_->context);
   const auto& starts = cuts.sentences.sequence_starts;
   std::vector<std::vector<std::string>> sentences(starts.size() - 1);
   for (std::size_t i = 0; i < sentences.size(); ++i) {

@@ -27,9 +27,10 @@ void Compiler::add_waiting() {
   std::vector<std::uint64_t> written;
   for (const auto entry : words.view().sequences()) {
     tokenized.clear();
-    for (const auto unit : words.view().sequence(entry)) cutter_.cut(words.text(unit), tokenized);
+    for (const auto unit : words.view().sequence(entry))
+      splitter_.split(words.text(unit), tokenized);
     written.clear();
-    cutter_.cut(texts[entry], written);
+    splitter_.split(texts[entry], written);
     trie_.add(written, list_);
     if (tokenized != written) trie_.add(tokenized, list_);
     entries_.push_back(descend(root, written));

@@ -14,7 +14,7 @@ namespace tagline::gazetteer {
 // Turns entries into a trie, one list after another.
 class Compiler {
  public:
-  Compiler(Host host, PieceSplitter cutter) : host_(host), cutter_(std::move(cutter)) {}
+  Compiler(Host host, PieceSplitter splitter) : host_(host), splitter_(std::move(splitter)) {}
 
   void add(std::string_view entry);
   // Returns the number of distinct entries in the list that it ends.
@@ -25,7 +25,7 @@ class Compiler {
   void add_waiting();
 
   Host host_;
-  PieceSplitter cutter_;
+  PieceSplitter splitter_;
   TrieWriter trie_;
   std::uint32_t list_ = 0;
   std::vector<std::string> waiting_;  // for the tokenizer, which takes many at a time

@@ -31,7 +31,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
         cldr_list_(config[cldr_places]),
         format_{config[column], config[header]},
         language_(config.language()),
-        cutter_(config[ignore_case], language_),
+        splitter_(config[ignore_case], language_),
         words_(config.reads(from)),
         layers_(config) {
     for (const auto& [name, path] : files_) add_list(name, config.place(lists, names_.size()));
@@ -42,7 +42,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
 
   void train(const Training& training, BlobWriter& blob) const override {
     if (names_.empty()) training.host().warn("it has no 'lists', so it matches nothing");
-    Compiler compiler(training.host(), cutter_);
+    Compiler compiler(training.host(), splitter_);
     std::vector<std::uint64_t> sizes;
     for (std::size_t list = 0; list < names_.size(); ++list) {
       if (list < files_.size()) add_file(files_[list].second, training.host(), compiler);
@@ -62,7 +62,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
 
   void run(const Batch& batch, Output& out) const override {
     const Layer words = batch[words_];
-    auto& matcher = out.scratch().get<Matcher>(trie_, names_.size(), cutter_);
+    auto& matcher = out.scratch().get<Matcher>(trie_, names_.size(), splitter_);
     matcher.read(words.dictionary());
     layers_.write(names_, batch.view(), out,
                   [&](Indices units) { return matcher.match(words, units); });
@@ -111,7 +111,7 @@ class Gazetteer final : public Stage, public LearnsFromFiles, public Inspectable
   std::optional<std::string> cldr_list_;
   ListFormat format_;
   std::string language_;
-  PieceSplitter cutter_;
+  PieceSplitter splitter_;
   std::vector<std::string> names_;  // of the files' lists, then of CLDR's if it is apart
   Reads words_;
   labels::MatchLayers layers_;

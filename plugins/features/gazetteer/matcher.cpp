@@ -8,7 +8,7 @@ void Matcher::read(Dictionary words) {
   for (const Symbol symbol : words.symbols()) {
     Word& word = words_.emplace_back();
     word.first_piece = pieces_.size();
-    cutter_.cut(words[symbol], pieces_);
+    splitter_.split(words[symbol], pieces_);
     word.piece_count = pieces_.size() - word.first_piece;
     word.node = descend(root, pieces_of(word));
   }

@@ -14,8 +14,8 @@ namespace tagline::gazetteer {
 // Finds entries in one batch after another. Each thread has its own.
 class Matcher {
  public:
-  Matcher(const Trie& trie, std::size_t list_count, PieceSplitter cutter)
-      : trie_(trie), cutter_(std::move(cutter)), list_ends_(list_count) {}
+  Matcher(const Trie& trie, std::size_t list_count, PieceSplitter splitter)
+      : trie_(trie), splitter_(std::move(splitter)), list_ends_(list_count) {}
 
   // Does all the work on strings, once for each distinct word of a batch.
   void read(Dictionary words);
@@ -39,7 +39,7 @@ class Matcher {
   void offer(labels::Span match);
 
   const Trie& trie_;
-  PieceSplitter cutter_;
+  PieceSplitter splitter_;
   std::vector<Word> words_;  // for each symbol
   std::vector<std::uint64_t> pieces_;
   std::vector<labels::Span> matches_;

@@ -54,7 +54,7 @@ std::string_view PieceSplitter::normalise(std::string_view written) {
   return normal_;
 }
 
-void PieceSplitter::cut(std::string_view written, std::vector<std::uint64_t>& pieces) {
+void PieceSplitter::split(std::string_view written, std::vector<std::uint64_t>& pieces) {
   std::string_view piece;
   Run run = Run::none;
   for (const CodePoint& c : text::CodePoints(normalise(written))) {

@@ -7,7 +7,7 @@
 
 namespace tagline::gazetteer {
 
-// Entries and text are compared piece by piece, so that it cannot matter where a tokenizer cut.
+// Entries and text are compared piece by piece, so that it cannot matter where a tokenizer split.
 // A piece is a run of letters, a run of digits, or any other single character; so is a letter of a
 // script that has no spaces. "St." and "St ." have the same pieces; "the rapist" and "therapist" do
 // not. The hashes of pieces are part of the model format.
@@ -17,7 +17,7 @@ class PieceSplitter {
       : ignore_case_(ignore_case), language_(language) {}
 
   // Appends the hash of each piece.
-  void cut(std::string_view written, std::vector<std::uint64_t>& pieces);
+  void split(std::string_view written, std::vector<std::uint64_t>& pieces);
 
  private:
   std::string_view normalise(std::string_view written);

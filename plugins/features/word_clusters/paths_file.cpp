@@ -40,7 +40,7 @@ std::vector<Member> read_paths(const Path& file, const Host& host) {
     if (!is_whole || fields[1].empty() ||
         fields[0].find_first_not_of("01") != std::string_view::npos) {
       throw Error(fmt::format(
-          "{}:{}: expected a path of 0s and 1s, a word and perhaps its count, but found '{}'; mend "
+          "{}:{}: expected a path of 0s and 1s, a word and perhaps its count, but found '{}'; fix "
           "the line, or name the file in 'text' if it is text to learn from",
           file.name, number, text::first_code_points(line, 60)));
     }

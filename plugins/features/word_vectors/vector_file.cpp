@@ -62,11 +62,11 @@ class VectorParser {
 
  private:
   void set_dimensions(std::size_t count) {
-    constexpr std::size_t most = 4096;  // finding principal components takes its square
-    if (count < 2 || count > most) {
+    constexpr std::size_t max_size = 4096;  // finding principal components takes its square
+    if (count < 2 || count > max_size) {
       throw fault(fmt::format(
           "expected a word and then 2 to {} numbers, parted by spaces and with decimal points",
-          most));
+          max_size));
     }
     vector_.resize(count);
   }
@@ -107,7 +107,7 @@ class VectorParser {
                     vector_.size(), how));
   }
   Error fault(std::string_view what) const {
-    return Error(fmt::format("{}:{}: {}; mend or remove the line", file_, line_number_, what));
+    return Error(fmt::format("{}:{}: {}; fix or remove the line", file_, line_number_, what));
   }
 
   std::string_view file_;

@@ -65,7 +65,7 @@ class Counter {
     if (schemes_) {
       add(stray_labels, count_strays(gold_) + count_strays(predicted_));
       if (strict_) drop_ill_formed();
-      if (scored < units_.size()) cut_at_unscored_tokens(predicted_sentence_.spans);
+      if (scored < units_.size()) split_at_unscored_tokens(predicted_sentence_.spans);
       pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
     }
     cells_.flush();
@@ -153,7 +153,7 @@ class Counter {
   }
 
   // An unscored token ends a gold span, so it must end a predicted one too.
-  void cut_at_unscored_tokens(std::vector<Span>& spans) const {
+  void split_at_unscored_tokens(std::vector<Span>& spans) const {
     for (const Span span : std::exchange(spans, {})) {
       std::uint32_t begin = span.begin;
       for (std::uint32_t at = span.begin; at <= span.end; ++at) {

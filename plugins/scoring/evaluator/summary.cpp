@@ -18,8 +18,8 @@ Summary::Summary(Dictionary names, std::span<const double> sums, bool brief) {
   for (const Symbol name : names.symbols()) {
     if (sums[name] == 0 || !names[name].starts_with(separator)) continue;
     const std::string_view pair = names[name].substr(1);
-    const std::size_t cut = pair.find(separator);
-    const Confusion cell{pair.substr(0, cut), pair.substr(cut + 1), sums[name]};
+    const std::size_t split = pair.find(separator);
+    const Confusion cell{pair.substr(0, split), pair.substr(split + 1), sums[name]};
     types[cell.gold].gold += cell.count;
     Tally& predicted = types[cell.predicted];
     predicted.predicted += cell.count;

@@ -294,7 +294,7 @@ typedef struct tagline_train_ability {
 
 #define TAGLINE_ABILITY_TEACH "tagline.teach/1"
 
-/* A teacher learns from gold and derives other gold from it, as an aligner does. Its outputs are on
+/* A label source learns from gold and derives other gold, as an aligner does. Its outputs are on
  * the root view and exist only in training, where `learn` and `train_on` may name them. Its `run`
  * is never called. */
 typedef struct tagline_teach_ability {
@@ -317,19 +317,19 @@ typedef struct tagline_cuts {
                              const tagline_range* tokens);
 } tagline_cuts;
 
-/* A tokenizer is the stage named `word`. It cuts raw text into the root view; then, for raw and
+/* A tokenizer is the stage named `word`. It splits raw text into the root view; then, for raw and
  * tokenized input alike, its `run` reads the words as written and writes their normal forms. It
  * has no other layer, and may learn only from files. */
 typedef struct tagline_tokenize_ability {
   uint32_t size;
-  /* The texts are valid UTF-8 and are cut in order. Threads and scratch are as for `run`. */
+  /* The texts are valid UTF-8 and are split in order. Threads and scratch are as for `run`. */
   tagline_status (*cut)(const void* stage, const tagline_host* host, uint32_t count,
                         const tagline_string* texts, const tagline_cuts* cuts, void** scratch);
 } tagline_tokenize_ability;
 
 /* ---- Abilities: scoring and inspecting ----------------------------------------------------- */
 
-/* Takes the same findings twice: as text for people and as numbers for programs. */
+/* Takes the same diagnostics twice: as text for people and as numbers for programs. */
 typedef struct tagline_report {
   uint32_t size;
   void* context;

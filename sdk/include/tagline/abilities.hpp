@@ -90,7 +90,7 @@ class Sentences {
   std::uint32_t text_;
 };
 
-// The stage named `word`: cuts raw text, and gives every word the form that features see.
+// The stage named `word`: splits raw text, and gives every word the form that features see.
 class Tokenizer : public Stage {
  public:
   // `text` is one document, in valid UTF-8.
@@ -116,7 +116,7 @@ class Tokenizer : public Stage {
   Writes normal_;
 };
 
-// Takes the same findings twice: as text for people, and as numbers for `--json`.
+// Takes the same diagnostics twice: as text for people, and as numbers for `--json`.
 class Report {
  public:
   explicit Report(const tagline_report& raw) : raw_(&raw) {}

@@ -25,7 +25,7 @@ class Host {
     detail::check(raw_->progress(raw_->context, done, total, to_abi(measure), value));
   }
 
-  // Results must not depend on it: cut work into a fixed number of tasks and merge them in order.
+  // Results must not depend on it: split work into a fixed number of tasks and merge them in order.
   std::uint32_t thread_count() const { return raw_->thread_count; }
 
   // Calls task(i) for each i below `count`, in parallel, and rethrows the first task's exception.

@@ -28,18 +28,19 @@ inline core::Warn into(Names& warnings) {
 }
 
 // A stand-in for a tokenizer: white space ends a token, and a document is one sentence.
-inline core::Cuts cut_at_spaces(const Documents& documents) {
-  core::Cuts cuts;
-  auto& starts = cuts.sentences.sequence_starts;
+inline core::Tokenization split_at_spaces(const Documents& documents) {
+  core::Tokenization tokenization;
+  auto& starts = tokenization.sentences.sequence_starts;
   for (const std::string_view text : documents.texts()) {
     for (std::size_t end = 0, at = 0; (at = text.find_first_not_of(" \t\n", end)) != text.npos;) {
       end = std::min(text.find_first_of(" \t\n", at), text.size());
-      cuts.tokens.push_back({static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
+      tokenization.tokens.push_back(
+          {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)});
     }
-    if (cuts.tokens.size() > starts.back()) starts.push_back(cuts.tokens.size());
-    cuts.sentences.document_starts.push_back(starts.size() - 1);
+    if (tokenization.tokens.size() > starts.back()) starts.push_back(tokenization.tokens.size());
+    tokenization.sentences.document_starts.push_back(starts.size() - 1);
   }
-  return cuts;
+  return tokenization;
 }
 
 struct Read {
@@ -54,7 +55,7 @@ struct Read {
 
   Read& tokenized() {
     for (Documents& batch : batches) {
-      if (batch.is_raw) core::set_tokens(batch, cut_at_spaces(batch), into(warnings));
+      if (batch.is_raw) core::set_tokens(batch, split_at_spaces(batch), into(warnings));
     }
     return *this;
   }

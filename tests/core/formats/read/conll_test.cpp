@@ -90,7 +90,7 @@ TEST(ConllReader, WarnsOfSpacesAmongTabs) {
 TEST(ConllReader, RefusesOrCountsShortRows) {
   const std::string bytes = "a O\nb\n\nc\n\nd O\n";
   EXPECT_THAT(refusal(bytes, word_ner),
-              HasSubstr("in.txt:2: expected 2 columns (word, ner) but found 1; mend"));
+              HasSubstr("in.txt:2: expected 2 columns (word, ner) but found 1; fix"));
   EXPECT_THAT(refusal("a\tO\n\tO\n", word_ner), HasSubstr(":2: the column 'word' is empty"));
   Read read(bytes, {.format = Format::conll, .columns = {"word", "ner"}, .skip_malformed = true});
   EXPECT_THAT(read.sentences(), ElementsAre("a/O", "d/O"));
