@@ -1,5 +1,7 @@
 #include "core/api/label_files.hpp"
 
+#include <algorithm>
+
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/labeller.hpp"
 #include "core/pipeline/stream.hpp"
@@ -64,11 +66,14 @@ Wants wants_of(const std::vector<ShownLayer>& shown, bool scores) {
 
 Names ranked_layers(const Pipeline& pipeline) {
   Names names;
-  for (const Target& target : pipeline.targets()) {
+  const std::vector<Target> targets = pipeline.targets();
+  for (const std::size_t index : pipeline.wiring().order()) {
+    const PipelineStage& stage = pipeline.stages()[index];
+    const bool is_target = std::ranges::count(targets, stage.name(), &Target::layer) > 0;
+    const auto* ranked = pipeline.wiring().find(nbest_of(stage.name()));
     // A layer of values is itself a ranked list.
-    const auto* ranked = pipeline.wiring().find(nbest_of(target.layer));
-    if (ranked != nullptr && ranked->kinds != TAGLINE_VALUES)
-      names.push_back(nbest_of(target.layer));
+    if (ranked == nullptr || ranked->kinds == TAGLINE_VALUES) continue;
+    if (is_target || (stage.frozen && !stage.is_private())) names.push_back(nbest_of(stage.name()));
   }
   return names;
 }
@@ -94,8 +99,8 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
   for (const auto& name : layers) {
     output.layers.push_back(shown_layer(pipeline, name, inputs[0].options.format));
   }
-  for (const Target& target : pipeline.targets()) {
-    if (target.is_intermediate) output.ranked_tags.push_back(nbest_of(target.layer));
+  for (const PipelineStage& stage : pipeline.stages()) {
+    if (pipeline.is_restated(stage.name())) output.ranked_tags.push_back(nbest_of(stage.name()));
   }
   const auto writer = make_writer(output, context.warner());
   const Labeller labeller(pipeline, wants_of(output.layers, writer->shows_scores()), context);

@@ -183,9 +183,7 @@ void train(const std::string& pipeline, const std::string& model, const Options&
   with_public_errors([&] { session_of(options).train(pipeline, model); });
 }
 
-std::string pipeline_folder() {
-  return with_public_errors([] { return core::data_folder() + "/pipelines"; });
-}
+std::string pipeline_folder() { return with_public_errors(core::recipe_folder); }
 
 std::string version() { return core::tagline_version(); }
 

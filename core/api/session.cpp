@@ -15,17 +15,18 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
   }
 }
 
-Model open_with(const std::string& path, const std::vector<Override>& overrides,
+Model open_with(const std::string& name, const std::vector<Override>& overrides,
                 const Plugins& plugins, const Context& context) {
+  const std::string path = is_recipe(name) ? find_pipeline(Node::scalar(name)) : name;
   const SharedBytes file = map_file(path);
   const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
     return {ModelFile(file, path), overrides, plugins, context};
   }
-  auto pipeline =
-      std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
+  auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins).settings,
+                                             plugins, context);
   if (needs_corpora(*pipeline)) {
-    throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", path);
+    throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", name);
   }
   check_stage_files(*pipeline);
   Trainer(*pipeline, {}, context).train();
@@ -40,14 +41,18 @@ Session::Session(std::uint32_t threads, Listener listener, const Names& plugin_p
       plugins(plugin_paths, context.warner()),
       overrides(std::move(changes)) {}
 
-std::unique_ptr<Pipeline> Session::pipeline(const std::string& path) const {
-  return std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
+PipelineFile Session::read(const std::string& pipeline) const {
+  return read_pipeline(find_pipeline(Node::scalar(pipeline)), overrides, plugins, main_data);
 }
 
-std::uint64_t Session::train(const std::string& path, const std::string& output) const {
-  auto wired = pipeline(path);
+std::uint64_t Session::train(const std::string& pipeline, const std::string& output) const {
+  const auto [settings, paths] = read(pipeline);
+  auto wired = std::make_unique<Pipeline>(settings, plugins, context);
   OutputFile::check(output);
-  refuse_to_overwrite(path, output);
+  for (const auto& path : paths) refuse_to_overwrite(path, output);
+  for (const Node& entry : wired->resolved().at("stages").items) {
+    if (is_frozen(entry)) refuse_to_overwrite(entry.at("source").text, output);
+  }
   for (const auto& file : check_stage_files(*wired)) refuse_to_overwrite(file, output);
   const Corpora corpora = load_corpora(*wired, context);
   for (const auto& [name, corpus] : corpora) {

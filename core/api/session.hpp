@@ -1,11 +1,11 @@
 // Training, opening and scoring, as the program, the C++ library and Python all do them.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/eval/evaluation.hpp"
+#include "core/pipeline/pipeline_file.hpp"
 
 namespace tagline::core {
 
@@ -13,10 +13,11 @@ struct Session {
   Session(std::uint32_t threads, Listener listener, const Names& plugin_paths,
           std::vector<Override> changes);
 
-  std::unique_ptr<Pipeline> pipeline(const std::string& path) const;
+  // A pipeline is named by its path, or is a ready recipe.
+  PipelineFile read(const std::string& pipeline) const;
   // Saves the model, and returns its size. An `output` that cannot be written, or that is one of
   // the inputs, is refused before training starts.
-  std::uint64_t train(const std::string& path, const std::string& output) const;
+  std::uint64_t train(const std::string& pipeline, const std::string& output) const;
   // Also takes a pipeline, if it needs no corpus. With `nbest`, stages rank that many answers.
   Model open(const std::string& path, std::optional<std::uint32_t> nbest = {}) const;
   Model open(ModelFile file) const { return {std::move(file), overrides, plugins, context}; }
@@ -27,6 +28,7 @@ struct Session {
   Context context;
   Plugins plugins;
   std::vector<Override> overrides;
+  Node main_data;  // as for read_pipeline
 };
 
 }  // namespace tagline::core

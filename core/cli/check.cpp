@@ -41,12 +41,14 @@ class CheckReport {
       Names reads;
       for (const core::Read& read : stage.hosted->reads()) {
         if (read.layer != stage.name() && pipeline.wiring().find(read.layer) != nullptr &&
-            !core::contains(reads, read.layer)) {
+            read.layer != core::written_words && !core::contains(reads, read.layer)) {
           reads.push_back(read.layer);
         }
       }
       text_ += fmt::format("  {} ({})", stage.name(), stage.hosted->plugin().name());
-      if (stage.derived) {
+      if (stage.frozen) {
+        text_ += ", frozen";
+      } else if (stage.derived) {
         text_ += fmt::format(", learns {}", stage.derived->layer);
       } else if (const auto& gold = stage.learn) {
         text_ += fmt::format(", learns {}.{}", gold->data, gold->column);
@@ -170,15 +172,14 @@ class CheckReport {
 };
 
 void check(const Arguments& arguments) {
-  const Session session(arguments);
+  const PipelineSession session(arguments);
   // Here warnings are the result, so those of readers and stages go into the report too.
   Names warnings;
   const core::Context context(
       session.context.workers().size(),
       {.warn = [&](const std::string& message) { warnings.push_back(message); }});
-  const core::Pipeline pipeline(
-      core::read_pipeline(arguments.operands()[0], session.overrides, session.plugins),
-      session.plugins, context);
+  const core::Pipeline pipeline(session.read(arguments.operands()[0]).settings, session.plugins,
+                                context);
   const core::Corpora corpora = core::load_corpora(pipeline, context);
   core::Trainer(pipeline, corpora, context).compile_files();
 
@@ -199,10 +200,8 @@ Command check_command() {
   return {"check",
           {"PIPELINE"},
           "Check the wiring and the data without training",
-          with_common_flags({{set_flag(), json_flag()}}),
-          {"tagline check pipelines/starter.yaml",
-           "tagline check pipelines/ner.yaml --set 'data.main={train: my.txt, columns: [word, "
-           "ner]}'"},
+          with_common_flags({pipeline_flags(), {json_flag()}}),
+          {"tagline check my.yaml", "tagline check ner --train my.txt --columns word,_,ner"},
           check};
 }
 

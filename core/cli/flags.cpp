@@ -23,6 +23,14 @@ Flag output_flag(std::string value, std::string help) {
           }};
 }
 
+// A flag's value, which messages will call by the flag's name.
+core::Node from_flag(const std::string& flag, core::Node value) {
+  value.place.source =
+      std::make_shared<const core::Source>(core::Source{.name = "--" + flag, .has_lines = false});
+  for (core::Node& item : value.items) item.place = value.place;
+  return value;
+}
+
 }  // namespace
 
 Flags with_common_flags(std::initializer_list<Flags> groups) {
@@ -78,6 +86,25 @@ Flags output_flags() {
            core::split(labels::scheme_names, '|')}};
 }
 
+Flags pipeline_flags() {
+  Flags flags{{.name = "train",
+               .value = "FILE",
+               .help = "Learn from FILE, in place of all the pipeline's data 'main'; repeatable",
+               .repeats = true},
+              {.name = "dev",
+               .value = "FILE",
+               .help = "With --train: the file to tune on; repeatable",
+               .repeats = true},
+              {.name = "test",
+               .value = "FILE",
+               .help = "With --train: the file that eval will score; repeatable",
+               .repeats = true},
+              {"language", "CODE", "The text's language, such as en or hi"}};
+  for (const Flag& flag : input_flags()) flags.push_back(flag);
+  flags.push_back(set_flag());
+  return flags;
+}
+
 std::vector<core::Override> overrides_of(const Arguments& arguments) try {
   std::vector<core::Override> overrides;
   for (const auto& assignment : arguments.all("set")) {
@@ -92,6 +119,32 @@ Session::Session(const Arguments& arguments)
     : WithConsole{Console(arguments.has("quiet"))},
       core::Session(arguments.number("threads", 1).value_or(0), console.listener(),
                     arguments.all("plugin-path"), overrides_of(arguments)) {}
+
+PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments) {
+  using core::Node;
+  if (const auto code = arguments.find("language")) {
+    overrides.insert(overrides.begin(), {{"language"}, from_flag("language", Node::scalar(*code))});
+  }
+  Node data = from_flag("train", Node::map());
+  for (const char* split : {"train", "dev", "test"}) {
+    if (!arguments.has(split)) continue;
+    if (!arguments.has("train")) {
+      throw UsageError(
+          "--{0} needs --train; to change one split alone, use --set data.main.{0}=FILE", split);
+    }
+    data.set(split, from_flag(split, Node::list(arguments.all(split))));
+  }
+  for (const std::string flag : {"from", "encoding", "malformed"}) {
+    if (const auto value = arguments.find(flag)) {
+      data.set(flag == "from" ? "format" : flag, from_flag(flag, Node::scalar(*value)));
+    }
+  }
+  if (const auto names = arguments.list("columns")) {
+    data.set("columns", from_flag("columns", Node::list(*names)));
+  }
+  if (arguments.has("header")) data.set("header", Node::scalar("true"));
+  if (!data.items.empty()) main_data = std::move(data);
+}
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 

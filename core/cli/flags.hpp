@@ -23,6 +23,8 @@ Flag required_output_flag(std::string value, std::string help);
 Flags reading_flags();
 Flags input_flags();
 Flags output_flags();
+// For a command that takes a PIPELINE: the data to train it on, and `--set`.
+Flags pipeline_flags();
 
 // Those of `--set`.
 std::vector<core::Override> overrides_of(const Arguments& arguments);
@@ -35,6 +37,11 @@ struct WithConsole {
 // What every command works with.
 struct Session : WithConsole, core::Session {
   explicit Session(const Arguments& arguments);
+};
+
+// Also heeds `pipeline_flags`.
+struct PipelineSession : Session {
+  explicit PipelineSession(const Arguments& arguments);
 };
 
 // For messages.

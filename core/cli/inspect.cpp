@@ -58,7 +58,9 @@ void describe_model(const Arguments& arguments, const core::Model& model, std::u
     std::string row = fmt::format(
         "  {:<14} {:<20} {:>9}  {}", stage->name(), hosted.plugin().name() + " " + version,
         hosted.blob() ? describe_size(size) : "",
-        stage->learn ? fmt::format("learnt {}.{}", stage->learn->data, stage->learn->column) : "");
+        stage->learn    ? fmt::format("learnt {}.{}", stage->learn->data, stage->learn->column)
+        : stage->frozen ? "frozen"
+                        : "");
     table += row.erase(row.find_last_not_of(' ') + 1) + "\n";
 
     const core::Diagnostics diagnostics = hosted.inspect(top, context);

@@ -16,20 +16,27 @@ using Schema = nlohmann::ordered_json;
 constexpr std::string_view frame = R"({
   "$schema": "http://json-schema.org/draft-07/schema#",
   "title": "A tagline pipeline",
-  "type": "object", "required": ["stages"], "additionalProperties": false,
+  "type": "object", "additionalProperties": false,
+  "patternProperties": {"^inputs\\+$": {"$ref": "#/definitions/names"}},
+  "if": {"required": ["extends"]},
+  "else": {
+    "required": ["stages"],
+    "properties": {
+      "data": {"additionalProperties": {"$ref": "#/definitions/data"}},
+      "stages": {"minProperties": 1, "additionalProperties": {"$ref": "#/definitions/stage"}}}},
   "properties": {
     "tagline": {"description": "The version of this file's format", "const": 1},
+    "extends": {"description": "The ready recipe, or the file, that this one changes",
+                "type": "string"},
     "language": {"description": "The language of the text, such as en", "type": "string"},
     "seed": {"description": "Seeds all training", "type": "integer", "minimum": 0, "default": 1},
     "jackknife": {
       "description": "Folds in which a stage labels its own training data; 0 turns it off",
       "type": "integer", "minimum": 0, "maximum": 100, "not": {"const": 1}, "default": 5},
     "inputs": {"description": "The layers that the input brings", "$ref": "#/definitions/names"},
-    "data": {"description": "The corpora, by name", "type": "object",
-             "additionalProperties": {"$ref": "#/definitions/data"}},
+    "data": {"description": "The corpora, by name", "type": "object"},
     "stages": {"description": "The stages, by the name of the layer that each writes",
-               "type": "object", "minProperties": 1,
-               "additionalProperties": {"$ref": "#/definitions/stage"}}},
+               "type": "object"}},
   "definitions": {
     "names": {"type": ["string", "array"], "items": {"type": "string"}},
     "data": {
@@ -48,8 +55,9 @@ constexpr std::string_view frame = R"({
         "malformed": {"description": "What a row that cannot be read leads to",
                       "enum": ["error", "skip"]},
         "provides": {"description": "Layers, and the columns that stand for them", "type": "object"}}},
-    "stage": {"type": "object", "required": ["use"],
-              "properties": {"use": {"description": "The plugin"}}}}
+    "stage": {"type": "object", "anyOf": [{"required": ["use"]}, {"required": ["source"]}],
+              "properties": {"use": {"description": "The plugin"},
+                             "source": {"description": "A model to take this stage from, frozen"}}}}
 })";
 
 Schema item_schema(const tagline_option& option) {

@@ -4,7 +4,7 @@ namespace tagline::cli {
 namespace {
 
 void train(const Arguments& arguments) {
-  const Session session(arguments);
+  const PipelineSession session(arguments);
   const std::string output = *arguments.find("output");
   const auto size = session.train(arguments.operands()[0], output);
   session.context.note(fmt::format("wrote {} ({})", output, describe_size(size)));
@@ -14,14 +14,14 @@ void train(const Arguments& arguments) {
 
 Command train_command() {
   const Flag output = required_output_flag("MODEL", "The model file to write");
-  return {"train",
-          {"PIPELINE"},
-          "Train every stage and write one model file",
-          with_common_flags({{output, set_flag()}}),
-          {"tagline train pipelines/starter.yaml -o starter.tagline",
-           "tagline train pipelines/ner.yaml -o my.tagline --set 'data.main={train: my.txt, "
-           "columns: [word, ner]}'"},
-          train};
+  return {
+      "train",
+      {"PIPELINE"},
+      "Train a pipeline file, or a ready recipe, and write one model file",
+      with_common_flags({{output}, pipeline_flags()}),
+      {"tagline train starter -o starter.tagline", "tagline train ner --train my.txt -o my.tagline",
+       "tagline train my.yaml -o my.tagline --set seed=2"},
+      train};
 }
 
 }  // namespace tagline::cli

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/failure.hpp"
@@ -54,6 +55,7 @@ struct Node {
 
   // In a map. A key whose value is null counts as absent.
   const Node* find(std::string_view name) const;
+  Node* find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
   const Node& at(std::string_view name) const;
   Node& set(const std::string& name, Node value);
   void erase(std::string_view name);

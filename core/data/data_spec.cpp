@@ -4,6 +4,7 @@
 
 #include "core/base/files.hpp"
 #include "core/data/catalog.hpp"
+#include "core/data/column_names.hpp"
 #include "core/io/line_source.hpp"
 
 namespace tagline::core {
@@ -121,7 +122,7 @@ ReadOptions DataSpec::read_options(const std::string& path, const Names& needed)
     options.columns = needed;
     std::erase(options.columns, "word");
   } else if (columns.empty()) {
-    throw place.failure("data '{}' needs 'columns', such as [word, pos], to read {}", name, path);
+    name_columns(*this, path, options);
   } else {
     options.columns = columns;
   }
@@ -131,7 +132,7 @@ ReadOptions DataSpec::read_options(const std::string& path, const Names& needed)
 Names DataSpec::offered_columns() const {
   const std::string& path = files.begin()->second.front().path;
   const ReadOptions options = read_options(path, {});
-  Names offered = columns;
+  Names offered = has_positional_columns(options.format) ? options.columns : columns;
   std::erase(offered, "_");
   if (has_positional_columns(options.format)) return offered;
   if (!contains(offered, "word")) offered.emplace_back("word");

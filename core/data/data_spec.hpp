@@ -28,13 +28,15 @@ struct DataSpec {
   Place place;
   std::map<Split, std::vector<DataFile>> files;  // only the splits that it has
   std::optional<Format> format;                  // else each file's ending tells, else conll
-  Names columns;
+  Names columns;                                 // else each file is looked at
   std::string encoding = "UTF-8";
   bool skip_malformed = false;
   bool has_header = false;
   std::map<std::string, std::string, std::less<>> relabel;
   std::map<std::string, std::string> provides;  // layers, and the columns that stand for them
   Names inputs;                                 // the pipeline's
+  Names gold;                                   // the columns that it learns or compares
+  bool has_spans = false;                       // in one of those
 
   bool has(Split split) const { return files.contains(split); }
   // For one of its files, of which the columns `needed` will be used.

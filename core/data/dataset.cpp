@@ -149,10 +149,11 @@ LayerSet Dataset::inputs(const Names& inputs) const {
     if (const LayerPtr column = columns_.find(name)) set.layers[name] = column;
   }
   set.layers["word"] = words_;
+  set.layers[written_words] = columns_.find("word");
   return set;
 }
 
-std::vector<std::uint64_t> Dataset::sentence_hashes() const {
+std::vector<std::uint64_t> Dataset::sentence_hashes(Layer normal) const {
   std::vector<Layer> attributes;
   for (const auto& [name, column] : columns_.layers) {
     if (column->get().kind() == Kind::attributes) attributes.push_back(column->get());
@@ -162,9 +163,9 @@ std::vector<std::uint64_t> Dataset::sentence_hashes() const {
   for (const auto sentence : view().sequences()) {
     words.clear();
     for (const auto token : view().sequence(sentence)) {
-      words.push_back(words_->get().hash(token));
+      words.push_back(normal.hash(token));
       // In a file of features the words are blank, and only attributes tell sentences apart.
-      if (attributes.empty() || words_->get().text(token) != "_") continue;
+      if (attributes.empty() || normal.text(token) != "_") continue;
       for (const Layer layer : attributes) {
         for (const auto item : layer.items(token)) {
           words.push_back(layer.dictionary().hash(layer.symbol(item)));

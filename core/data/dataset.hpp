@@ -46,7 +46,9 @@ class Dataset {
   LayerSet inputs(const Names& inputs) const;
 
   // For each sentence, a hash of its words: the same sentence has the same one in any corpus.
-  std::vector<std::uint64_t> sentence_hashes() const;
+  std::vector<std::uint64_t> sentence_hashes() const { return sentence_hashes(words_->get()); }
+  // The same, if its words were normalised in another way.
+  std::vector<std::uint64_t> sentence_hashes(Layer normal) const;
   // "train.txt:12"
   std::string place_of(std::uint32_t token) const;
   const std::vector<Relabelled>& relabelled() const { return relabelled_; }

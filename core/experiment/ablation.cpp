@@ -88,7 +88,7 @@ class Ablation {
     while (const Node* entry = entry_of(stage)) {
       const HostedStage& old =
           *std::ranges::find(original_.stages(), stage, &PipelineStage::name)->hosted;
-      if (old.plugin().tokenizer() != nullptr) break;
+      if (old.plugin().tokenizer() != nullptr || is_frozen(*entry)) break;
       StageSetup setup = old.setup();
       setup.options = resolve_stage_options(old.plugin(), *entry);
       const HostedStage now(old.plugin(), setup, *context_);

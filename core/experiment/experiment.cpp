@@ -7,7 +7,7 @@
 #include "core/data/catalog.hpp"
 #include "core/eval/evaluation.hpp"
 #include "core/experiment/ablation.hpp"
-#include "core/pipeline/conventions.hpp"
+#include "core/pipeline/pipeline_file.hpp"
 
 namespace tagline::core::experiment {
 namespace {
@@ -28,9 +28,7 @@ void apply_change(const Node& change, Node& pipeline, const Plugins& plugins) {
     throw change.key_place.failure("there is no '{}' under '{}'{}", path[1], path[0],
                                    suggest(path[1], section->keys()));
   }
-  for (const Override& one : spread_over_taggers({path, change}, pipeline, plugins)) {
-    apply(one, pipeline);
-  }
+  change_pipeline({path, change}, pipeline, plugins);
 }
 
 void apply_set(const Node& owner, Node& pipeline, const Plugins& plugins) {
@@ -94,8 +92,9 @@ std::vector<std::vector<Node>> grid_points(const Node* grid) {
 std::vector<Setting> settings_of(const Node& file, const Node& corpus, const Node& variant,
                                  const Plugins& plugins, const Context& context) {
   const Node* path = first_with("pipeline", {&variant, &corpus});
-  Node base = read_pipeline((path != nullptr ? *path : file.at("pipeline")).as_existing_file(), {},
-                            plugins);
+  Node base =
+      read_pipeline(find_pipeline(path != nullptr ? *path : file.at("pipeline")), {}, plugins)
+          .settings;
   apply_set(file, base, plugins);
   apply_corpus(corpus, base, plugins);
   apply_set(variant, base, plugins);
@@ -138,7 +137,7 @@ std::vector<Node> corpora_of(const Node& file, const Plugins& plugins) {
   if (const Node* corpora = file.find("corpora")) {
     return entries_of(*corpora, "corpus", {"data", "language", "pipeline", "set", "leaked"});
   }
-  Node pipeline = read_pipeline(file.at("pipeline").as_existing_file(), {}, plugins);
+  Node pipeline = read_pipeline(find_pipeline(file.at("pipeline")), {}, plugins).settings;
   apply_set(file, pipeline, plugins);
   Names names;
   for (const Node& data : pipeline.at("data").as_map()) {

@@ -30,7 +30,9 @@ void for_each_path(Node& pipeline, const Plugins& plugins,
     for (const Split split : all_splits) visit_values(data, name_of(split), visit);
   });
   visit_values(pipeline, "stages", [&](Node& stage) {
-    if (const Plugin* plugin = plugins.find(stage.at("use").as_text())) {
+    if (is_frozen(stage)) {
+      visit_values(stage, "source", visit);
+    } else if (const Plugin* plugin = plugins.find(stage.at("use").as_text())) {
       for_each_path(stage, *plugin, visit);
     }
   });

@@ -23,6 +23,17 @@ void** StageScratch::slot(const Plugin& plugin) {
   return &memory_;
 }
 
+void HostedStage::rename(const std::string& name,
+                         const std::function<std::string(const std::string&)>& writer) {
+  for (Port& port : ports_) port.layer.replace(0, setup_.name.size(), name);
+  for (Read& read : reads_) {
+    const std::string old = read.layer.substr(0, read.layer.find('.'));
+    read.layer.replace(0, old.size(), writer(old));
+    read.place = setup_.place;
+  }
+  setup_.name = name;
+}
+
 std::string HostedStage::title() const {
   return fmt::format("stage '{}' ({})", name(), plugin_.name());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +15,9 @@
 #include "core/host/receiver.hpp"
 
 namespace tagline::core {
+
+// The layer of words before any tokenizer has normalised them. No stage can have this name.
+inline const std::string written_words = "(written)";
 
 struct StageSetup {
   std::string name;
@@ -98,6 +102,11 @@ class HostedStage {
   const Place& place_of(const tagline_value* option) const;
   const std::vector<Read>& reads() const { return reads_; }
   const std::vector<Port>& ports() const { return ports_; }
+
+  // Gives the stage and its layers another name, unknown to the plugin. `writer` does the same for
+  // the part before the dot in each layer that it reads.
+  void rename(const std::string& name,
+              const std::function<std::string(const std::string&)>& writer);
 
   bool uses_dev() const;
   Blob train(const TrainingJob& job, const Context& context) const;

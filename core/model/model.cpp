@@ -8,6 +8,7 @@
 
 #include "core/base/hash.hpp"
 #include "core/pipeline/conventions.hpp"
+#include "core/pipeline/pipeline_file.hpp"
 
 namespace tagline::core {
 namespace {
@@ -46,6 +47,11 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
     record.set("layout", Node::number(blob->layout));
     record.set("section", file.add_section(blob->data));
   }
+  if (!stage.frozen) return record;
+  record.set("origin", stage.frozen->origin);
+  if (const SharedBytes& hashes = stage.frozen->learnt_sentences; !hashes.bytes.empty()) {
+    record.set("sentence_hashes", file.add_section(hashes));
+  }
   return record;
 }
 
@@ -53,6 +59,7 @@ void check_run_time(const Override& change, const Node& stages, const Plugins& p
   const Names& path = change.path;
   if (path[0] == "data") return;
   if (path[0] == "stages" && path.size() > 2) {
+    const std::string key = path.size() == 3 ? change.appended_key().value_or(path[2]) : path[2];
     const Node* stage = stages.find(path[1]);
     if (stage == nullptr) {
       throw change.value.place.failure("the model has no stage '{}'{}", path[1],
@@ -60,12 +67,12 @@ void check_run_time(const Override& change, const Node& stages, const Plugins& p
     }
     Names known{"use"};
     for (const tagline_option* option : stage_keys(*plugins.find(stage->at("plugin").text))) {
-      if (option->name == path[2] && (option->flags & TAGLINE_OPTION_RUN_TIME) != 0) return;
+      if (option->name == key && (option->flags & TAGLINE_OPTION_RUN_TIME) != 0) return;
       known.emplace_back(option->name);
     }
-    if (!contains(known, path[2])) {
-      throw change.value.place.failure("stage '{}' has no key '{}'{}", path[1], path[2],
-                                       suggest(path[2], known));
+    if (!contains(known, key)) {
+      throw change.value.place.failure("stage '{}' has no key '{}'{}", path[1], key,
+                                       suggest(key, known));
     }
   }
   throw change.value.place.failure(
@@ -120,11 +127,12 @@ void Model::load_stages(const std::vector<Override>& overrides, const Plugins& p
   for (const Override& change : overrides) {
     for (const Override& one : spread_over_taggers(change, settings, plugins)) {
       check_run_time(one, records, plugins);
-      apply(one, settings);
+      change_pipeline(one, settings, plugins);
     }
   }
-  pipeline_ = std::make_unique<Pipeline>(settings, plugins, context);
+  pipeline_ = std::make_unique<Pipeline>(settings, plugins, context, &file_);
   for (const PipelineStage& stage : pipeline_->stages()) {
+    if (stage.frozen) continue;
     const Plugin& plugin = stage.hosted->plugin();
     if (plugin.trainer() != nullptr || records.at(stage.name()).find("section") != nullptr) {
       stage.hosted->load(file_.blob_of(stage.name(), plugin), context);

@@ -24,6 +24,7 @@ std::vector<Override> spread_over_taggers(const Override& change, const Node& pi
   std::vector<Override> changes;
   bool has_tagger = false;
   for (const Node& stage : pipeline.at("stages").as_map()) {
+    if (is_frozen(stage)) continue;
     // A missing plugin passes, so that it is reported as such when the pipeline is wired.
     const Plugin* plugin = plugins.find(stage.at("use").as_text());
     if (plugin != nullptr && !is_tagger(*plugin)) continue;
@@ -41,7 +42,7 @@ std::vector<Override> spread_over_taggers(const Override& change, const Node& pi
 std::vector<Override> nbest_overrides(const Pipeline& pipeline, std::uint32_t count) {
   std::vector<Override> changes;
   for (const PipelineStage& stage : pipeline.stages()) {
-    if (stage.hosted->setup().options.find("nbest") == nullptr) continue;
+    if (stage.is_private() || stage.hosted->setup().options.find("nbest") == nullptr) continue;
     if (pipeline.wiring().is_read(nbest_of(stage.name()))) continue;
     changes.push_back(parse_override(fmt::format("stages.{}.nbest={}", stage.name(), count)));
   }

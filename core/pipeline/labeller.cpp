@@ -61,6 +61,7 @@ LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
   std::erase_if(layers.layers, [&](const auto& column) {
     return column.first != "word" && !contains(pipeline_->inputs(), column.first);
   });
+  layers.layers[written_words] = columns.find("word");
   layers.layers.insert(provided_.layers.begin(), provided_.layers.end());
   for (const Step& step : plan_) {
     pipeline_->stages()[step.stage].hosted->run(layers, step.wanted, scratches[step.stage],

@@ -16,6 +16,34 @@ const SharedBytes& ModelFile::section(const Node& number) const {
   return sections_[number.as_integer(1, std::ssize(sections_) - 1)];
 }
 
+Node ModelFile::origin_of(const std::string& stage) const {
+  if (const Node* frozen = manifest_.at("stages").at(stage).find("origin")) return *frozen;
+  const Node& pipeline = manifest_.at("pipeline");
+  Node origin = Node::map();
+  origin.set("name", Node::scalar(stage));
+  for (const char* key : {"language", "inputs"}) origin.set(key, pipeline.at(key));
+  origin.set("options", pipeline.at("stages").at(stage));
+  origin.set("reads", Node::map());
+  return origin;
+}
+
+SharedBytes ModelFile::learnt_sentences(const std::string& stage) const {
+  const Node* record = &manifest_.at("stages").at(stage);
+  if (record->find("origin") == nullptr) {
+    const Node& entries = manifest_.at("pipeline").at("stages");
+    const Node* learn = entries.at(stage).find("learn");
+    if (learn == nullptr) return {};
+    const auto owner = [](const Node& gold) { return gold.text.substr(0, gold.text.find('.')); };
+    const Node* label_source = entries.find(owner(*learn));
+    if (label_source != nullptr && manifest_.at("data").find(owner(*learn)) == nullptr) {
+      learn = &label_source->at("learn");
+    }
+    record = &manifest_.at("data").at(owner(*learn));
+  }
+  const Node* number = record->find("sentence_hashes");
+  return number != nullptr ? section(*number) : SharedBytes{};
+}
+
 const Plugin& ModelFile::plugin_of(const std::string& stage, const Plugins& plugins) const {
   const Node& record = manifest_.at("stages").at(stage);
   const std::string& name = record.at("plugin").as_text();
@@ -29,7 +57,7 @@ const Plugin& ModelFile::plugin_of(const std::string& stage, const Plugins& plug
   }
   Names known{"use"};
   for (const tagline_option* option : stage_keys(*plugin)) known.emplace_back(option->name);
-  for (const auto& key : manifest_.at("pipeline").at("stages").at(stage).keys()) {
+  for (const auto& key : origin_of(stage).at("options").keys()) {
     if (contains(known, key)) continue;
     throw record.place.failure(
         "stage '{}' was made with version {} of the plugin '{}', and version {} in {} is too old "
@@ -57,6 +85,13 @@ Blob ModelFile::blob_of(const std::string& stage, const Plugin& plugin) const {
 }
 
 Node ModelFile::add_section(SharedBytes bytes) {
+  // Frozen stages that learnt from one corpus share its hashes.
+  for (std::size_t number = 1; number < sections_.size(); ++number) {
+    const std::string_view old = sections_[number].bytes;
+    if (old.data() == bytes.bytes.data() && old.size() == bytes.bytes.size()) {
+      return Node::number(number);
+    }
+  }
   sections_.push_back(std::move(bytes));
   return Node::number(sections_.size() - 1);
 }

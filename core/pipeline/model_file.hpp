@@ -20,6 +20,11 @@ class ModelFile {
   // Versions, the resolved pipeline, and the size and checksum of each corpus and stage.
   const Node& manifest() const { return manifest_; }
   const SharedBytes& section(const Node& number) const;
+  // How a stage was set up: its `name`, `language`, `inputs` and `options`, and under `reads`, this
+  // model's name for each stage that it knows by another.
+  Node origin_of(const std::string& stage) const;
+  // The sorted hashes of the sentences whose gold it learnt.
+  SharedBytes learnt_sentences(const std::string& stage) const;
   // Fails if a stage's plugin is missing, or too old to know its options.
   const Plugin& plugin_of(const std::string& stage, const Plugins& plugins) const;
   // Refuses what another plugin, or a later version of this one, has written.

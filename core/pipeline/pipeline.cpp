@@ -4,14 +4,13 @@
 #include <cctype>
 #include <limits>
 
-#include "core/config/yaml.hpp"
 #include "core/data/catalog.hpp"
-#include "core/pipeline/conventions.hpp"
+#include "core/pipeline/frozen_stages.hpp"
+#include "core/pipeline/pipeline_file.hpp"
 
 namespace tagline::core {
 namespace {
 
-constexpr std::int64_t pipeline_version = 1;
 constexpr std::size_t max_stages = 1000;
 
 // Names appear in templates, in `stage.port`, in `--layers a,b` and in `--set a.b=c`.
@@ -28,9 +27,9 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
   if (!entry.is_map()) throw entry.expected("a mapping, such as {use: PLUGIN}");
   if (entry.find("use") == nullptr) {
     for (const Node& item : entry.items) {
-      if (!suggest(item.key, {"use"}).ends_with('?')) continue;
-      throw item.key_place.failure("stage '{}' has no key '{}'; did you mean 'use'?", entry.key,
-                                   item.key);
+      const std::string hint = suggest(item.key, {"use", "source"});
+      if (!hint.ends_with('?')) continue;
+      throw item.key_place.failure("stage '{}' has no key '{}'{}", entry.key, item.key, hint);
     }
   }
   const Node& use = entry.at("use");
@@ -55,23 +54,15 @@ Node resolve_stage_options(const Plugin& plugin, Node stage) {
   return resolve_options(plugin, stage);
 }
 
-Node read_pipeline(const std::string& path, const std::vector<Override>& overrides,
-                   const Plugins& plugins) {
-  Node file = read_yaml(path);
-  if (!file.is_map()) {
-    throw Failure("{}: is not a pipeline file, which is a YAML mapping with the key 'stages'",
-                  path);
-  }
-  for (const Override& change : overrides) {
-    for (const Override& one : spread_over_taggers(change, file, plugins)) apply(one, file);
-  }
-  return file;
-}
-
-Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& context) {
+Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& context,
+                   const ModelFile* saved) {
   if (const Node* node = file.find("tagline")) node->as_version("pipeline", pipeline_version);
-  file.allow_only({"tagline", "language", "seed", "jackknife", "inputs", "data", "stages"},
-                  "a pipeline");
+  file.allow_only(
+      {"tagline", "extends", "language", "seed", "jackknife", "inputs", "data", "stages"},
+      "a pipeline");
+  if (const Node* node = file.find("extends")) {
+    throw node->place.failure("'extends' can be given only in a pipeline's own file");
+  }
   if (const Node* node = file.find("language")) language_ = node->as_text();
   if (const Node* node = file.find("seed")) {
     seed_ = node->as_integer(0, std::numeric_limits<std::int64_t>::max());
@@ -105,7 +96,15 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
     throw entries.key_place.failure("a pipeline needs from 1 to {} stages", max_stages);
   }
   resolved_.set("stages", Node::map());
-  for (const Node& entry : entries.items) add_stage(entry, plugins, context);
+  FrozenStages frozen(entries, saved, plugins, context);
+  for (const Node& entry : frozen.entries().items) {
+    check_name(entry.key, entry.key_place);
+    if (is_frozen(entry)) {
+      resolved_.items.back().set(entry.key, frozen.add(entry, stages_));
+    } else {
+      add_stage(entry, plugins, context);
+    }
+  }
   std::vector<const HostedStage*> hosted;
   hosted.reserve(stages_.size());
   for (const PipelineStage& stage : stages_) hosted.push_back(stage.hosted.get());
@@ -117,7 +116,6 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
 }
 
 void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Context& context) {
-  check_name(entry.key, entry.key_place);
   const Plugin& plugin = find_plugin(entry, plugins);
   if (plugin.tokenizer() != nullptr && entry.key != "word") {
     throw entry.key_place.failure("stage '{}' is a tokenizer, so it must be named 'word'",
@@ -163,6 +161,7 @@ void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Contex
 
 void Pipeline::find_gold(std::size_t index) {
   PipelineStage& stage = stages_[index];
+  if (stage.frozen) return;
   const Node& entry = resolved_.at("stages").at(stage.name());
   const Node* learn = entry.find("learn");
   const Node* train_on = entry.find("train_on");
@@ -257,6 +256,16 @@ void Pipeline::check_views() const {
 DataSpec Pipeline::data(const std::string& name) const {
   DataSpec spec = parse_data_spec(resolved_.at("data").at(name));
   spec.inputs = inputs_;
+  const auto add_gold = [&](const GoldColumn& gold) {
+    if (gold.data == name && !contains(spec.gold, gold.column)) spec.gold.push_back(gold.column);
+  };
+  for (const PipelineStage& stage : stages_) {
+    if (stage.learn) add_gold(*stage.learn);
+    for (const Target& target : stage.compare) add_gold(target.gold);
+  }
+  for (const Target& target : targets()) {
+    spec.has_spans = spec.has_spans || (target.gold.data == name && target.is_intermediate);
+  }
   return spec;
 }
 

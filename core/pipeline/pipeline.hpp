@@ -9,6 +9,7 @@
 #include "core/config/overrides.hpp"
 #include "core/data/data_spec.hpp"
 #include "core/host/plugins.hpp"
+#include "core/pipeline/model_file.hpp"
 #include "core/pipeline/wiring.hpp"
 
 namespace tagline::core {
@@ -38,6 +39,18 @@ struct DerivedTarget {
   Node train_on;  // a mapping from predicted layers to the label_source's that replace them
 };
 
+// What a stage that comes from a saved model brings with it.
+struct Frozen {
+  Node origin;                   // as ModelFile::origin_of, in this pipeline's names
+  SharedBytes learnt_sentences;  // their sorted hashes
+  std::string entry;             // the stage that says `source`: this one, or one that needs it
+};
+
+// Whether a stage's entry names a saved model in place of a plugin.
+inline bool is_frozen(const Node& entry) {
+  return entry.is_map() && entry.find("use") == nullptr && entry.find("source") != nullptr;
+}
+
 // A stage, with the keys of its entry that are the runner's rather than the plugin's.
 struct PipelineStage {
   std::unique_ptr<HostedStage> hosted;
@@ -46,14 +59,22 @@ struct PipelineStage {
   Names fit;
   std::optional<Node> continue_from;
   std::vector<Target> compare;
+  std::optional<Frozen> frozen;  // so it is already loaded
 
   const std::string& name() const { return hosted->name(); }
+  // It has no entry, and is there only for a frozen stage that reads it.
+  bool is_private() const { return frozen && frozen->entry != name(); }
+  bool learns_from(std::uint32_t what) const {
+    return !frozen && hosted->plugin().learns_from(what);
+  }
 };
 
 // A pipeline file, checked and wired. Making one reads no data.
 class Pipeline {
  public:
-  Pipeline(const Node& file, const Plugins& plugins, const Context& context);
+  // Frozen stages come from their sources, or else from the model in which this one was `saved`.
+  Pipeline(const Node& file, const Plugins& plugins, const Context& context,
+           const ModelFile* saved = nullptr);
 
   // The file with nothing left implicit, as a model keeps it.
   const Node& resolved() const { return resolved_; }
@@ -73,8 +94,10 @@ class Pipeline {
 
   // Every learnt layer but a first pass, and every layer of spans that restates one.
   std::vector<Target> targets() const;
-  // What the user is after: the sentences' targets that are not intermediate, and layers that no
-  // stage reads; failing those, every layer of spans.
+  // Whether another layer says the same, as spans do of tags.
+  bool is_restated(const std::string& layer) const;
+  // What the user is after: the sentences' targets and frozen layers that none restates, and layers
+  // that no stage reads; failing those, every layer of spans.
   Names results() const;
 
  private:
@@ -102,9 +125,5 @@ Names inputs_for(const Pipeline& pipeline, const Wants& wants);
 
 // As `resolve_options`, with each path written as `corpus:NAME/FILE` found in the catalogue.
 Node resolve_stage_options(const Plugin& plugin, Node stage);
-
-// Reads a pipeline file and applies `--set`.
-Node read_pipeline(const std::string& path, const std::vector<Override>& overrides,
-                   const Plugins& plugins);
 
 }  // namespace tagline::core

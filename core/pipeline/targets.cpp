@@ -89,6 +89,13 @@ std::vector<Target> Pipeline::targets() const {
   return targets;
 }
 
+bool Pipeline::is_restated(const std::string& layer) const {
+  return std::ranges::any_of(stages_, [&](const PipelineStage& stage) {
+    const Read* read = restated_by(stage);
+    return read != nullptr && read->layer == layer && !stage.is_private();
+  });
+}
+
 Names Pipeline::results() const {
   const auto all_targets = targets();
   Names names;
@@ -96,6 +103,11 @@ Names Pipeline::results() const {
     const std::string& name = stages_[index].name();
     const auto* layer = wiring_->find(name);
     if (layer == nullptr || layer->kinds == TAGLINE_ATTRIBUTES || name == "word") continue;
+    if (stages_[index].is_private()) continue;
+    if (stages_[index].frozen && layer->view.empty()) {
+      if (!is_restated(name)) names.push_back(name);
+      continue;
+    }
     const auto target = std::ranges::find(all_targets, name, &Target::layer);
     const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
       return wiring_->is_read(port.layer) || wiring_->is_derived_gold(port.layer);

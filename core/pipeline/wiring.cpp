@@ -24,12 +24,13 @@ std::string describe_view(const std::string& view) {
 Wiring::Wiring(std::vector<const HostedStage*> stages, const Names& inputs)
     : stages_(std::move(stages)), views_(stages_.size()) {
   for (const auto& input : inputs) layers_[input].kinds = TAGLINE_LABELS | TAGLINE_ATTRIBUTES;
-  layers_["word"].kinds = TAGLINE_LABELS;
+  layers_["word"].kinds = layers_[written_words].kinds = TAGLINE_LABELS;
   for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
     const auto& ports = stages_[stage]->ports();
     for (std::size_t port = 0; port < ports.size(); ++port) {
       const std::string& layer = ports[port].layer;
-      if (layers_.contains(layer) && stages_[stage]->plugin().tokenizer() == nullptr) {
+      if (layers_.contains(layer) &&
+          (layer != "word" || stages_[stage]->plugin().tokenizer() == nullptr)) {
         throw stages_[stage]->setup().place.failure(
             "'{}' is an input, so no stage may write it; rename the stage{}", layer,
             layer == "word" ? ", or use a tokenizer" : ", or take it out of 'inputs'");
@@ -53,7 +54,9 @@ const Wiring::LayerInfo* Wiring::find(std::string_view layer) const {
 
 Names Wiring::layers() const {
   Names names;
-  for (const auto& [name, info] : layers_) names.push_back(name);
+  for (const auto& [name, info] : layers_) {
+    if (name != written_words && name.find('/') == std::string::npos) names.push_back(name);
+  }
   return names;
 }
 

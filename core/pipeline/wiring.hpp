@@ -38,6 +38,7 @@ class Wiring {
   // written.
   const std::vector<std::size_t>& order() const { return order_; }
   const LayerInfo* find(std::string_view layer) const;
+  // Those that a user may name.
   Names layers() const;
   bool is_read(std::string_view layer) const;
   // Whether a label source writes it, so that it exists only in training.

@@ -1,1 +1,2 @@
-tagline_core_library(train SOURCES corpora.cpp jackknife.cpp trainer.cpp USES pipeline)
+tagline_core_library(train SOURCES corpora.cpp jackknife.cpp seen_sentences.cpp trainer.cpp
+                     USES pipeline)

@@ -4,6 +4,7 @@
 
 #include "core/data/data_check.hpp"
 #include "core/host/words.hpp"
+#include "core/train/seen_sentences.hpp"
 
 namespace tagline::core {
 namespace {
@@ -48,7 +49,7 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
 void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
   for (const PipelineStage& stage : pipeline.stages()) {
     HostedStage& hosted = *stage.hosted;
-    if (&hosted != pipeline.tokenizer() || hosted.plugin().trainer() == nullptr) continue;
+    if (&hosted != pipeline.tokenizer() || !stage.learns_from(TAGLINE_LEARNS_FROM_FILES)) continue;
     const TrainingJob job{
         .task = hosted.name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
           return words_of(texts, nullptr, context);
@@ -65,11 +66,21 @@ void warn_of_faults(const Corpus& corpus, const Context& context) {
   }
 }
 
+// Where there was a choice.
+void note_columns(const DataSpec& spec, const Context& context) {
+  if (!spec.columns.empty() || !spec.has(Split::train)) return;
+  const DataFile& file = spec.files.at(Split::train)[0];
+  if (const Names columns = spec.read_options(file.path, {}).columns; columns.size() > 2) {
+    context.note(fmt::format("{}: read as the columns {}", file.path, join(columns, ",")));
+  }
+}
+
 }  // namespace
 
 Names check_stage_files(const Pipeline& pipeline) {
   Names paths;
   for (const PipelineStage& stage : pipeline.stages()) {
+    if (stage.frozen) continue;
     const Names own = check_option_files(stage.hosted->plugin(), stage.hosted->setup().options);
     paths.insert(paths.end(), own.begin(), own.end());
     if (stage.continue_from) stage.continue_from->as_existing_file();
@@ -79,7 +90,7 @@ Names check_stage_files(const Pipeline& pipeline) {
 
 bool needs_corpora(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.stages(), [](const PipelineStage& stage) {
-    return stage.learn || stage.hosted->plugin().learns_from(TAGLINE_LEARNS_FROM_TEXT);
+    return stage.learn || stage.learns_from(TAGLINE_LEARNS_FROM_TEXT);
   });
 }
 
@@ -87,7 +98,7 @@ Names training_data(const PipelineStage& stage, const Corpora& corpora) {
   if (stage.learn) return {stage.learn->data};
   Names names = stage.fit;
   std::erase_if(names, [&](const auto& name) { return !corpora.at(name).spec.has(Split::train); });
-  if (names.empty() && stage.hosted->plugin().learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
+  if (names.empty() && stage.learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
     throw stage.hosted->setup().place.failure(
         "{} is fitted on training text, but has none; add an entry with 'train' under 'data'",
         stage.hosted->title());
@@ -131,8 +142,10 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
                                      files[0].path);
       }
     }
+    note_columns(corpus.spec, context);
     warn_of_faults(corpus, context);
   }
+  warn_of_seen_sentences(pipeline, corpora, context);
   return corpora;
 }
 

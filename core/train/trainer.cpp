@@ -92,8 +92,8 @@ void Trainer::train() {
   // Stages that only read files go first: they are quick, and a bad file should not wait its turn.
   compile_files();
   for (const std::size_t index : pipeline_->wiring().order()) {
-    const Plugin& plugin = pipeline_->stages()[index].hosted->plugin();
-    if (plugin.trainer() != nullptr && !plugin.learns_from(TAGLINE_LEARNS_FROM_FILES)) {
+    const HostedStage& stage = *pipeline_->stages()[index].hosted;
+    if (stage.plugin().trainer() != nullptr && !stage.blob()) {
       train_stage(index);
     }
   }

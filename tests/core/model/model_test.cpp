@@ -4,6 +4,7 @@
 
 #include "core/config/yaml.hpp"
 #include "core/pipeline/labeller.hpp"
+#include "core/pipeline/pipeline_file.hpp"
 #include "core/train/trainer.hpp"
 #include "tests/support/files.hpp"
 
@@ -19,8 +20,8 @@ class ModelTest : public ::testing::Test {
   Model train(const std::string& path, const Names& settings = {}) const {
     std::vector<Override> overrides;
     for (const auto& setting : settings) overrides.push_back(parse_override(setting));
-    auto pipeline =
-        std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins), plugins, context);
+    auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins).settings,
+                                               plugins, context);
     const Corpora corpora = load_corpora(*pipeline, context);
     Trainer(*pipeline, corpora, context).train();
     return {std::move(pipeline), corpora};
@@ -112,7 +113,7 @@ stages:
   draft: {use: crf, learn: a.pos, features: [word]}
   pos: {use: crf, learn: a.pos, features: [draft]}
 )" + more);
-    return Pipeline(read_pipeline(path, {}, plugins), plugins, context).results();
+    return Pipeline(read_pipeline(path, {}, plugins).settings, plugins, context).results();
   };
   EXPECT_EQ(results(""), Names{"pos"});
   EXPECT_EQ(results("  chunk: {use: crf, learn: a.chunk, features: [draft]}\n"),

@@ -164,7 +164,8 @@ class Model {
   std::shared_ptr<const State> state_;
 };
 
-// As `tagline train PIPELINE -o MODEL`. A failure leaves an earlier file of that name as it was.
+// As `tagline train PIPELINE -o MODEL`, so `pipeline` may be a ready recipe's name. A failure
+// leaves an earlier file of that name as it was.
 void train(const std::string& pipeline, const std::string& model, const Options& options = {});
 
 // Where the ready pipelines are, such as starter.yaml.

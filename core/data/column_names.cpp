@@ -1,0 +1,153 @@
+#include "core/data/column_names.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <tagline/labels/tags.hpp>
+
+#include "core/io/cells.hpp"
+#include "core/io/line_source.hpp"
+#include "core/io/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+constexpr std::size_t rows_to_sample = 2000;
+
+// The first rows of a file.
+struct Sample {
+  std::vector<Names> rows;
+  std::uint64_t first_line = 0;
+  std::size_t width = 0;  // the usual number of cells
+
+  std::vector<std::string_view> column(std::size_t place) const {
+    std::vector<std::string_view> cells;
+    for (const Names& row : rows) {
+      if (row.size() == width) cells.emplace_back(row[place]);
+    }
+    return cells;
+  }
+};
+
+Sample read_sample(const std::string& path, const ReadOptions& options) {
+  LineSource source(path, {.encoding = options.encoding,
+                           .encoding_advice = "; give its encoding with --encoding or 'encoding'"});
+  Sample sample;
+  std::map<std::size_t, std::size_t> widths;
+  Cells cells;
+  for (Line line; sample.rows.size() < rows_to_sample && source.next(line);) {
+    const std::string_view text = trimmed(line.text);
+    if (text.empty()) continue;
+    if (text.starts_with("# ") || text.starts_with("-DOCSTART-")) continue;
+    const bool uses_tabs = options.format == Format::table || text.find('\t') != text.npos;
+    uses_tabs ? split_at_tabs(text, cells) : split_at_blanks(text, cells);
+    if (sample.rows.empty()) sample.first_line = line.number;
+    Names& row = sample.rows.emplace_back();
+    for (const auto cell : cells) row.emplace_back(trimmed(cell));
+    if (++widths[row.size()] > widths[sample.width]) sample.width = row.size();
+  }
+  return sample;
+}
+
+// Empty unless the row is a header. A column that is not needed keeps its own name.
+Names names_in_header(const Names& row, const Names& needed, const Names& gold) {
+  const std::map<std::string, Names> synonyms{
+      {"word", {"words", "token", "tokens", "form", "text"}},
+      {"pos", {"upos", "pos_tag", "pos_tags", "postag"}},
+      {"chunk", {"chunk_tag", "chunk_tags"}},
+      {"ner", {"ner_tag", "ner_tags", "ne", "entity"}}};
+  const Names generic{"tag", "tags", "label", "labels"};
+  Names names;
+  for (const auto& cell : row) {
+    const std::string name = contains(needed, cell) ? cell : ascii_lower(cell);
+    names.push_back(name.empty() || contains(names, name) ? "_" : name);
+  }
+  const auto rename = [&](const std::string& name, const Names& others) {
+    const auto found = std::ranges::find_first_of(names, others);
+    if (!contains(names, name) && found != names.end()) *found = name;
+  };
+  for (const auto& [name, others] : synonyms) rename(name, others);
+  if (gold.size() == 1) rename(gold[0], generic);
+  const auto is_known = [&](const std::string& name) {
+    return contains(needed, name) || synonyms.contains(name) || contains(generic, name);
+  };
+  return contains(names, "word") && std::ranges::count_if(names, is_known) > 1 ? names : Names{};
+}
+
+bool has_span_tags(const std::vector<std::string_view>& cells) {
+  std::map<std::string_view, std::uint64_t> counts;
+  for (const auto cell : cells) ++counts[cell];
+  std::vector<std::string_view> names;
+  std::vector<std::uint64_t> numbers;
+  for (const auto& [name, count] : counts) {
+    names.push_back(name);
+    numbers.push_back(count);
+  }
+  return labels::TagSet(names, numbers).style() == labels::TagSet::Style::prefixed;
+}
+
+// Why the first column may not be the word, or the last the label; or "".
+std::string doubt_about(const Sample& sample, const DataSpec& spec, Format format) {
+  const auto first = sample.column(0);
+  const auto last = sample.column(sample.width - 1);
+  const auto are_numbers = [](const auto& cells) {
+    return 10 * std::ranges::count_if(cells, is_number) > 9 * std::ssize(cells);
+  };
+  if (format == Format::table) return "it has more columns than are needed";
+  if (are_numbers(first)) return "the first holds numbers, not words";
+  if (are_numbers(last)) return "the last holds numbers, not labels";
+  if (spec.has_spans && has_span_tags(last)) return "";
+  for (std::size_t place = 1; place + 1 < sample.width; ++place) {
+    if (spec.has_spans && has_span_tags(sample.column(place))) {
+      return fmt::format("the span tags are in column {}, not the last", place + 1);
+    }
+  }
+  if (std::set(last.begin(), last.end()).size() == 1 && last[0] != "O") {
+    return "the last is the same in every row";
+  }
+  return "";
+}
+
+}  // namespace
+
+void name_columns(const DataSpec& spec, const std::string& path, ReadOptions& options) {
+  Names needed{"word"};
+  for (const Names& names : {spec.inputs, spec.gold}) {
+    for (const auto& name : names) {
+      if (!contains(needed, name)) needed.push_back(name);
+    }
+  }
+  const auto refusal = [&](std::string_view why) {
+    return Failure(
+        "{}: cannot tell which column is which: {}; name them in order, with _ for any to skip, as "
+        "in --columns {} or 'columns: [{}]'",
+        path, why, join(needed, ","), join(needed));
+  };
+  if (options.format == Format::slash) {
+    options.columns = needed;
+    return;
+  }
+  if (!std::filesystem::is_regular_file(path)) throw refusal("a pipe cannot be read twice");
+  Sample sample = read_sample(path, options);
+  options.columns = needed;
+  if (sample.rows.empty()) return;
+  if (const Names names = names_in_header(sample.rows[0], needed, spec.gold); !names.empty()) {
+    options.columns = names;
+    options.has_header = options.has_header || sample.first_line == 1;
+    return;
+  }
+  if (options.has_header) sample.rows.erase(sample.rows.begin());
+  if (sample.rows.size() - sample.column(0).size() > 2 + sample.rows.size() / 10) {
+    throw refusal("its rows differ in their number of cells");
+  }
+  // With too few, the reader names the line.
+  if (sample.width <= needed.size() || sample.rows.empty()) return;
+  if (needed.size() > 2) {
+    throw refusal(fmt::format("it has {}, and {} are needed", sample.width, needed.size()));
+  }
+  if (const auto why = doubt_about(sample, spec, options.format); !why.empty()) throw refusal(why);
+  options.columns.insert(options.columns.begin() + 1, sample.width - needed.size(), "_");
+}
+
+}  // namespace tagline::core
