@@ -1,5 +1,5 @@
 # Chunks, in any language. The input brings POS. To learn from your own corpus:
-#   tagline train pipelines/chunk.yaml -o my.tagline --set 'data.main={train: my.txt, columns: [word, pos, chunk]}'
+#   tagline train chunk --train my.txt -o my.tagline
 tagline: 1
 inputs: [word, pos]
 data:

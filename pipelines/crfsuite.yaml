@@ -1,5 +1,5 @@
 # Trains on CRFsuite's feature files as they are:
-#   tagline train pipelines/crfsuite.yaml -o my.tagline --set data.main.train=train.crfsuite
+#   tagline train crfsuite --train train.crfsuite -o my.tagline
 #   tagline run my.tagline test.crfsuite --from crfsuite
 tagline: 1
 inputs: [attributes]

@@ -1,4 +1,4 @@
-# Raw Devanagari text -> POS and chunks -> entities, with induced features. See docs/hindi-ner.md.
+# Raw Devanagari text -> POS and chunks -> entities. See docs/tutorials/hindi-ner.md.
 tagline: 1
 language: hi
 jackknife: 0  # syntax and entities are learnt from different corpora
@@ -38,9 +38,8 @@ stages:
     use: crf
     learn: entities.ner
     scheme: bilou
-    margin: 8  # this and the dropout keep the chosen features from overfitting
+    margin: 8  # this and the dropout keep so many features from overfitting
     dropout: 0.35
-    induce: 28000  # features, chosen from these templates and conjunctions of them
     features:
       - word[0]
       - form.normal[-2..2]
@@ -56,4 +55,7 @@ stages:
       - pos.marginals[0]
       - chunk_tags[0..1]
       - clusters[-1..1]
+      - form.normal[-1]|form.normal[0]
+      - form.normal[0]|form.normal[1]
+      - form.brief[-1]|form.brief[0]|form.brief[1]
   ner: {use: bilou, from: ner_tags}

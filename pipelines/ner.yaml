@@ -1,6 +1,6 @@
 # Named entities, in any language. To learn from your own corpus:
-#   tagline train pipelines/ner.yaml -o my.tagline --set 'data.main={train: my.txt, columns: [word, ner]}'
-# docs/accuracy.md says what each stage gains.
+#   tagline train ner --train my.txt -o my.tagline
+# docs/benchmarks.md says what each stage gains.
 tagline: 1
 data:
   main: {corpus: starter}
@@ -8,7 +8,7 @@ stages:
   word: {use: icu-tokenizer}
   form: {use: word-form, unit: code_point}  # an inflection may be one vowel sign
   known: {use: tag-dictionary, learn: main.ner, from: form.lower}
-  draft:  # a quick first pass, so that each mention of a name can help the others
+  draft:  # a quick first pass, so that each mention of an entity can help the others
     use: crf
     learn: main.ner
     scheme: bilou
@@ -31,7 +31,7 @@ stages:
     use: crf  # or hmm, memm, perceptron, cyclic
     learn: main.ner
     scheme: bilou
-    recall_bias: 1  # a tagger misses names that it has not seen; 0 favours precision
+    recall_bias: 1  # a tagger misses entities that it has not seen; 0 favours precision
     features:
       - word[0]
       - form[0]

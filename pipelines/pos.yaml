@@ -1,6 +1,6 @@
 # Parts of speech, in any language. To learn from your own corpus:
-#   tagline train pipelines/pos.yaml -o my.tagline --set 'data.main={train: my.conllu}'
-# docs/accuracy.md says what each stage gains.
+#   tagline train pos --train my.conllu -o my.tagline
+# docs/benchmarks.md says what each stage gains.
 tagline: 1
 data:
   main: {corpus: starter}

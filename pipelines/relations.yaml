@@ -1,58 +1,12 @@
 # Raw English text -> entities -> (person, descriptor, organisation).
 tagline: 1
-language: en
+extends: english
 data:
-  wsj: {corpus: conll2000}
-  web: {corpus: uner-en-ewt}
   nyt:
     corpus: reldesc-nyt  # already one instance for each pair
     provides: {pairs: word, pairs.coarse: pos, pairs.chunk_tags: chunk}
 stages:
-  word: {use: icu-tokenizer, split_hyphens: false}  # as the POS corpus has it
-  rare: {use: rare-word, fit: wsj}
-  names: {use: gazetteer, cldr_places: place}
-  form: {use: word-form}
-  pos:
-    use: crf
-    learn: wsj.pos
-    features:
-      - word[0]
-      - rare[0]
-      - form[0]
-      - form.lower[-2..-1]
-      - form.lower[1..2]
-      - form.lower[-1]|form.lower[0]
-      - form.lower[0]|form.lower[1]
-      - form.lower[-1]={have,to,be}
-  chunk_tags:
-    use: crf
-    learn: wsj.chunk
-    features:
-      - form.lower[-2..2]
-      - form.lower[-1]|form.lower[0]
-      - form.lower[0]|form.lower[1]
-      - form.suffixes[0]
-      - pos[-2..2]
-      - pos[-1]|pos[0]
-      - pos[0]|pos[1]
-      - pos[-2]|pos[-1]|pos[0]
-      - pos[-1]|pos[0]|pos[1]
-      - pos[0]|pos[1]|pos[2]
-  chunk: {use: bilou, from: chunk_tags}
-  ner_tags:
-    use: crf
-    learn: web.ner
-    scheme: bilou
-    features:
-      - form[0]
-      - form.lower[-2..-1]
-      - form.lower[1..2]
-      - form.brief[-1]|form.brief[0]
-      - form.brief[0]|form.brief[1]
-      - names[-1..1]
-      - pos[-1..1]
-      - chunk_tags[0]
-  ner: {use: bilou, from: ner_tags}
+  report: null
   coarse:  # the relation corpus's parts of speech
     use: map
     from: pos

@@ -3,9 +3,8 @@ title: What outside resources add to English entities
 pipeline: ../english-ner.yaml
 variants:
   all:
-  no-patterns: {without: found}
   no-clusters: {without: clusters}
   no-vectors: {without: vectors}
-  none: {without: [found, clusters, vectors]}
+  none: {without: [clusters, vectors]}
 seeds: 3
 metrics: [f1]

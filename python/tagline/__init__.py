@@ -1,6 +1,6 @@
 """Trains and runs sequence-labelling pipelines.
 
->>> model = tagline.train(tagline.PIPELINES / "starter.yaml", "starter.tagline")
+>>> model = tagline.train("starter", "starter.tagline")
 >>> [span.text for span in model("Maria Okafor flew to Lisbon.").spans["ner"]]
 ['Maria Okafor', 'Lisbon']
 """

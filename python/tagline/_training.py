@@ -34,7 +34,7 @@ def train(
     threads: int = 0,
     progress: Callable[[Progress], object] | None = None,
 ) -> Model:
-    """Trains a pipeline, writes the model to `output`, and returns it loaded.
+    """Trains a pipeline file or a ready recipe, writes the model to `output`, and returns it.
 
     `overrides` replaces keys of the pipeline, as `--set` does: `{"stages.pos.use": "hmm"}`. In
     them, the `train` and `dev` of a data entry may be records in place of files. `progress` is
