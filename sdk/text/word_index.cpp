@@ -3,26 +3,6 @@
 #include <tagline/text/word_index.hpp>
 
 namespace tagline::text {
-namespace {
-
-using Slot = WordIndex::Slot;
-
-// Open addressing: the slot that has the hash, or the free one where it belongs.
-std::optional<std::size_t> place_of(std::uint64_t key, std::span<const Slot> slots) {
-  for (std::size_t step = 0; step < slots.size(); ++step) {
-    const std::size_t place = (key + step) % slots.size();
-    if (slots[place].is_used == 0 || slots[place].hash == key) return place;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::uint32_t> number_of(std::string_view word, std::span<const Slot> slots) {
-  const auto place = place_of(hash(word), slots);
-  if (!place || slots[*place].is_used == 0) return std::nullopt;
-  return slots[*place].number;
-}
-
-}  // namespace
 
 void WordIndex::Builder::add(std::string_view word, std::uint32_t number) {
   std::string composed;
@@ -36,21 +16,19 @@ void WordIndex::Builder::add(std::string_view word, std::uint32_t number) {
   if (normal != folded) fallbacks_.push_back({hash(normal), number, 1});
 }
 
-std::vector<Slot> WordIndex::Builder::slots() const {
-  std::vector<Slot> slots((written_.size() + fallbacks_.size()) * 4 / 3 + 1);
-  for (const auto* entries : {&written_, &fallbacks_}) {
-    for (const Slot& entry : *entries) {
-      const auto place = place_of(entry.hash, slots);
-      if (place && slots[*place].is_used == 0) slots[*place] = entry;
-    }
-  }
-  return slots;
+std::vector<WordIndex::Slot> WordIndex::Builder::slots() const {
+  std::vector<Slot> entries = written_;
+  entries.insert(entries.end(), fallbacks_.begin(), fallbacks_.end());
+  return HashTable<Slot>::build(entries, entries.size() * 4 / 3 + 1);
 }
 
 std::optional<std::uint32_t> WordIndex::find(std::string_view word, std::string& buffer) const {
-  if (const auto number = number_of(word, slots_)) return number;
-  fold_case(word, language_, buffer);
-  return buffer == word ? std::nullopt : number_of(buffer, slots_);
+  const Slot* slot = table_.find(hash(word));
+  if (slot == nullptr) {
+    fold_case(word, language_, buffer);
+    if (buffer != word) slot = table_.find(hash(buffer));
+  }
+  return slot != nullptr ? std::optional(slot->number) : std::nullopt;
 }
 
 }  // namespace tagline::text

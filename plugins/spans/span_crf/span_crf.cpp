@@ -86,11 +86,8 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
         margin_(config[margin]),
         recall_bias_(config[recall_bias]),
         spans_(config.writes(Kind::spans)) {
-    const std::vector<std::string> listed = config[features];
-    for (std::size_t i = 0; i < listed.size(); ++i) {
-      add_token_features(listed[i], config, config.place(features, i));
-    }
-    if (listed.empty() && span_features_.size() == 0) {
+    token_features_.add_listed(config, features, false);
+    if (token_features_.size() == 0 && span_features_.size() == 0) {
       throw Error("it has no features; list some, as in features: ['word[-2..2]']",
                   config.place(features));
     }
@@ -182,28 +179,12 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     report.number({"features"}, static_cast<double>(count));
     report.number({"longest_span"}, longest_);
     for (std::size_t i = 0; i < places.size(); ++i) {
-      strongest[i].show("strongest features: " + std::string(places[i]), report,
-                        [&](std::string_view name, float weight) {
-                          report.number({"strongest", places[i], name}, weight);
-                        });
+      strongest[i].show("strongest features: " + std::string(places[i]), report, "strongest",
+                        places[i]);
     }
   }
 
  private:
-  void add_token_features(std::string_view text, const Config& config,
-                          const tagline_value* origin) {
-    try {
-      for (const Template& each : parse_templates(text)) {
-        if (each.sees_previous_label) {
-          throw Error("there is no previous label in span-crf; take label[-1] out of the template");
-        }
-        token_features_.add(each, config, origin);
-      }
-    } catch (const Error& error) {
-      throw Error(error.what(), origin);
-    }
-  }
-
   // Only what some right span has gets a weight. Returns those features' rows, and their number.
   std::pair<KeyTable, std::size_t> save_span_features(const Batch& batch, const GoldSpans& gold,
                                                       BlobWriter& blob) const {
@@ -217,10 +198,10 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
         extractor.start(batch.view().sequence(sequence), {&range, 1});
         for (const auto number : Indices(0, span_features_.size())) {
           const std::uint64_t key = extractor.keys(number)[0];
-          if (rows.find(key) != KeyTable::absent) continue;
-          rows.insert(key, static_cast<std::uint32_t>(keys.size()));
-          keys.push_back(key);
-          names.push_back(extractor.name(number, range));
+          rows.number(key, [&] {
+            keys.push_back(key);
+            names.push_back(extractor.name(number, range));
+          });
         }
       }
     }

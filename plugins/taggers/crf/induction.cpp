@@ -92,7 +92,7 @@ double worth(const Evidence& parents, const Evidence& atoms, const KeyTable& cho
   std::vector<float> gains_of_parts;
   for (const auto error : Indices(0, errors.size())) {
     for (const auto parent : parents.at(error)) {
-      if (chosen.find(parents.firings[parent].key) == KeyTable::absent) continue;
+      if (!chosen.contains(parents.firings[parent].key)) continue;
       for (const auto atom : atoms.at(error)) {
         firings.push_back(
             {mix(mix(0, parents.firings[parent].key), atoms.firings[atom].key), error});
@@ -139,8 +139,7 @@ using Candidates = std::vector<std::pair<float, std::uint64_t>>;  // merits and 
 
 // Returns how many it added.
 std::size_t add_best(Candidates candidates, std::size_t max_count, KeyTable& chosen) {
-  std::erase_if(candidates,
-                [&](const auto& each) { return chosen.find(each.second) != KeyTable::absent; });
+  std::erase_if(candidates, [&](const auto& each) { return chosen.contains(each.second); });
   std::ranges::sort(candidates, std::greater());
   candidates.resize(std::min(candidates.size(), max_count));
   for (const auto& [merit, key] : candidates) chosen.insert(key, 0);
@@ -173,7 +172,7 @@ void add_bias(const Batch& batch, Induced& induced) {
   for (const auto number : Indices(0, induced.templates.size())) {
     if (induced.templates.text(number) != Template().text()) continue;
     extractor.apply(number, {{0, 0}, 0}, [&](std::uint64_t key, float /*value*/) {
-      if (induced.keys.find(key) == KeyTable::absent) induced.keys.insert(key, 0);
+      if (!induced.keys.contains(key)) induced.keys.insert(key, 0);
     });
   }
 }
@@ -256,10 +255,8 @@ void Induction::inspect(const LinearModel& model, const LabelSet& labels, std::u
     const std::string count = summary.count > 0 ? fmt::format(", {} features", summary.count) : "";
     const std::string_view name = text;
     report.number({"induced", name, "features"}, static_cast<double>(summary.count));
-    summary.strongest.show(fmt::format("induced {}{}", name, count), report,
-                           [&](std::string_view feature, float weight) {
-                             report.number({"induced", name, "strongest", feature}, weight);
-                           });
+    summary.strongest.show(fmt::format("induced {}{}", name, count), report, "induced", name,
+                           "strongest");
   }
 }
 

@@ -1,4 +1,4 @@
 tagline_builtin_plugin(
   hmm
-  SOURCES counts.cpp decoder.cpp hmm.cpp inspect.cpp lexicon.cpp transitions.cpp
+  SOURCES decoder.cpp hmm.cpp inspect.cpp lexicon.cpp transitions.cpp
   LIBRARIES tagline::learn tagline::text fmt::fmt)

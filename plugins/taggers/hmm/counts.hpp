@@ -1,12 +1,12 @@
 // Sparse tables of counts: a row for each key, which is a hash, and a column for each outcome.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <tagline/blob.hpp>
-#include <tagline/learn/math/key_table.hpp>
-#include <tagline/learn/weights/weight_table.hpp>
-#include <vector>
+#include <tagline/learn/weights/sparse_rows.hpp>
 
 namespace tagline::hmm {
 
@@ -16,32 +16,8 @@ constexpr std::uint64_t join(std::uint64_t key, std::uint64_t part) {
   return key ^ (key >> 32);
 }
 
-// While training. Memory grows with the cells that are not zero.
-class Tally {
- public:
-  void add(std::uint64_t key, std::uint32_t column, double count = 1);
-  // Of a cell that has been added to.
-  double count(std::uint64_t key, std::uint32_t column) const;
-  double total(std::uint64_t key) const { return rows_[row_numbers_.find(key)].total; }
-  void save(std::size_t columns, BlobWriter& blob) const;
-
- private:
-  struct Row {
-    std::uint64_t key;
-    double total;
-    std::uint32_t last_cell;
-  };
-  struct Cell {
-    double count;
-    std::uint32_t column;
-    std::uint32_t previous;  // in the same row
-  };
-
-  learn::KeyTable row_numbers_;
-  learn::KeyTable cell_numbers_;
-  std::vector<Row> rows_;
-  std::vector<Cell> cells_;
-};
+// While training.
+using Tally = learn::SparseRows<double>;
 
 // A saved Tally, used straight from the model file.
 class Counts {
@@ -50,7 +26,13 @@ class Counts {
 
   bool has(std::uint64_t key) const { return table_.find(key) != learn::WeightTable::no_row; }
   // Fills `out`, a whole row of a Matrix, and returns its sum: 0 for a key that was never counted.
-  float read(std::uint64_t key, std::span<float> out) const;
+  float read(std::uint64_t key, std::span<float> out) const {
+    std::ranges::fill(out, 0);
+    const learn::WeightTable::Row row = table_.find(key);
+    if (row == learn::WeightTable::no_row) return 0;
+    table_.add(row, 1, out.data());
+    return std::reduce(out.begin(), out.end());
+  }
 
  private:
   learn::WeightTable table_;

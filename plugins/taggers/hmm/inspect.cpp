@@ -37,9 +37,7 @@ void show_transitions(const Model& model, std::uint32_t top, Report& report) {
       });
     }
   }
-  ranking.show(
-      "commonest transitions, with their relative frequencies", report,
-      [&](std::string_view name, float share) { report.number({"transitions", name}, share); });
+  ranking.show("commonest transitions, with their relative frequencies", report, "transitions");
 }
 
 Contribution emission(const Model& model, std::string_view word) {
@@ -120,10 +118,7 @@ void inspect(const Model& model, BlobReader commonest_words, std::uint32_t top, 
       ranking.offer(share, share, [&] { return std::string(word); });
     }
     const std::string& label = model.labels->name(y);
-    ranking.show("commonest observations of " + label, report,
-                 [&](std::string_view word, float share) {
-                   report.number({"strongest", label, word}, share);
-                 });
+    ranking.show("commonest observations of " + label, report, "strongest", label);
   }
 }
 

@@ -67,18 +67,18 @@ void Lexicon::learn(Layer words, const learn::Gold& gold, std::uint32_t label_co
   for (const auto unit : words.view().units()) {
     const std::string_view word = words.text(unit);
     text::fold_case(word, language, folded);
-    tally.add(capitalisation_key(word), gold[unit]);
-    tally.add(key_of(Group::word, words.hash(unit)), gold[unit]);
-    tally.add(key_of(Group::any_case, text::hash(folded)), gold[unit]);
+    ++tally.at(tally.row_of(capitalisation_key(word)), gold[unit]);
+    ++tally.at(tally.row_of(key_of(Group::word, words.hash(unit))), gold[unit]);
+    ++tally.at(tally.row_of(key_of(Group::any_case, text::hash(folded))), gold[unit]);
 
     const std::uint32_t frequency = frequencies[words.label(unit)];
     if (frequency > max_tokens_of_rare_word) continue;
     for_each_suffix(word, [&](std::uint64_t key, std::string_view /*suffix*/) {
-      tally.add(key, gold[unit], 1.0 / frequency);  // each word counts once
+      tally.at(tally.row_of(key), gold[unit]) += 1.0 / frequency;  // each word counts once
       return true;
     });
   }
-  tally.save(label_count, blob);
+  tally.save(label_count, 0, blob);
 }
 
 void Lexicon::read(std::string_view word, Reading& out) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <vector>
 
 namespace tagline::hmm {
 namespace {
@@ -27,9 +28,13 @@ void for_each_step(std::span<const State> chain, State edge, const Visit& visit)
 void Transitions::learn(std::span<const State> chain, States states, std::uint32_t order,
                         BlobWriter& blob) {
   Tally tally;
+  std::vector<double> totals;  // of its rows
   for_each_step(chain, states.edge(), [&](State before, State last, State next) {
     for (const auto length : Indices(0, order + 1)) {
-      tally.add(context_key(length, before, last), next);
+      const std::uint32_t row = tally.row_of(context_key(length, before, last));
+      if (row == totals.size()) totals.push_back(0);
+      ++tally.at(row, next);
+      ++totals[row];
     }
   });
 
@@ -38,8 +43,8 @@ void Transitions::learn(std::span<const State> chain, States states, std::uint32
   for_each_step(chain, states.edge(), [&](State before, State last, State next) {
     std::array<double, 3> held_out{};
     for (const auto length : Indices(0, order + 1)) {
-      const std::uint64_t key = context_key(length, before, last);
-      held_out[length] = (tally.count(key, next) - 1) / std::max(tally.total(key) - 1, 1.0);
+      const std::uint32_t row = tally.row_of(context_key(length, before, last));
+      held_out[length] = (tally.at(row, next) - 1) / std::max(totals[row] - 1, 1.0);
     }
     ++votes[static_cast<std::size_t>(std::ranges::max_element(held_out) - held_out.begin())];
   });
@@ -47,7 +52,7 @@ void Transitions::learn(std::span<const State> chain, States states, std::uint32
   blob.value(order);
   const double all_votes = std::reduce(votes.begin(), votes.end());
   for (const double count : votes) blob.value(static_cast<float>(count / all_votes));
-  tally.save(states.size(), blob);
+  tally.save(states.size(), 0, blob);
 }
 
 Transitions::Transitions(BlobReader& blob, States states)

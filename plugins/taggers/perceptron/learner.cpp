@@ -1,8 +1,7 @@
 #include "learner.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <tagline/learn/math/random.hpp>
+#include <tagline/learn/optimise/passes.hpp>
 
 namespace tagline::perceptron {
 
@@ -31,8 +30,6 @@ void Learner::move(Matrix& weights, const Instance& instance, const Gradient& gr
 }
 
 std::uint64_t Learner::run(Matrix& weights, const Mistake& on_mistake) const {
-  std::vector<std::uint32_t> order(examples_.view().sequences().size());
-  std::iota(order.begin(), order.end(), 0);
   Random random(lesson_.training.seed());
   Lattice lattice(lesson_.labels.legal());
   Instance instance;
@@ -40,31 +37,29 @@ std::uint64_t Learner::run(Matrix& weights, const Mistake& on_mistake) const {
   Gradient gradient(examples_);
   std::vector<Label> found;
   std::uint64_t step = 0;
-  for (int pass = 1; pass <= passes_; ++pass) {
-    random.shuffle(order);
-    double mistakes = 0;
-    for (const auto sequence : order) {
-      const Indices units = examples_.view().sequence(sequence);
-      if (units.empty()) continue;
-      ++step;
-      examples_.read(units, instance);
-      instance.score(weights, scores);
-      // A tie counts as a mistake, or the average could break it the other way.
-      for (const auto unit : units)
-        scores.emissions[unit - units.first()][lesson_.gold[unit]] -= rate;
-      lattice.set(scores);
-      lattice.viterbi(found);
-      if (std::ranges::equal(found, lesson_.gold[units])) continue;
+  const auto count_mistake = [&](Indices units, double /*done*/) {
+    ++step;
+    examples_.read(units, instance);
+    instance.score(weights, scores);
+    // A tie counts as a mistake, or the average could break it the other way.
+    for (const auto unit : units)
+      scores.emissions[unit - units.first()][lesson_.gold[unit]] -= rate;
+    lattice.set(scores);
+    lattice.viterbi(found);
+    if (std::ranges::equal(found, lesson_.gold[units])) return 0;
 
-      ++mistakes;
-      gradient.reset(scores);
-      add_path(found, 1, gradient);
-      add_path(lesson_.gold[units], -1, gradient);
-      on_mistake(step, instance, gradient);
-      move(weights, instance, gradient, -rate);
-    }
-    lesson_.training.host().progress(pass, passes_, "mistakes", mistakes);
-  }
+    gradient.reset(scores);
+    add_path(found, 1, gradient);
+    add_path(lesson_.gold[units], -1, gradient);
+    on_mistake(step, instance, gradient);
+    move(weights, instance, gradient, -rate);
+    return 1;
+  };
+  run_passes(sequences_of(examples_.view()), passes_, random, count_mistake,
+             [&](int pass, double mistakes) {
+               lesson_.training.host().progress(pass, passes_, "mistakes", mistakes);
+               return true;
+             });
   return step;
 }
 

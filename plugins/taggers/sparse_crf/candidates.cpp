@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tagline/learn/features/extractor.hpp>
+#include <tagline/hash_table.hpp>
 
 namespace tagline::sparse_crf {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 using learn::Label;
 
 std::uint64_t key_at(std::span<const Layer> layers, std::size_t layer, std::uint32_t unit) {
-  return learn::mix(layer, layers[layer].hash(unit));
+  return mix(layer, layers[layer].hash(unit));
 }
 
 }  // namespace

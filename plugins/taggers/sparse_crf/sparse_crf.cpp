@@ -1,60 +1,17 @@
 #include <algorithm>
-#include <numeric>
 #include <tagline/labels/tags.hpp>
-#include <tagline/learn/features/extractor.hpp>
-#include <tagline/learn/math/random.hpp>
+#include <tagline/learn/feature_tagger.hpp>
+#include <tagline/learn/lattice/candidate_lattice.hpp>
+#include <tagline/learn/optimise/trainers.hpp>
+#include <tagline/learn/tagger/nbest_layer.hpp>
 #include <tagline/plugin.hpp>
 
 #include "candidates.hpp"
-#include "weights.hpp"
 
 namespace tagline::sparse_crf {
 namespace {
 
 using namespace learn;
-
-// Fills in the factors and features of a problem whose candidates are set.
-void add_factors(const Extractor& extractor, Indices units, Problem& problem) {
-  constexpr std::uint64_t transition_key = 0x510E527FADE682D1;
-  auto& features = problem.features;
-  problem.factors.clear();
-  features.clear();
-  const auto count = [&] { return static_cast<std::uint32_t>(features.size()); };
-  const auto add = [&](std::uint64_t key, float value) { features.push_back({key, value}); };
-  for (const auto t : Indices(0, units.size())) {
-    const Site site{units, units.first() + t};
-    const auto add_after = [&](std::uint64_t previous) {
-      add(mix(transition_key, previous), 1);
-      for (const auto number : extractor.pair_templates()) {
-        extractor.apply(number, site,
-                        [&](auto key, float value) { add(mix(key, previous), value); });
-      }
-    };
-    std::uint32_t first = count();
-    for (const auto number : extractor.observation_templates()) extractor.apply(number, site, add);
-    if (t == 0) add_after(~std::uint64_t{0});
-    problem.factors.push_back({t, Factor::always, {first, count()}});
-    for (Slot slot = 0; t > 0 && slot < problem.candidates[t - 1].size(); ++slot) {
-      first = count();
-      add_after(problem.candidates[t - 1][slot]);
-      problem.factors.push_back({t, slot, {first, count()}});
-    }
-  }
-}
-
-// Hides a share of each factor's features, and scales up the rest to make good.
-void drop_features(double share, Random& random, Problem& problem) {
-  const auto limit = static_cast<std::uint64_t>(share * 0x1p64);
-  const auto scale = static_cast<float>(1 / (1 - share));
-  for (Factor& factor : problem.factors) {
-    std::uint32_t past = factor.features.first();
-    for (const auto i : factor.features) {
-      const Feature feature = problem.features[i];
-      if (random.next() >= limit) problem.features[past++] = {feature.key, feature.value * scale};
-    }
-    factor.features = {factor.features.first(), past};
-  }
-}
 
 // Writes STAGE, each label with its marginal if scores are wanted, and STAGE.nbest, on a view of
 // the best paths. A unit with no candidates is labelled `?`.
@@ -76,21 +33,15 @@ class SparseCrf final : public Stage, public LearnsFromGold {
   static constexpr auto dropout =
       Option<double>{"dropout", "The share of features hidden at each step of training", 0.3}
           .between(0, 0.9);
-  static constexpr auto prune =
-      Option<double>{"prune", "Leave smaller weights out of the model", 0.03}.at_least(0);
-  static constexpr auto nbest =
-      Option<int>{"nbest", "How many paths the layer STAGE.nbest holds", 10}
-          .between(1, 10000)
-          .at_run_time();
-  static constexpr auto options =
-      std::tuple{features, candidates, max_candidates, passes, dropout, prune, nbest};
+  static constexpr auto options = std::tuple{features, candidates,           max_candidates, passes,
+                                             dropout,  FeatureTagger::prune, Tagger::nbest};
 
   explicit SparseCrf(const Config& config)
       : max_candidates_(config[max_candidates]),
         passes_(config[passes]),
         dropout_(config[dropout]),
-        prune_(static_cast<float>(config[prune])),
-        nbest_(config[nbest]),
+        prune_(static_cast<float>(config[FeatureTagger::prune])),
+        nbest_(config[Tagger::nbest]),
         best_(config.writes(Kind::labels)),
         paths_(config.writes("nbest", Kind::labels, Rows::of_new_view)) {
     for (const auto& layer : config[candidates]) {
@@ -99,76 +50,69 @@ class SparseCrf final : public Stage, public LearnsFromGold {
     }
     if (keys_.empty())
       throw Error("'candidates' needs a layer, such as word", config.place(candidates));
-    std::size_t item = 0;
-    for (const auto& text : config[features]) {
-      const tagline_value* origin = config.place(features, item++);
-      try {
-        for (const Template& each : parse_templates(text)) templates_.add(each, config, origin);
-      } catch (const Error& error) {
-        throw Error(error.what(), origin);
-      }
-    }
+    templates_.add_listed(config, features);
   }
 
   void train(const Training& training, BlobWriter& blob) const override {
     std::vector<std::string_view> names{labels::unknown_label};
     const std::vector<Label> gold = number_labels(training.gold(), names);
-    const Candidates::Tables tables(key_layers(training.batch()), gold, max_candidates_);
-    GrowingWeights weights;
-    learn(training, gold, Candidates(tables), CandidateChain(names.size()), weights);
+    const std::vector<Layer> keys = key_layers(training.batch());
+    const Candidates::Tables tables(keys, gold, max_candidates_);
+    const Candidates known(tables);
+    const Extractor extractor(templates_, training.batch());
+    const CandidateExamples examples{extractor, complete_sequences(training, gold), gold,
+                                     names.size(),
+                                     [&](std::uint32_t unit) { return known.at(keys, unit); }};
     blob.texts(names);
     tables.save(blob);
-    weights.save(names.size(), prune_, blob);
+    train_sparse(examples, dropout_, passes_, training.seed(), training.host())
+        .save(names.size(), prune_, blob);
   }
 
   void load(BlobReader& blob) override {
     names_ = blob.texts();
     BlobReader::require(!names_.empty());
     candidates_ = Candidates(blob, names_.size());
-    weights_.emplace(blob, names_.size());
+    weights_ = WeightTable(blob, padded(names_.size()));
   }
 
   void run(const Batch& batch, Output& out) const override {
-    auto& chain = out.scratch().get<CandidateChain>(names_.size());
+    auto& chain = out.scratch().get<CandidateLattice>(names_.size());
     const Extractor extractor(templates_, batch);
     const std::vector<Layer> keys = key_layers(batch);
     Labels best;
     for (const auto name : names_) best.symbol(name);
-    Labels alternatives = best;
-    ViewBuilder view;
-    Problem problem;
+    NbestLayer alternatives{best};
     std::vector<RankedPath> paths;
     for (const auto sequence : batch.view().sequences()) {
       const Indices units = batch.view().sequence(sequence);
       if (units.empty()) continue;
-      problem.candidates.clear();
-      for (const auto unit : units) problem.candidates.push_back(candidates_.at(keys, unit));
-      add_factors(extractor, units, problem);
-      Lattice& lattice = chain.score(problem, *weights_);
+      chain.candidates.clear();
+      for (const auto unit : units) chain.candidates.push_back(candidates_.at(keys, unit));
+      const auto found = chain.extract(extractor, units);
+      for (const auto key : found) weights_.prefetch_key(key);
+      for (std::size_t i = 0; i < found.size(); ++i)
+        chain.features.rows[i] = weights_.find(found[i]);
+      chain.score(weights_);
+      Lattice& lattice = chain.lattice();
       lattice.best_paths(out.wants(paths_) ? nbest_ : 1, paths);
-      if (paths.empty()) throw no_finite_score();
-      for (std::uint32_t rank = 0; rank < paths.size(); ++rank) {
-        for (const auto t : Indices(0, units.size())) {
-          const Slot slot = paths[rank].labels[t];
-          if (slot >= problem.candidates[t].size()) throw no_finite_score();
-          alternatives.add(problem.candidates[t][slot]);
-          view.add_unit({units.first() + t, units.first() + t + 1});
-          if (rank == 0) best.add(problem.candidates[t][slot], lattice.marginals()[t][slot]);
-        }
-        view.end_sequence(sequence, rank, static_cast<float>(paths[rank].log_probability));
-      }
+      if (paths.empty()) throw Error(no_finite_score);
+      const std::vector<Label> slots = paths[0].labels;
+      for (RankedPath& path : paths) slots_to_labels(chain, path.labels);
+      for (std::size_t t = 0; t < slots.size(); ++t)
+        best.add(paths[0].labels[t], lattice.marginals()[t][slots[t]]);
+      alternatives.add(sequence, units, paths);
     }
     out.write(best_, best);
-    if (!out.wants(paths_)) return;
-    out.write(view);
-    out.write(paths_, alternatives);
+    alternatives.write(paths_, out);
   }
 
  private:
-  static Error no_finite_score() {
-    return Error(
-        "no labels have a finite score; an attribute's value is too large, or the model is "
-        "damaged");
+  static void slots_to_labels(const CandidateLattice& chain, std::span<Label> path) {
+    for (std::size_t t = 0; t < path.size(); ++t) {
+      if (path[t] >= chain.candidates[t].size()) throw Error(no_finite_score);
+      path[t] = chain.candidates[t][path[t]];
+    }
   }
 
   std::vector<Layer> key_layers(const Batch& batch) const {
@@ -216,41 +160,6 @@ class SparseCrf final : public Stage, public LearnsFromGold {
     return sequences;
   }
 
-  void learn(const Training& training, std::span<const Label> gold, const Candidates& known,
-             CandidateChain chain, GrowingWeights& weights) const {
-    const Extractor extractor(templates_, training.batch());
-    const std::vector<Layer> keys = key_layers(training.batch());
-    std::vector<Indices> sequences = complete_sequences(training, gold);
-    Random random(training.seed());
-    Problem problem;
-    std::vector<Slot> path;
-    for (int pass = 1; pass <= passes_; ++pass) {
-      random.shuffle(sequences);
-      double loss = 0;
-      for (const Indices units : sequences) {
-        problem.candidates.clear();
-        path.clear();
-        for (const auto unit : units) {
-          std::span<const Label> offered = known.at(keys, unit);
-          // A label too rare to be offered is taken as given, so that its neighbours still learn.
-          if (std::ranges::count(offered, gold[unit]) == 0) offered = gold.subspan(unit, 1);
-          problem.candidates.push_back(offered);
-          path.push_back(
-              static_cast<Slot>(std::ranges::find(offered, gold[unit]) - offered.begin()));
-        }
-        add_factors(extractor, units, problem);
-        drop_features(dropout_, random, problem);
-        chain.score(problem, weights);
-        loss -= chain.observe(path);
-        for (const Factor& factor : problem.factors) {
-          weights.update(problem.features_of(factor), problem.candidates[factor.position],
-                         chain.gradient(factor));
-        }
-      }
-      training.host().progress(pass, passes_, "loss", loss);
-    }
-  }
-
   std::size_t max_candidates_;
   int passes_;
   double dropout_;
@@ -263,7 +172,7 @@ class SparseCrf final : public Stage, public LearnsFromGold {
 
   std::vector<std::string_view> names_;
   Candidates candidates_;
-  std::optional<SavedWeights> weights_;
+  WeightTable weights_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <ranges>
-#include <tagline/learn/features/extractor.hpp>
+#include <tagline/hash_table.hpp>
 #include <tagline/learn/math/key_table.hpp>
 
 namespace tagline::aligner {
@@ -44,10 +44,8 @@ void for_each_edge(const Pair& pair, const LinkRules& rules, const Visit& visit)
 
 std::uint64_t link_key(const Pair& pair, Piece piece) {
   std::uint64_t key = piece.source.end - piece.source.begin;
-  for (auto i = piece.source.begin; i < piece.source.end; ++i)
-    key = learn::mix(key, pair.source[i]);
-  for (auto j = piece.target.begin; j < piece.target.end; ++j)
-    key = learn::mix(key, pair.target[j]);
+  for (auto i = piece.source.begin; i < piece.source.end; ++i) key = mix(key, pair.source[i]);
+  for (auto j = piece.target.begin; j < piece.target.end; ++j) key = mix(key, pair.target[j]);
   return key;
 }
 
@@ -77,11 +75,8 @@ LinkEstimator::LinkEstimator(std::span<const Pair> pairs, const LinkRules& rules
   for (const Pair& pair : pairs) {
     for_each_edge(pair, rules, [&](std::uint16_t from, std::uint16_t to, Piece piece) {
       const std::uint64_t key = link_key(pair, piece);
-      if (numbers.find(key) == learn::KeyTable::absent) {
-        numbers.insert(key, static_cast<std::uint32_t>(links_.size()));
-        links_.push_back({key, std::exp(log_prior(piece, rules))});
-      }
-      edges_.push_back({from, to, numbers.find(key)});
+      const auto add_link = [&] { links_.push_back({key, std::exp(log_prior(piece, rules))}); };
+      edges_.push_back({from, to, numbers.number(key, add_link)});
     });
     if (edges_.size() > starts_.back()) starts_.push_back(edges_.size());
   }

@@ -19,12 +19,9 @@ class Phrases : public Builder {
   void add_run(std::int64_t first, std::int64_t past, Indices sentence) {
     std::uint64_t key = 0;
     for (auto at = first; at < past; ++at) {
-      key = learn::mix(key, learn::Extractor::hash_at(words_.raw(), sentence, at));
+      key = mix(key, learn::Extractor::hash_at(words_.raw(), sentence, at));
     }
-    if (symbols_.find(key) == learn::KeyTable::absent) {
-      symbols_.insert(key, this->symbol(spell(first, past, sentence)));
-    }
-    this->add(symbols_.find(key));
+    this->add(symbols_.number(key, [&] { this->symbol(spell(first, past, sentence)); }));
   }
 
  private:

@@ -6,26 +6,16 @@
 #include <cmath>
 #include <ranges>
 #include <tagline/blob.hpp>
-#include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/math/key_table.hpp>
 #include <utility>
 
 namespace tagline::reranker {
 namespace {
 
-using learn::mix;
-
 // An n-gram's key is mix(its context's key, its last token).
 constexpr std::uint64_t empty_key = 0x9B05688C2B3E6C1F;
 constexpr std::uint64_t start_token = 0x1F83D9ABFB41BD6B;
 constexpr std::uint64_t end_token = 0x5BE0CD19137E2179;
-
-std::size_t place_of(std::span<const NgramModel::Gram> table, std::uint64_t key) {
-  const std::size_t mask = table.size() - 1;
-  std::size_t place = key & mask;
-  while (table[place].key != key && table[place].key != 0) place = (place + 1) & mask;
-  return place;
-}
 
 // The longest n-grams count their uses; any other counts the distinct tokens before it.
 class Counts {
@@ -59,11 +49,8 @@ class Counts {
  private:
   std::uint32_t extend(std::uint32_t context, std::uint64_t token) {
     const std::uint64_t key = mix(grams[context].key, token);
-    if (numbers_.find(key) == learn::KeyTable::absent) {
-      numbers_.insert(key, static_cast<std::uint32_t>(grams.size()));
-      grams.push_back({key, context, grams[context].length + 1});
-    }
-    return numbers_.find(key);
+    return 1 + numbers_.number(key,
+                               [&] { grams.push_back({key, context, grams[context].length + 1}); });
   }
 
   learn::KeyTable numbers_;
@@ -102,23 +89,15 @@ std::vector<NgramModel::Gram> NgramModel::estimate(std::span<const Tokens> seque
   }
   estimates[0].share = static_cast<float>(1 / vocabulary);
 
-  std::vector<Gram> table(std::bit_ceil(estimates.size() * 4 / 3 + 1));
-  for (const Gram& gram : estimates) table[place_of(table, gram.key)] = gram;
-  return table;
+  return HashTable<Gram>::build(estimates, std::bit_ceil(estimates.size() * 4 / 3 + 1));
 }
 
 NgramModel::NgramModel(std::span<const Gram> table, std::size_t order)
-    : table_(table), order_(order) {
-  BlobReader::require(std::has_single_bit(table.size()) &&
-                      std::ranges::find(table, 0U, &Gram::key) != table.end());
-  empty_ = find(empty_key);
-  start_ = find(mix(empty_key, start_token));
+    : table_(table),
+      order_(order),
+      empty_(table_.find(empty_key)),
+      start_(table_.find(mix(empty_key, start_token))) {
   BlobReader::require(empty_ != nullptr && start_ != nullptr);
-}
-
-const NgramModel::Gram* NgramModel::find(std::uint64_t key) const {
-  const Gram& gram = table_[place_of(table_, key)];
-  return gram.key != 0 ? &gram : nullptr;
 }
 
 float NgramModel::log_probability(std::span<const std::uint64_t> tokens) const {
@@ -134,7 +113,7 @@ float NgramModel::log_probability(std::span<const std::uint64_t> tokens) const {
     float probability = empty_->share;
     for (std::size_t length = 0; length < usable; ++length) {
       probability *= previous[length]->rest;
-      const Gram* gram = known > length ? find(mix(previous[length]->key, token)) : nullptr;
+      const Gram* gram = known > length ? table_.find(mix(previous[length]->key, token)) : nullptr;
       if (gram == nullptr) continue;
       probability += gram->share;
       contexts[known++] = gram;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tagline/hash_table.hpp>
 #include <vector>
 
 namespace tagline::reranker {
@@ -21,7 +22,7 @@ class NgramModel {
     float rest = 0;
   };
 
-  // A hash table, whose size is a power of two.
+  // The slots of a HashTable.
   static std::vector<Gram> estimate(std::span<const Tokens> sequences, std::size_t order);
 
   NgramModel() = default;
@@ -32,9 +33,7 @@ class NgramModel {
   float log_probability(std::span<const std::uint64_t> tokens) const;
 
  private:
-  const Gram* find(std::uint64_t key) const;
-
-  std::span<const Gram> table_;
+  HashTable<Gram> table_;
   std::size_t order_ = 1;
   const Gram* empty_ = nullptr;  // its `share` is the uniform probability
   const Gram* start_ = nullptr;

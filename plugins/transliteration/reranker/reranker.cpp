@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tagline/hash_table.hpp>
 #include <tagline/labels/tags.hpp>
-#include <tagline/learn/features/extractor.hpp>
 #include <tagline/plugin.hpp>
 
 #include "mixture.hpp"
@@ -20,8 +20,7 @@ struct Readings {
   }
   void add(Layer words, Range chunk, std::uint64_t label) {
     std::uint64_t pair = label;
-    for (const auto unit : Indices(chunk.begin, chunk.end))
-      pair = learn::mix(pair * 3, words.hash(unit));
+    for (const auto unit : Indices(chunk.begin, chunk.end)) pair = mix(pair * 3, words.hash(unit));
     tokens[0].push_back(pair);
     tokens[2].push_back(label);
   }

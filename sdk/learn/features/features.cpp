@@ -24,6 +24,25 @@ void Features::add(const Template& conjunction, const Config& config, const tagl
   add_derived(conjunction);
 }
 
+void Features::add_listed(const Config& config, const Option<std::vector<std::string>>& option,
+                          bool has_previous_label) {
+  std::size_t item = 0;
+  for (const std::string& text : config[option]) {
+    const tagline_value* origin = config.place(option, item++);
+    try {
+      for (const Template& each : parse_templates(text)) {
+        if (each.sees_previous_label && !has_previous_label) {
+          throw Error(
+              "there is no previous label in this model; take label[-1] out of the template");
+        }
+        add(each, config, origin);
+      }
+    } catch (const Error& error) {
+      throw Error(error.what(), origin);
+    }
+  }
+}
+
 void Features::add_derived(const Template& conjunction) {
   if (conjunction.terms.empty() && conjunction.sees_previous_label) return;
   Compiled compiled{conjunction.text(), 0, {}, conjunction.sees_previous_label, scattered};

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <iterator>
-#include <map>
 #include <tagline/learn/lattice/lattice.hpp>
+#include <tagline/learn/math/top_k.hpp>
 #include <utility>
 
 #include "math/kernels.hpp"
@@ -158,7 +157,7 @@ void Lattice::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
   if (count == 0 || !viterbi(paths[0].labels)) return paths.clear();
   paths[0].log_probability = std::min(0.0, score(paths[0].labels) - log_partition());
 
-  std::multimap<double, Turn, std::greater<>> candidates;
+  TopK<Turn> candidates(count);
   for (std::size_t free_before = length(); paths.size() < count;) {
     const RankedPath& last = paths.back();
     for (std::size_t t = 0; t < free_before; ++t) {
@@ -166,16 +165,11 @@ void Lattice::best_paths(std::size_t count, std::vector<RankedPath>& paths) {
       for (Label x = 0; x < labels(); ++x) {
         const double value = last.log_probability + (score_through(t, x, last.labels) - kept);
         if (x == last.labels[t] || !is_possible(value)) continue;
-        if (candidates.size() == count) {
-          if (value <= candidates.rbegin()->first) continue;
-          candidates.erase(std::prev(candidates.end()));
-        }
-        candidates.emplace(value, Turn{paths.size() - 1, t, x});
+        candidates.offer(value, [&] { return Turn{paths.size() - 1, t, x}; });
       }
     }
-    if (candidates.empty()) return;
-    const auto [value, turn] = *candidates.begin();
-    candidates.erase(candidates.begin());
+    if (candidates.items().empty()) return;
+    const auto [value, turn] = candidates.pop();
     RankedPath next{paths[turn.parent].labels, value};
     next.labels[turn.position] = turn.label;
     trace_back(turn.position, next.labels);

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
-#include <map>
 #include <numeric>
 #include <tagline/learn/lattice/second_order.hpp>
+#include <tagline/learn/math/top_k.hpp>
 #include <tuple>
 #include <utility>
 
@@ -176,20 +176,16 @@ void SecondOrderLattice::best_paths(std::size_t count, std::vector<RankedPath>& 
     std::size_t step;
     std::uint32_t state;
   };
-  std::multimap<double, Turn, std::greater<>> turns;
+  TopK<Turn> turns(count);
   const auto offer = [&](double score, Turn turn) {
-    if (!is_possible(score) || (turns.size() == count && score <= turns.rbegin()->first)) return;
-    turns.emplace(score, turn);
-    if (turns.size() > count) turns.erase(std::prev(turns.end()));
+    if (is_possible(score)) turns.offer(score, [&] { return turn; });
   };
   paths.clear();
-  if (count == 0) return;
   std::vector<std::vector<std::uint32_t>> trails(1, std::vector<std::uint32_t>(length_ + 1));
   for (const auto last : after(length_)) offer(states_[last].best, {0, length_, last});
 
-  while (paths.size() < count && !turns.empty()) {
-    const auto [score, turn] = *turns.begin();
-    turns.erase(turns.begin());
+  while (paths.size() < count && !turns.items().empty()) {
+    const auto [score, turn] = turns.pop();
     std::vector<std::uint32_t> trail = trails[turn.parent];
     trail[turn.step] = turn.state;
     trace_back(turn.step, trail);

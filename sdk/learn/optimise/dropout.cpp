@@ -23,14 +23,16 @@ std::vector<std::uint32_t> count_rows(const Examples& examples) {
 }  // namespace
 
 Dropout::Dropout(const Examples& examples, const Objective& objective)
-    : share_(objective.dropout.value_or(default_dropout)),
-      chances_(examples.rows(), in_256ths(share_)) {
+    : Dropout(objective.dropout.value_or(default_dropout)) {
+  set_row_count(examples.rows());
   if (!objective.hides_rare_features) return;
   const std::vector<std::uint32_t> counts = count_rows(examples);
   for (std::size_t row = 0; row < chances_.size(); ++row) {
     if (counts[row] > 0) chances_[row] = in_256ths(share_ + (1 - share_) / (1 + counts[row]));
   }
 }
+
+void Dropout::set_row_count(std::size_t rows) { chances_.resize(rows, in_256ths(share_)); }
 
 void Dropout::hide(RowLists& features, Random& random) const {
   std::uint64_t bits = 0;
@@ -50,8 +52,8 @@ void Dropout::hide(RowLists& features, Random& random) const {
   if (!features.values.empty()) features.values.resize(kept);
 }
 
-void Dropout::rescale(Matrix& emissions) const {
-  emissions.add(emissions, static_cast<float>(share_ / (1 - share_)));
+void Dropout::rescale(Matrix& scores) const {
+  scores.add(scores, static_cast<float>(share_ / (1 - share_)));
 }
 
 }  // namespace tagline::learn

@@ -11,11 +11,14 @@ namespace tagline::learn {
 
 class Dropout {
  public:
+  explicit Dropout(double share) : share_(share) {}
   Dropout(const Examples& examples, const Objective& objective);
 
+  // New rows are hidden at the usual rate.
+  void set_row_count(std::size_t rows);
   void hide(RowLists& features, Random& random) const;
   // Scales the scores, so that the features that are left stand in for the others.
-  void rescale(Matrix& emissions) const;
+  void rescale(Matrix& scores) const;
 
  private:
   double share_;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <tagline/learn/math/random.hpp>
+#include <tagline/learn/lattice/candidate_lattice.hpp>
+#include <tagline/learn/optimise/passes.hpp>
 #include <tagline/learn/optimise/trainers.hpp>
 
 #include "math/kernels.hpp"
@@ -24,15 +24,43 @@ constexpr float min_square = 1e-3F;
 // A feature with large values is stepped as if they had been scaled down to 1.
 class AdaGrad {
  public:
-  AdaGrad(const Examples& examples, const Objective& objective, Matrix& weights)
+  void set_row_count(std::size_t rows) { squares_.resize(rows, first_squares); }
+  void set_progress(double done) { rate_ = first_rate * static_cast<float>(1 - done); }
+  double rate(std::size_t row, double magnitude) const {
+    return rate_ / (magnitude * magnitude * std::sqrt(squares_[row]));
+  }
+
+  // The multiple of a slope, whose squared norm is `square`, to add to each of the rows.
+  template <class Magnitude>
+  const float* factors(float square, std::span<const std::uint32_t> rows, const float* values,
+                       const Magnitude& magnitude) {
+    factors_.resize(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const float shrink = values != nullptr ? 1 / magnitude(rows[i]) : 1;
+      const float value = values != nullptr ? values[i] * shrink : 1;
+      squares_[rows[i]] += square * value * value;
+      factors_[i] = -rate_ * value * shrink / std::sqrt(squares_[rows[i]]);
+    }
+    return factors_.data();
+  }
+
+ private:
+  std::vector<float, detail::RowAllocator<float>> squares_;
+  float rate_ = 0;
+  std::vector<float> factors_;
+};
+
+// Steps rows that have a weight for every label.
+class DenseUpdater : public AdaGrad {
+ public:
+  DenseUpdater(const Examples& examples, const Objective& objective, Matrix& weights)
       : examples_(examples),
         objective_(objective),
         weights_(weights),
-        squares_(weights.rows(), first_squares),
         shared_(1, weights.columns()),
-        masked_(1, weights.columns()) {}
-
-  void set_rate(float rate) { rate_ = rate; }
+        masked_(1, weights.columns()) {
+    set_row_count(weights.rows());
+  }
 
   void step(std::span<const float> slope, std::span<const std::uint32_t> rows,
             const float* values) {
@@ -47,20 +75,14 @@ class AdaGrad {
       slope = shared_[0];
     }
 
-    factors_.resize(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const float shrink = values != nullptr ? 1 / examples_.magnitude(rows[i]) : 1;
-      const float value = values != nullptr ? values[i] * shrink : 1;
-      squares_[rows[i]] += square * value * value;
-      factors_[i] = -rate_ * value * shrink / std::sqrt(squares_[rows[i]]);
-    }
+    const float* steps =
+        factors(square, rows, values, [&](auto row) { return examples_.magnitude(row); });
     if (objective_.trainable.empty()) {
-      return simd_.scatter(slope.data(), weights_.data(), rows.data(), factors_.data(), rows.size(),
-                           width);
+      return simd_.scatter(slope.data(), weights_.data(), rows.data(), steps, rows.size(), width);
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
       simd_.multiply(masked_.data(), slope.data(), objective_.trainable.data(rows[i]), 1, width);
-      simd_.add(weights_.data(rows[i]), masked_.data(), factors_[i], width);
+      simd_.add(weights_.data(rows[i]), masked_.data(), steps[i], width);
     }
   }
 
@@ -71,10 +93,9 @@ class AdaGrad {
     if (objective_.l1 == 0 && objective_.l2 == 0) return 0;
     double penalty = 0;
     for (std::size_t row = 0; row < weights_.rows(); ++row) {
-      const double magnitude = examples_.magnitude(row);
-      const double rate = rate_ / (magnitude * magnitude * std::sqrt(squares_[row]));
-      const auto threshold = static_cast<float>(rate * objective_.l1);
-      const auto shrink = static_cast<float>(1 / (1 + 2 * rate * objective_.l2));
+      const double r = rate(row, examples_.magnitude(row));
+      const auto threshold = static_cast<float>(r * objective_.l1);
+      const auto shrink = static_cast<float>(1 / (1 + 2 * r * objective_.l2));
       for (float& weight : weights_[row]) {
         const float size = std::max(0.0F, std::abs(weight) - threshold) * shrink;
         weight = std::copysign(size, weight);
@@ -89,12 +110,26 @@ class AdaGrad {
   const Examples& examples_;
   const Objective& objective_;
   Matrix& weights_;
-  std::vector<float, detail::RowAllocator<float>> squares_;
-  float rate_ = 0;
-  std::vector<float> factors_;
   Matrix shared_;
   Matrix masked_;
 };
+
+// Steps sparse rows, in the columns of the candidates whose slope matters: only those get a weight.
+void step_sparse(const RowLists& features, Indices items, std::span<const Label> labels,
+                 std::span<const float> slope, AdaGrad& optimiser, SparseRows<float>& weights) {
+  constexpr float min_slope = 0.01F;
+  float square = 0;
+  kernels().dot_each(&square, slope.data(), slope.data(), 1, slope.size());
+  if (!(square > min_square)) return;
+  const auto rows = std::span(features.rows).subspan(items.first(), items.size());
+  const float* values = features.values.empty() ? nullptr : features.values.data() + items.first();
+  const float* steps = optimiser.factors(square, rows, values, [](auto /*row*/) { return 1.0F; });
+  for (std::size_t slot = 0; slot < labels.size(); ++slot) {
+    if (std::abs(slope[slot]) < min_slope) continue;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      weights.at(rows[i], labels[slot]) += steps[i] * slope[slot];
+  }
+}
 
 // A small corpus gains from more passes, and can afford them. A handful of sentences needs many,
 // as a pass is then just a handful of steps.
@@ -110,37 +145,73 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
                   std::uint64_t seed, const Host& host, Matrix& weights) {
   const int pass_count = passes.value_or(default_passes(examples));
   const Dropout dropout(examples, objective);
-  std::vector<std::uint32_t> order(examples.view().sequences().size());
-  std::iota(order.begin(), order.end(), 0);
-  const double step_count = static_cast<double>(pass_count) * static_cast<double>(order.size());
-
-  AdaGrad optimiser(examples, objective, weights);
-  const Gradient::Step step = std::bind_front(&AdaGrad::step, &optimiser);
+  DenseUpdater optimiser(examples, objective, weights);
+  const Gradient::Step update = std::bind_front(&DenseUpdater::step, &optimiser);
   const auto loss = objective.make_loss();
   Random random(seed);
   Instance instance;
   Scores scores;
   Gradient gradient(examples);
-  double steps = 0;
-  for (int pass = 1; pass <= pass_count; ++pass) {
-    random.shuffle(order);
-    double total = 0;
-    for (const auto sequence : order) {
-      optimiser.set_rate(first_rate * static_cast<float>(1 - steps++ / step_count));
-      const Indices units = examples.view().sequence(sequence);
-      if (units.empty()) continue;
-      examples.read(units, instance);
-      dropout.hide(instance.observations, random);
-      instance.score(weights, scores);
-      dropout.rescale(scores.emissions);
-      gradient.reset(scores);
-      total += loss->evaluate(units, scores, gradient);
-      gradient.apply(instance, step);
-    }
-    optimiser.set_rate(first_rate * static_cast<float>(1 - (pass - 0.5) / pass_count));  // its mean
+  const auto step = [&](Indices units, double done) {
+    examples.read(units, instance);
+    dropout.hide(instance.observations, random);
+    instance.score(weights, scores);
+    dropout.rescale(scores.emissions);
+    gradient.reset(scores);
+    const double value = loss->evaluate(units, scores, gradient);
+    optimiser.set_progress(done);
+    gradient.apply(instance, update);
+    return value;
+  };
+  run_passes(sequences_of(examples.view()), pass_count, random, step, [&](int pass, double total) {
+    optimiser.set_progress((pass - 0.5) / pass_count);  // its mean
     host.progress(pass, pass_count, "loss", total + optimiser.regularise());
-    if (objective.go_on && !objective.go_on(weights)) return;
-  }
+    return !objective.go_on || objective.go_on(weights);
+  });
+}
+
+SparseRows<float> train_sparse(const CandidateExamples& examples, double dropout_share, int passes,
+                               std::uint64_t seed, const Host& host) {
+  SparseRows<float> weights;
+  AdaGrad optimiser;
+  Dropout dropout(dropout_share);
+  Random random(seed);
+  CandidateLattice lattice(examples.label_count);
+  std::vector<Label> gold_slots;
+  Scores gradient;
+  const auto step = [&](Indices units, double done) {
+    lattice.candidates.clear();
+    gold_slots.clear();
+    for (const auto unit : units) {
+      std::span<const Label>& labels = lattice.candidates.emplace_back(examples.candidates(unit));
+      // A label too rare to be a candidate is taken as given, so that its neighbours still learn.
+      if (std::ranges::count(labels, examples.gold[unit]) == 0)
+        labels = examples.gold.subspan(unit, 1);
+      gold_slots.push_back(
+          static_cast<Label>(std::ranges::find(labels, examples.gold[unit]) - labels.begin()));
+    }
+    const auto keys = lattice.extract(examples.extractor, units);
+    for (const auto key : keys) weights.prefetch_key(key);
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      lattice.features.rows[i] = weights.row_of(keys[i]);
+    optimiser.set_row_count(weights.size());
+    dropout.set_row_count(weights.size());
+
+    dropout.hide(lattice.features, random);
+    Scores& scores = lattice.score(weights);
+    for (Matrix* part : {&scores.emissions, &scores.pairs}) dropout.rescale(*part);
+    const double value = lattice.loss(gold_slots, gradient);
+    optimiser.set_progress(done);
+    lattice.for_each_list(gradient, [&](Indices items, auto labels, auto slope) {
+      step_sparse(lattice.features, items, labels, slope, optimiser, weights);
+    });
+    return value;
+  };
+  run_passes(examples.sequences, passes, random, step, [&](int pass, double total) {
+    host.progress(pass, passes, "loss", total);
+    return true;
+  });
+  return weights;
 }
 
 }  // namespace tagline::learn

@@ -6,14 +6,12 @@
 
 namespace tagline::learn {
 
-void Ranking::show(std::string_view heading, Report& report,
-                   const std::function<void(std::string_view, float)>& note) const {
-  std::string text = fmt::format("{}\n", heading);
-  for (const auto& [strength, entry] : entries_) {
-    text += fmt::format("  {:+8.3f}  {}\n", entry.second, entry.first);
-    note(entry.first, entry.second);
+std::string Ranking::text(std::string_view heading) const {
+  std::string lines = fmt::format("{}\n", heading);
+  for (const auto& [strength, entry] : entries_.items()) {
+    lines += fmt::format("  {:+8.3f}  {}\n", entry.second, entry.first);
   }
-  report.text(text);
+  return lines;
 }
 
 std::string text_of(View view, std::uint32_t unit, Layer words) {
@@ -43,9 +41,7 @@ void explain_unit(const std::vector<Contribution>& parts, const LabelSet& labels
   }
   const std::string number = std::to_string(unit);
   ranking.show(fmt::format("{}: {} rather than {}", text, labels.name(chosen), labels.name(rival)),
-               report, [&](std::string_view name, float margin) {
-                 report.number({"units", number, labels.name(chosen), name}, margin);
-               });
+               report, "units", number, labels.name(chosen));
 }
 
 }  // namespace tagline::learn

@@ -18,16 +18,6 @@ class LinearDecoder final : public ChainDecoder {
   Scorer scorer_;
 };
 
-template <class Parse>
-void add_templates(const Parse& parse, const Config& config, const tagline_value* origin,
-                   Features& features) {
-  try {
-    for (const Template& each : parse()) features.add(each, config, origin);
-  } catch (const Error& error) {
-    throw Error(error.what(), origin);
-  }
-}
-
 Attributes names_of_features(const Features& features, const Batch& batch) {
   const Extractor extractor(features, batch);
   const std::string bias = Template().text();
@@ -36,10 +26,9 @@ Attributes names_of_features(const Features& features, const Batch& batch) {
   const auto add_names = [&](std::uint32_t number, Site site) {
     if (features.text(number) == bias) return;
     extractor.describe(number, site, [&](std::uint64_t key, float value, std::string_view strings) {
-      if (symbols.find(key) == KeyTable::absent) {
-        symbols.insert(key, names.symbol(features.text(number), strings));
-      }
-      value == 1 ? names.add(symbols.find(key)) : names.add(symbols.find(key), value);
+      const Symbol name =
+          symbols.number(key, [&] { names.symbol(features.text(number), strings); });
+      value == 1 ? names.add(name) : names.add(name, value);
     });
   };
   for (const auto sequence : batch.view().sequences()) {
@@ -58,19 +47,18 @@ FeatureTagger::FeatureTagger(const Config& config, bool has_bias)
     : Tagger(config),
       storage_{static_cast<float>(config[prune]), config[feature_names]},
       names_(config.writes("features", Kind::attributes)) {
-  const std::vector<std::string> listed = config[features];
   const std::optional<FileText> file = config[template_file];
-  if (file && !listed.empty()) {
+  if (file && !config[features].empty()) {
     throw Error("'template_file' takes the place of 'features'; keep just one of them",
                 config.place(template_file));
   }
-  for (std::size_t i = 0; i < listed.size(); ++i) {
-    add_templates([&] { return parse_templates(listed[i]); }, config, config.place(features, i),
-                  templates_);
-  }
-  if (file) {
-    add_templates([&] { return parse_crfpp(file->text, config.pipeline_inputs()); }, config,
-                  config.place(template_file), templates_);
+  templates_.add_listed(config, features);
+  try {
+    for (const Template& each : parse_crfpp(file ? file->text : "", config.pipeline_inputs())) {
+      templates_.add(each, config, config.place(template_file));
+    }
+  } catch (const Error& error) {
+    throw Error(error.what(), config.place(template_file));
   }
   if (templates_.size() == 0) {
     throw Error("it has no features; list some, as in features: ['word[-2..2]']",

@@ -67,14 +67,10 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
       transitions.offer(weight, weight, [&] { return labels.name(y) + " " + context; });
     }
   }
-  transitions.show("strongest transitions", report, [&](std::string_view name, float weight) {
-    report.number({"transitions", name}, weight);
-  });
+  transitions.show("strongest transitions", report, "transitions");
   for (Label y = 0; y < labels.size(); ++y) {
-    strongest[y].show("strongest features of " + labels.name(y), report,
-                      [&](std::string_view name, float weight) {
-                        report.number({"strongest", labels.name(y), name}, weight);
-                      });
+    strongest[y].show("strongest features of " + labels.name(y), report, "strongest",
+                      labels.name(y));
   }
 }
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tagline/learn/tagger/nbest_layer.hpp>
 #include <tagline/learn/tagger/tagger.hpp>
 
-#include "lattice/column_reader.hpp"
 #include "lattice/constraints.hpp"
 
 namespace tagline::learn {
@@ -86,11 +86,7 @@ class Tagger::Labeller {
     const bool is_constrained = constraints_ && constraints_->restrict(sequence, adjustments_);
     if (is_constrained && try_decode(units, true)) return path_;
     has_dropped_ = has_dropped_ || is_constrained;
-    if (!try_decode(units, false)) {
-      throw Error(
-          "no labels have a finite score; an attribute's value is too large, or the model is "
-          "damaged");
-    }
+    if (!try_decode(units, false)) throw Error(no_finite_score);
     return path_;
   }
 
@@ -124,7 +120,7 @@ class Tagger::Results {
     for (Label label = 0; label < labels_.size(); ++label) {
       best_.symbol(labels_.name(label));
       if (out.wants(tagger.marginals_)) marginals_.symbol(labels_.name(label));
-      if (out.wants(tagger.paths_)) paths_.symbol(labels_.name(label));
+      if (out.wants(tagger.paths_)) paths_.labels.symbol(labels_.name(label));
     }
     for (const auto& type : labels_.types()) spans_.symbol(type);
   }
@@ -134,16 +130,16 @@ class Tagger::Results {
     if (out_.wants(tagger_.spans_)) add_spans(units, path);
     if (units.empty()) return;
     if (out_.wants(tagger_.marginals_)) add_marginals(units);
-    if (out_.wants(tagger_.paths_)) add_paths(sequence, units);
+    if (!out_.wants(tagger_.paths_)) return;
+    decoder_.best_paths(tagger_.nbest_, ranked_);
+    paths_.add(sequence, units, ranked_);
   }
 
   void write() {
     if (out_.wants(tagger_.best_)) out_.write(tagger_.best_, best_);
     if (out_.wants(tagger_.spans_)) out_.write(tagger_.spans_, spans_);
     if (out_.wants(tagger_.marginals_)) out_.write(tagger_.marginals_, marginals_);
-    if (!out_.wants(tagger_.paths_)) return;
-    out_.write(view_);
-    out_.write(tagger_.paths_, paths_);
+    paths_.write(tagger_.paths_, out_);
   }
 
  private:
@@ -184,15 +180,6 @@ class Tagger::Results {
     }
   }
 
-  void add_paths(std::uint32_t sequence, Indices units) {
-    decoder_.best_paths(tagger_.nbest_, ranked_);
-    for (std::uint32_t rank = 0; rank < ranked_.size(); ++rank) {
-      for (const auto unit : units) view_.add_unit({unit, unit + 1});
-      for (const Label label : ranked_[rank].labels) paths_.add(label);
-      view_.end_sequence(sequence, rank, static_cast<float>(ranked_[rank].log_probability));
-    }
-  }
-
   const Tagger& tagger_;
   const LabelSet& labels_;
   Decoder& decoder_;
@@ -200,8 +187,7 @@ class Tagger::Results {
   Labels best_;
   Spans spans_;
   Attributes marginals_;
-  Labels paths_;
-  ViewBuilder view_;
+  NbestLayer paths_;
   std::vector<labels::Tag> tags_;
   std::vector<labels::Span> found_;
   std::vector<Label> run_;

@@ -57,7 +57,7 @@ class NamedWeightsWriter {
     KeyTable keys;
     for (const Examples::Feature& feature : trained) keys.insert(feature.key, 0);
     earlier.for_each([&](const NamedWeights::Feature& feature) {
-      if (keys.find(feature.key) != KeyTable::absent) return;
+      if (keys.contains(feature.key)) return;
       rows_.reset(rows_.rows(), rows_.columns());
       copy_rows(earlier.table(), feature.row, labels, rows_, 0);
       if (!table_.add(feature.key, rows_.cells()) || !storage_.keeps_names) return;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tagline/hash_table.hpp>
 #include <vector>
 
 namespace tagline::text {
@@ -15,9 +16,9 @@ namespace tagline::text {
 class WordIndex {
  public:
   struct Slot {
-    std::uint64_t hash = 0;
+    std::uint64_t key = 0;
     std::uint32_t number = 0;
-    std::uint32_t is_used = 0;
+    std::uint32_t is_used = 0;  // not read, but part of the model format
   };
 
   class Builder {
@@ -37,13 +38,13 @@ class WordIndex {
   WordIndex() = default;
   // Any slots are safe, but a damaged model's may give any number.
   WordIndex(std::span<const Slot> slots, std::string_view language)
-      : slots_(slots), language_(language) {}
+      : table_(slots), language_(language) {}
 
   // `buffer` is working memory.
   std::optional<std::uint32_t> find(std::string_view word, std::string& buffer) const;
 
  private:
-  std::span<const Slot> slots_;
+  HashTable<Slot> table_;
   std::string language_;
 };
 

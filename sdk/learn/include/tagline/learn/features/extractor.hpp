@@ -1,5 +1,4 @@
-// Turns templates into feature keys. The seeds, the mixer and the edge hashes are part of the model
-// format.
+// Turns templates into feature keys. The seeds and the edge hashes are part of the model format.
 #pragma once
 
 #include <algorithm>
@@ -8,15 +7,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tagline/hash_table.hpp>
 #include <tagline/learn/features/features.hpp>
 #include <vector>
 
 namespace tagline::learn {
-
-constexpr std::uint64_t mix(std::uint64_t key, std::uint64_t hash) {
-  key = (key ^ hash) * 0x9E3779B97F4A7C15;
-  return key ^ (key >> 29);
-}
 
 // Where a template is applied. The unit may lie outside its sequence, as long as it is known which
 // side the terms fall on.

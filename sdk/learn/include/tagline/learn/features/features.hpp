@@ -14,7 +14,10 @@ class Features {
   // Declares the layers that the template reads; errors point at `origin`. A template that is
   // already there is ignored, and so is a bare label[-1], which every model has.
   void add(const Template& conjunction, const Config& config, const tagline_value* origin);
-  // Likewise, but a template is ignored if it reads a layer that none of the others does.
+  // Likewise for each template that an option lists.
+  void add_listed(const Config& config, const Option<std::vector<std::string>>& option,
+                  bool has_previous_label = true);
+  // As `add`, but a template is ignored if it reads a layer that none of the others does.
   void add_derived(const Template& conjunction);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(templates_.size()); }

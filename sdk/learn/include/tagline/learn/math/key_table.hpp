@@ -15,10 +15,19 @@ class KeyTable {
 
   void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[key & mask()]); }
   std::uint32_t find(std::uint64_t key) const { return slots_[place_of(key)].number; }
+  bool contains(std::uint64_t key) const { return find(key) != absent; }
+  // Numbers keys from 0 in the order in which they come, and calls on_new() for each new one.
+  template <class OnNew>
+  std::uint32_t number(std::uint64_t key, const OnNew& on_new) {
+    if (const std::uint32_t known = find(key); known != absent) return known;
+    on_new();
+    insert(key, size_);
+    return size_ - 1;
+  }
   // Enters a key that is absent.
   void insert(std::uint64_t key, std::uint32_t number) {
     slots_[place_of(key)] = {key, number};
-    if (++size_ * 2 <= slots_.size()) return;
+    if (++size_ <= slots_.size() / 2) return;
     for (const Slot& slot : std::exchange(slots_, Slots(slots_.size() * 2))) {
       if (slot.number != absent) slots_[place_of(slot.key)] = slot;
     }
@@ -39,7 +48,7 @@ class KeyTable {
   }
 
   Slots slots_ = Slots(128);
-  std::size_t size_ = 0;
+  std::uint32_t size_ = 0;
 };
 
 }  // namespace tagline::learn

@@ -8,7 +8,9 @@
 #include <optional>
 #include <tagline/host.hpp>
 #include <tagline/learn/features/examples.hpp>
+#include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/lattice/label_set.hpp>
+#include <tagline/learn/weights/sparse_rows.hpp>
 #include <vector>
 
 namespace tagline::learn {
@@ -76,5 +78,18 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
 // L-BFGS, or OWL-QN if there is an l1 term, until it converges or has made `passes` iterations.
 void train_lbfgs(const Examples& examples, const Objective& objective, std::optional<int> passes,
                  const Host& host, Matrix& weights);
+
+// A training set with too many labels for dense rows. Each unit chooses among a few candidates.
+struct CandidateExamples {
+  const Extractor& extractor;
+  std::vector<Indices> sequences;
+  std::span<const Label> gold;  // for each unit of the batch
+  std::size_t label_count;
+  std::function<std::span<const Label>(std::uint32_t unit)> candidates;
+};
+
+// As train_online, for the likelihood of a CandidateLattice.
+SparseRows<float> train_sparse(const CandidateExamples& examples, double dropout_share, int passes,
+                               std::uint64_t seed, const Host& host);
 
 }  // namespace tagline::learn

@@ -7,6 +7,9 @@
 
 namespace tagline::learn {
 
+inline constexpr const char* no_finite_score =
+    "no labels have a finite score; an attribute's value is too large, or the model is damaged";
+
 // A backend's inference. Each thread keeps its own, from batch to batch.
 class Decoder : public tagline::detail::Interface {
  public:

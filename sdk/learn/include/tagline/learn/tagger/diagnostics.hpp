@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <string>
 #include <string_view>
 #include <tagline/abilities.hpp>
 #include <tagline/learn/lattice/label_set.hpp>
+#include <tagline/learn/math/top_k.hpp>
 #include <vector>
 
 namespace tagline::learn {
@@ -15,25 +14,25 @@ namespace tagline::learn {
 // The `top` strongest of many weights. Only those that get in are named.
 class Ranking {
  public:
-  explicit Ranking(std::size_t top) : top_(top) {}
+  explicit Ranking(std::size_t top) : entries_(top) {}
 
   template <class Name>
   void offer(float strength, float weight, const Name& name) {
-    if (!(strength > 0) || top_ == 0) return;
-    if (entries_.size() == top_) {
-      if (strength <= entries_.rbegin()->first) return;
-      entries_.erase(std::prev(entries_.end()));
-    }
-    entries_.emplace(strength, std::pair{name(), weight});
+    if (strength > 0) entries_.offer(strength, [&] { return std::pair{name(), weight}; });
   }
 
-  // Calls note(name, weight) too, for the report's numbers.
-  void show(std::string_view heading, Report& report,
-            const std::function<void(std::string_view, float)>& note) const;
+  // In the report's numbers, each weight lies under `path` and then its name.
+  void show(std::string_view heading, Report& report, const auto&... path) const {
+    for (const auto& [strength, entry] : entries_.items()) {
+      report.number({path..., entry.first}, entry.second);
+    }
+    report.text(text(heading));
+  }
 
  private:
-  std::size_t top_;
-  std::multimap<float, std::pair<std::string, float>, std::greater<>> entries_;
+  std::string text(std::string_view heading) const;
+
+  TopK<std::pair<std::string, float>> entries_;
 };
 
 // The words of the root view that a unit of any view covers.

@@ -1,0 +1,35 @@
+// The order in which every online learner takes its sequences.
+#pragma once
+
+#include <tagline/layer.hpp>
+#include <tagline/learn/math/random.hpp>
+#include <vector>
+
+namespace tagline::learn {
+
+inline std::vector<Indices> sequences_of(View view) {
+  std::vector<Indices> sequences;
+  for (const auto sequence : view.sequences()) sequences.push_back(view.sequence(sequence));
+  return sequences;
+}
+
+// Each pass shuffles the sequences, and calls step(units, the share of all steps that is done) for
+// those that are not empty. Then end_pass(pass, the sum of the steps' results) says whether to go
+// on.
+template <class Step, class EndPass>
+void run_passes(std::vector<Indices> sequences, int passes, Random& random, const Step& step,
+                const EndPass& end_pass) {
+  const double step_count = passes * static_cast<double>(sequences.size());
+  double steps = 0;
+  for (int pass = 1; pass <= passes; ++pass) {
+    random.shuffle(sequences);
+    double total = 0;
+    for (const Indices units : sequences) {
+      if (!units.empty()) total += step(units, steps / step_count);
+      ++steps;
+    }
+    if (!end_pass(pass, total)) return;
+  }
+}
+
+}  // namespace tagline::learn

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <tagline/learn/lattice/candidate_lattice.hpp>
+
+namespace tagline::learn {
+
+// There are too many pairs of labels for a matrix, so the previous label is mixed into the keys of
+// the features that see it. These keys are part of the model format.
+std::span<const std::uint64_t> CandidateLattice::extract(const Extractor& extractor,
+                                                         Indices units) {
+  constexpr std::uint64_t transition_key = 0x510E527FADE682D1;
+  constexpr std::uint64_t start = ~std::uint64_t{0};
+  features.clear();
+  keys_.clear();
+  const auto add_key = [&](std::uint64_t key, float value) {
+    keys_.push_back(key);
+    features.add(WeightTable::no_row, value);
+  };
+  for (const auto t : Indices(0, units.size())) {
+    const Site site{units, units.first() + t};
+    const auto add_after = [&](std::uint64_t previous) {
+      add_key(mix(transition_key, previous), 1);
+      for (const auto number : extractor.pair_templates()) {
+        extractor.apply(number, site,
+                        [&](auto key, float value) { add_key(mix(key, previous), value); });
+      }
+    };
+    for (const auto number : extractor.observation_templates())
+      extractor.apply(number, site, add_key);
+    if (t == 0) add_after(start);
+    features.end_list();
+    for (std::size_t slot = 0; slot < slots_before(t); ++slot) {
+      add_after(candidates[t - 1][slot]);
+      features.end_list();
+    }
+  }
+  return keys_;
+}
+
+void CandidateLattice::reset_scores() {
+  std::size_t slots = 0;
+  for (const auto labels : candidates) slots = std::max(slots, padded(labels.size()));
+  scores_.emissions.reset(candidates.size(), slots);
+  std::ranges::fill(scores_.emissions.cells(), forbidden);
+  scores_.pairs.reset(candidates.size() * pair_rows(slots), slots);
+}
+
+Lattice& CandidateLattice::lattice() {
+  const std::size_t slots = scores_.emissions.columns();
+  Shape& shape = shapes_.try_emplace(slots, slots).first->second;
+  scores_.transitions = &shape.zeros;
+  shape.lattice.set(scores_);
+  return shape.lattice;
+}
+
+// The derivative by a score is how often the model uses it, less how often the gold path does.
+double CandidateLattice::loss(std::span<const Label> gold, Scores& gradient) {
+  Lattice& chain = lattice();
+  const std::size_t slots = scores_.emissions.columns();
+  gradient.emissions = chain.marginals();
+  gradient.pairs.reset(gold.size() * pair_rows(slots), slots);
+  unused_.reset(chain_rows(slots), slots);
+  chain.add_expectations(1, unused_, gradient.pairs);
+  for (std::size_t t = 0; t < gold.size(); ++t) {
+    gradient.emissions[t][gold[t]] -= 1;
+    if (t > 0) gradient.pairs[t * pair_rows(slots) + gold[t - 1]][gold[t]] -= 1;
+  }
+  return chain.log_partition() - chain.score(gold);
+}
+
+}  // namespace tagline::learn
