@@ -159,15 +159,11 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
                                                                   "outside", "span"};
     std::vector<Ranking> strongest(places.size(), Ranking(top));
     std::size_t count = names_.size();
-    Matrix row;
     model_.observations().for_each([&](const NamedWeights::Feature& feature) {
       ++count;
-      row.reset(1, role_count);
-      model_.observations().table().add(feature.row, 1, row.data());
       for (std::size_t role = 0; role < role_count; ++role) {
-        strongest[role].offer(row[0][role], row[0][role], [&] {
-          return std::string(feature.template_text).append(feature.strings);
-        });
+        const float weight = feature.weights[0][role];
+        strongest[role].offer(weight, weight, [&] { return feature.name(); });
       }
     });
     for (std::size_t i = 0; i < names_.size(); ++i) {

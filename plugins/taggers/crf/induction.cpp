@@ -237,23 +237,18 @@ void Induction::inspect(const LinearModel& model, const LabelSet& labels, std::u
   }
   for (const auto number : Indices(0, listed_.size())) induced.erase(listed_.text(number));
 
-  Matrix weights;
   model.observations().for_each([&](const NamedWeights::Feature& feature) {
     const auto found = induced.find(feature.template_text);
     if (found == induced.end()) return;
-    weights.reset(1, labels.size());
-    model.observations().table().add(feature.row, 1, weights.data());
-    const float* best = std::max_element(weights.data(), weights.data() + labels.size());
+    const auto best = std::ranges::max_element(feature.weights[0]);
+    const auto label = static_cast<Label>(best - feature.weights[0].begin());
     ++found->second.count;
-    found->second.strongest.offer(*best, *best, [&] {
-      return fmt::format("{}{} for {}", feature.template_text, feature.strings,
-                         labels.name(static_cast<Label>(best - weights.data())));
-    });
+    found->second.strongest.offer(*best, *best,
+                                  [&] { return feature.name() + " for " + labels.name(label); });
   });
-  for (const auto& [text, summary] : induced) {
+  for (const auto& [name, summary] : induced) {
     // A model with no names cannot tell which template a feature is of.
     const std::string count = summary.count > 0 ? fmt::format(", {} features", summary.count) : "";
-    const std::string_view name = text;
     report.number({"induced", name, "features"}, static_cast<double>(summary.count));
     summary.strongest.show(fmt::format("induced {}{}", name, count), report, "induced", name,
                            "strongest");

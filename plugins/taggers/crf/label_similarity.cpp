@@ -5,16 +5,16 @@ namespace {
 
 using labels::Position;
 using labels::Tag;
-
-bool opens(Tag tag) { return tag.position == Position::begin || tag.position == Position::unit; }
-bool closes(Tag tag) { return tag.position == Position::last || tag.position == Position::unit; }
+using learn::ends_span;
+using learn::starts_span;
 
 // A sum of kernels, so the matrix is positive definite. Their weights were chosen on the dev data
 // of four entity corpora.
 float similarity_of(Tag x, Tag y) {
   if (x.position == Position::outside || y.position == Position::outside) return 0;
   const float type = x.type == y.type ? 1 : 0;
-  const float edges = (opens(x) == opens(y) ? 0.5F : 0) + (closes(x) == closes(y) ? 0.5F : 0);
+  const float edges =
+      (starts_span(x) == starts_span(y) ? 0.5F : 0) + (ends_span(x) == ends_span(y) ? 0.5F : 0);
   return (2 * type + edges + 2 * type * edges) / 6;
 }
 

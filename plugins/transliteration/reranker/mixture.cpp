@@ -38,20 +38,18 @@ double log_likelihood(const Case& each, const FeatureVector& weights, FeatureVec
 }
 
 // AdaGrad, whose steps are so small that a few cases cannot lead it far from the usual weights.
-FeatureVector tune(std::span<const Case> cases, std::uint64_t seed) {
+FeatureVector tune(std::vector<Case> cases, std::uint64_t seed) {
   constexpr int passes = 20;
   constexpr double rate = 0.05;
   FeatureVector weights = usual_weights;
   FeatureVector squares;
   squares.fill(100);
-  std::vector<std::size_t> order(cases.size());
-  std::iota(order.begin(), order.end(), 0);
   learn::Random random(seed);
   for (int pass = 0; pass < passes; ++pass) {
-    random.shuffle(order);
-    for (const std::size_t index : order) {
+    random.shuffle(cases);
+    for (const Case& each : cases) {
       FeatureVector gradient;
-      log_likelihood(cases[index], weights, gradient);
+      log_likelihood(each, weights, gradient);
       for (std::size_t i = 0; i < feature_count; ++i) {
         squares[i] += gradient[i] * gradient[i];
         weights[i] += rate * gradient[i] / std::sqrt(squares[i]);

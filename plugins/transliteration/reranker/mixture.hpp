@@ -40,6 +40,6 @@ struct Case {
 double log_likelihood(const Case& each, const FeatureVector& weights, FeatureVector& gradient);
 
 // The weights that make the right hypotheses likely.
-FeatureVector tune(std::span<const Case> cases, std::uint64_t seed);
+FeatureVector tune(std::vector<Case> cases, std::uint64_t seed);
 
 }  // namespace tagline::reranker

@@ -10,11 +10,6 @@ using labels::Position;
 using labels::Scheme;
 using labels::Tag;
 
-bool starts_span(Tag tag) {
-  return tag.position == Position::begin || tag.position == Position::unit;
-}
-bool ends_span(Tag tag) { return tag.position == Position::last || tag.position == Position::unit; }
-
 Position position_in(Scheme scheme, bool starts, bool ends) {
   if (marks_ends(scheme) && ends) return starts ? Position::unit : Position::last;
   return starts && scheme != Scheme::io ? Position::begin : Position::inside;

@@ -8,11 +8,6 @@
 namespace tagline::learn {
 namespace {
 
-std::string name_of(const NamedWeights::Feature& feature) {
-  if (feature.template_text.empty()) return fmt::format("#{:016x}", feature.key);
-  return fmt::format("{}{}", feature.template_text, feature.strings);
-}
-
 std::string after(const LabelSet& labels, std::size_t previous) {
   return previous == start_row(labels.size())
              ? "at the start"
@@ -37,17 +32,15 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   std::vector<Ranking> strongest(labels.size(), Ranking(top));
   std::size_t feature_count = 0;
   std::size_t weight_count = 0;
-  Matrix rows;
   for (const NamedWeights* kind : {&model_.observations(), &model_.pairs()}) {
     kind->for_each([&](const NamedWeights::Feature& feature) {
       ++feature_count;
-      rows.reset(kind->table().width() / padded(labels.size()), labels.size());
-      kind->table().add(feature.row, 1, rows.data());
+      const Matrix& rows = feature.weights;
       for (std::size_t x = 0; x < rows.rows(); ++x) {
         for (Label y = 0; y < labels.size(); ++y) {
           weight_count += rows[x][y] != 0 ? 1 : 0;
           strongest[y].offer(rows[x][y], rows[x][y], [&] {
-            return name_of(feature) + (rows.rows() > 1 ? " " + after(labels, x) : "");
+            return feature.name() + (rows.rows() > 1 ? " " + after(labels, x) : "");
           });
         }
       }

@@ -242,7 +242,7 @@ void Tagger::run(const Batch& batch, Output& out) const {
   }
   results.write();
   if (labeller.has_dropped_constraints()) {
-    out.host().warn("some sentences' pins fit no legal sequence of labels, and were ignored");
+    out.host().warn("in some sentences 'pin' fits no legal sequence of labels, and was ignored");
   }
 }
 

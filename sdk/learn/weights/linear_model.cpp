@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -7,14 +9,11 @@
 namespace tagline::learn {
 namespace {
 
-// Adds the rows of a feature in a model with `labels` labels to those of one that may have more.
-void copy_rows(const WeightTable& table, WeightTable::Row row, std::size_t labels, Matrix& to,
-               std::size_t first) {
-  Matrix from(table.width() / padded(labels), labels);
-  table.add(row, 1, from.data());
+// Adds the rows of a feature in one model to those of another that may have more labels.
+void copy_rows(const Matrix& from, Matrix& to, std::size_t first) {
   for (std::size_t x = 0; x < from.rows(); ++x) {
-    std::ranges::copy(from[x],
-                      to.data(first + (x == start_row(labels) ? start_row(to.columns()) : x)));
+    std::ranges::copy(
+        from[x], to.data(first + (x == start_row(from.columns()) ? start_row(to.columns()) : x)));
   }
 }
 
@@ -52,14 +51,13 @@ class NamedWeightsWriter {
     }
   }
 
-  void add_others(const NamedWeights& earlier, std::size_t labels,
-                  std::span<const Examples::Feature> trained) {
+  void add_others(const NamedWeights& earlier, std::span<const Examples::Feature> trained) {
     KeyTable keys;
     for (const Examples::Feature& feature : trained) keys.insert(feature.key, 0);
     earlier.for_each([&](const NamedWeights::Feature& feature) {
       if (keys.contains(feature.key)) return;
       rows_.reset(rows_.rows(), rows_.columns());
-      copy_rows(earlier.table(), feature.row, labels, rows_, 0);
+      copy_rows(feature.weights, rows_, 0);
       if (!table_.add(feature.key, rows_.cells()) || !storage_.keeps_names) return;
       auto text = std::ranges::find(template_texts_, feature.template_text);
       if (text == template_texts_.end()) text = template_texts_.insert(text, feature.template_text);
@@ -104,21 +102,34 @@ class NamedWeightsWriter {
 
 }  // namespace
 
-NamedWeights::NamedWeights(BlobReader& blob, std::size_t width)
-    : table_(blob, width),
+NamedWeights::NamedWeights(BlobReader& blob, std::size_t rows_each, std::size_t labels)
+    : labels_(labels),
+      table_(blob, rows_each * padded(labels)),
       template_texts_(blob.texts()),
       template_numbers_(blob.array<std::uint16_t>()),
       strings_(blob.text()) {}
 
+void NamedWeights::read(WeightTable::Row row, Matrix& out) const {
+  out.reset(table_.width() / padded(labels_), labels_);
+  table_.add(row, 1, out.data());
+}
+
+std::string NamedWeights::Feature::name() const {
+  return template_text.empty() ? fmt::format("#{:016x}", key)
+                               : fmt::format("{}{}", template_text, strings);
+}
+
 void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) const {
   std::size_t named = 0;
   std::string_view rest = strings_;
+  Matrix weights;
   table_.for_each([&](std::uint64_t key, WeightTable::Row row) {
-    if (named == template_numbers_.size()) return visit({key, row, {}, {}});
+    read(row, weights);
+    if (named == template_numbers_.size()) return visit({key, weights, {}, {}});
     const std::size_t number = template_numbers_[named++];
     const std::size_t end = rest.find('\0');
     BlobReader::require(number < template_texts_.size() && end != std::string_view::npos);
-    visit({key, row, template_texts_[number], rest.substr(0, end)});
+    visit({key, weights, template_texts_[number], rest.substr(0, end)});
     rest.remove_prefix(end + 1);
   });
 }
@@ -130,9 +141,7 @@ void LinearModel::save(const Examples& examples, const Matrix& weights, const St
                              std::size_t rows_each, NamedWeights LinearModel::* kind) {
     NamedWeightsWriter writer(examples, storage, rows_each);
     writer.add_trained(features, weights.data(first_row));
-    if (earlier != nullptr) {
-      writer.add_others(earlier->*kind, earlier->transitions_.columns(), features);
-    }
+    if (earlier != nullptr) writer.add_others(earlier->*kind, features);
     writer.save(blob);
   };
   save_kind(examples.observation_features(), examples.transition_rows(), 1,
@@ -146,22 +155,25 @@ LinearModel::LinearModel(BlobReader& blob, std::uint32_t label_count, std::size_
   BlobReader::require(own.size() == transition_rows * padded(label_count));
   transitions_.reset(transition_rows, label_count);
   std::ranges::copy(own, transitions_.data());
-  observations_ = NamedWeights(blob, padded(label_count));
-  pairs_ = NamedWeights(blob, pair_rows(label_count) * padded(label_count));
+  observations_ = NamedWeights(blob, 1, label_count);
+  pairs_ = NamedWeights(blob, pair_rows(label_count), label_count);
 }
 
 void LinearModel::copy_features(const Examples& examples, Matrix& weights) const {
   std::size_t first = examples.transition_rows();
-  const auto copy = [&](std::span<const Examples::Feature> features, const WeightTable& table,
+  Matrix rows;
+  const auto copy = [&](std::span<const Examples::Feature> features, const NamedWeights& kind,
                         std::size_t rows_each) {
     for (const Examples::Feature& feature : features) {
-      const WeightTable::Row row = table.find(feature.key);
-      if (row != WeightTable::no_row) copy_rows(table, row, transitions_.columns(), weights, first);
+      if (const auto row = kind.table().find(feature.key); row != WeightTable::no_row) {
+        kind.read(row, rows);
+        copy_rows(rows, weights, first);
+      }
       first += rows_each;
     }
   };
-  copy(examples.observation_features(), observations_.table(), 1);
-  copy(examples.pair_features(), pairs_.table(), pair_rows(weights.columns()));
+  copy(examples.observation_features(), observations_, 1);
+  copy(examples.pair_features(), pairs_, pair_rows(weights.columns()));
 }
 
 }  // namespace tagline::learn

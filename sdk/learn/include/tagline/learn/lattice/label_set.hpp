@@ -17,6 +17,12 @@ namespace tagline::learn {
 
 inline constexpr Label no_label = ~Label{0};
 
+// Whether a tag says that it is the first, or the last, of its span.
+constexpr bool starts_span(labels::Tag tag) {
+  return tag.position == labels::Position::begin || tag.position == labels::Position::unit;
+}
+constexpr bool ends_span(labels::Tag tag) { return tag.position >= labels::Position::last; }
+
 class LabelSet {
  public:
   LabelSet() = default;

@@ -22,22 +22,27 @@ struct Storage {
 class NamedWeights {
  public:
   NamedWeights() = default;
-  NamedWeights(BlobReader& blob, std::size_t width);
+  NamedWeights(BlobReader& blob, std::size_t rows_each, std::size_t labels);
 
   const WeightTable& table() const { return table_; }
+  // Makes `out` the weights of a feature.
+  void read(WeightTable::Row row, Matrix& out) const;
   // Those that the model was trained with, even if the names were left out.
   const std::vector<std::string_view>& template_texts() const { return template_texts_; }
 
   // A name is a template's text followed by `strings`. Both are empty if the names were left out.
   struct Feature {
     std::uint64_t key;
-    WeightTable::Row row;
+    const Matrix& weights;  // one row, or pair_rows(L)
     std::string_view template_text;
     std::string_view strings;
+
+    std::string name() const;
   };
   void for_each(const std::function<void(const Feature&)>& visit) const;
 
  private:
+  std::size_t labels_ = 0;
   WeightTable table_;
   std::vector<std::string_view> template_texts_;
   std::span<const std::uint16_t> template_numbers_;
