@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <tagline/labels/spans.hpp>
 #include <tagline/learn/tagger/diagnostics.hpp>
 #include <tagline/learn/weights/linear_model.hpp>
 #include <tagline/plugin.hpp>
@@ -33,7 +34,7 @@ GoldSpans read_gold(Layer column) {
         "types into O with 'relabel'");
   }
   GoldSpans gold{.type = tag_set.types()[0]};
-  std::vector<labels::Tag> tags;
+  labels::SpanReader reader(column, tag_set);
   for (const auto sequence : column.view().sequences()) {
     const auto fault = [&](const std::string& what) {
       return Error("training sentence " + std::to_string(sequence + 1) + " has " + what +
@@ -42,9 +43,9 @@ GoldSpans read_gold(Layer column) {
     for (const auto unit : column.view().sequence(sequence)) {
       if (column.text(unit) == labels::unknown_label) throw fault("the unknown label '?'");
     }
-    tag_set.read(column, column.view().sequence(sequence), tags);
-    labels::decode(tags, gold.spans.emplace_back());
-    for (const labels::Span span : gold.spans.back()) {
+    gold.spans.emplace_back();
+    for (const labels::Span span : reader.read(sequence)) {
+      gold.spans.back().push_back(span);
       gold.longest = std::max(gold.longest, span.end - span.begin);
     }
     if (gold.longest > max_span_units) {

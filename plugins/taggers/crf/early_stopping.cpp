@@ -1,6 +1,8 @@
 #include "early_stopping.hpp"
 
 #include <algorithm>
+#include <tagline/labels/spans.hpp>
+#include <tuple>
 #include <vector>
 
 namespace tagline::crf {
@@ -58,10 +60,8 @@ double EarlyStopping::quality(const Matrix& weights) const {
     const auto right = items_of(gold_[units], gold_[units], labels_);
     const auto found = items_of(path, gold_[units], labels_);
     total += static_cast<double>(right.size() + found.size());
-    for (const labels::Span item : found) {
-      const auto same = std::ranges::lower_bound(right, item.begin, {}, &labels::Span::begin);
-      if (same != right.end() && *same == item) ++matches;
-    }
+    const auto key = [](labels::Span span) { return std::tuple(span.begin, span.end, span.type); };
+    labels::match_spans(right, found, key, [&](auto* a, auto* b) { matches += a && b ? 1 : 0; });
   }
   return 2 * matches / std::max(total, 1.0);
 }

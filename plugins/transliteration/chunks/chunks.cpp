@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spans.hpp>
 #include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/math/key_table.hpp>
 #include <tagline/plugin.hpp>
@@ -40,47 +40,21 @@ class Phrases : public Builder {
   learn::KeyTable symbols_;
 };
 
-// Reads a layer of tags or spans as chunks that cover each sequence.
-class ChunkReader {
- public:
-  explicit ChunkReader(Layer layer) : layer_(layer) {
-    if (layer.kind() != Kind::labels) return;
-    std::vector<std::string_view> names;
-    for (const auto symbol : layer.dictionary().symbols())
-      names.push_back(layer.dictionary()[symbol]);
-    tag_set_ = labels::TagSet::each_alone(names);
+// Makes chunks that cover the units. One outside every span is a chunk by itself. Of spans that
+// overlap, the first and longest wins.
+void cover(Indices units, std::span<const labels::Span> spans, std::vector<Range>& chunks) {
+  chunks.clear();
+  for (const auto unit : units) chunks.push_back({unit, unit + 1});
+  for (const labels::Span span : spans) {
+    if (span.begin == span.end) continue;
+    chunks[span.begin].end = std::max(chunks[span.begin].end, units.first() + span.end);
   }
-
-  // A unit outside every span is a chunk by itself. Of spans that overlap, the first and longest
-  // wins.
-  const std::vector<Range>& read(std::uint32_t sequence) {
-    const Indices units = layer_.view().sequence(sequence);
-    ends_.assign(units.size(), 0);
-    if (tag_set_) {
-      tag_set_->read(layer_, units, tags_);
-      labels::decode(tags_, spans_);
-      for (const labels::Span span : spans_) ends_[span.begin] = units.first() + span.end;
-    } else {
-      for (const auto item : layer_.items(sequence)) {
-        std::uint32_t& end = ends_[layer_.range(item).begin - units.first()];
-        end = std::max(end, layer_.range(item).end);
-      }
-    }
-    chunks_.clear();
-    for (auto at = units.first(); at < units.past(); at = chunks_.back().end) {
-      chunks_.push_back({at, std::max(at + 1, ends_[at - units.first()])});
-    }
-    return chunks_;
+  std::size_t kept = 0;
+  for (auto at = units.first(); at < units.past(); at = chunks[kept++].end) {
+    chunks[kept] = chunks[at - units.first()];
   }
-
- private:
-  Layer layer_;
-  std::optional<labels::TagSet> tag_set_;
-  std::vector<labels::Tag> tags_;
-  std::vector<labels::Span> spans_;
-  std::vector<std::uint32_t> ends_;  // of the longest span that begins at each unit
-  std::vector<Range> chunks_;
-};
+  chunks.resize(kept);
+}
 
 // Creates a view whose units are chunks, with these layers:
 //   STAGE                      labels: the chunk's words, joined
@@ -117,13 +91,19 @@ class Chunks final : public Stage {
   void run(const Batch& batch, Output& out) const override {
     const View parent = batch.view();
     const Layer words = batch[words_];
-    ChunkReader reader(batch[source_]);
+    const Layer source = batch[source_];
+    labels::SpanReader reader(source,
+                              source.kind() == Kind::labels
+                                  ? std::optional(labels::TagSet::each_alone(source.dictionary()))
+                                  : std::nullopt);
+    std::vector<Range> ranges;
     ViewBuilder view;
     std::vector<Chunk> chunks;
     for (const auto sequence : parent.sequences()) {
       if (parent.rank(sequence) > 0 && parent.score(sequence) < min_score_) continue;
       const Indices sentence = words.view().sequence(root_sequence(parent, sequence));
-      for (const Range units : reader.read(sequence)) {
+      cover(parent.sequence(sequence), reader.read(sequence), ranges);
+      for (const Range units : ranges) {
         view.add_unit(units);
         const Range covered = root_range(parent, units);
         chunks.push_back({covered.begin, covered.end, sentence});

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lattice/column_reader.hpp"
-
 namespace tagline::learn {
 
 using labels::Position;
@@ -12,12 +10,10 @@ using labels::Span;
 using labels::Tag;
 
 Constraints::Constraints(Layer layer, const LabelSet& labels) : layer_(layer), labels_(labels) {
-  std::vector<std::string_view> names;
-  for (const Symbol symbol : layer.dictionary().symbols())
-    names.push_back(layer.dictionary()[symbol]);
+  const Dictionary names = layer.dictionary();
   const auto tag_set = labels::TagSet::each_alone(names);
   const bool has_prefixes = layer.kind() == Kind::labels && labels.has_spans();
-  for (Symbol symbol = 0; symbol < names.size(); ++symbol) {
+  for (const Symbol symbol : names.symbols()) {
     const Tag tag = has_prefixes ? tag_set[symbol] : Tag{Position::inside};
     const bool is_free = tag.position == Position::outside || names[symbol] == "_";
     const auto type =

@@ -20,6 +20,7 @@ Position position_in(Scheme scheme, bool starts, bool ends) {
 ColumnReader::ColumnReader(Layer column, std::optional<Scheme> target)
     : column_(column),
       tag_set_(column),
+      reader_(column, tag_set_),
       source_(labels::recognise(tag_set_, column)),
       target_(target.value_or(source_)) {
   for (const Symbol symbol : column.dictionary().symbols()) {
@@ -27,13 +28,12 @@ ColumnReader::ColumnReader(Layer column, std::optional<Scheme> target)
   }
 }
 
-void ColumnReader::convert(Indices units) {
-  tag_set_.read(column_, units, written_);
-  labels::decode(written_, spans_);
-  bounded_.resize(units.size());
-  converted_.resize(units.size());
-  labels::encode(spans_, Scheme::bilou, bounded_);
-  labels::encode(spans_, target_, converted_);
+void ColumnReader::convert(std::uint32_t sequence) {
+  const auto spans = reader_.read(sequence);
+  bounded_.resize(reader_.tags().size());
+  converted_.resize(bounded_.size());
+  labels::encode(spans, Scheme::bilou, bounded_);
+  labels::encode(spans, target_, converted_);
 }
 
 // Beside a `?`, a span may go on, unless the column's own scheme says whether it does.
@@ -41,7 +41,7 @@ std::span<const Tag> ColumnReader::possible_tags(Indices units, std::uint32_t un
   const std::size_t i = unit - units.first();
   const bool vague_before = is_unknown(units, std::int64_t{unit} - 1);
   const bool vague_after = is_unknown(units, std::int64_t{unit} + 1);
-  const Tag written = written_[i];
+  const Tag written = reader_.tags()[i];
   if (written.position == Position::outside || !(vague_before || vague_after)) {
     return {&converted_[i], 1};
   }

@@ -52,9 +52,8 @@ LabelSet::LabelSet(Layer column, std::optional<Scheme> scheme, const LabelSet* e
   scheme_ = reader.scheme();
   has_spans_ = has_spans_ || scheme || tag_set.has_spans();
 
-  const bool keeps_scheme = !scheme && scheme_ == labels::recognise(tag_set, column);
   const Spellings spellings =
-      keeps_scheme ? spellings_in(column.dictionary(), tag_set) : Spellings();
+      !scheme && reader.keeps_scheme() ? spellings_in(column.dictionary(), tag_set) : Spellings();
   std::vector<bool> added((tag_set.types().size() + 1) * position_count);
   const auto add_tag = [&](Tag tag) {
     if (added[number_of(tag)]) return;
