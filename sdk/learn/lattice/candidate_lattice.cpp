@@ -12,8 +12,11 @@ std::span<const std::uint64_t> CandidateLattice::extract(const Extractor& extrac
   features.clear();
   keys_.clear();
   const auto add_key = [&](std::uint64_t key, float value) {
+    if (value != 1 || !features.values.empty()) {
+      features.values.resize(keys_.size(), 1);
+      features.values.push_back(value);
+    }
     keys_.push_back(key);
-    features.add(WeightTable::no_row, value);
   };
   for (const auto t : Indices(0, units.size())) {
     const Site site{units, units.first() + t};
@@ -27,12 +30,13 @@ std::span<const std::uint64_t> CandidateLattice::extract(const Extractor& extrac
     for (const auto number : extractor.observation_templates())
       extractor.apply(number, site, add_key);
     if (t == 0) add_after(start);
-    features.end_list();
+    features.starts.push_back(keys_.size());
     for (std::size_t slot = 0; slot < slots_before(t); ++slot) {
       add_after(candidates[t - 1][slot]);
-      features.end_list();
+      features.starts.push_back(keys_.size());
     }
   }
+  features.rows.resize(keys_.size());
   return keys_;
 }
 
