@@ -6,12 +6,12 @@ namespace tagline::tokenizer {
 namespace {
 
 // Mail allows no more before the @. The bound keeps "a-a-a-..." from being read over and over.
-constexpr Offset longest_name = 64;
+constexpr Offset max_name_bytes = 64;
 
 // Runs of letters and digits, with one of `links` between each two.
 Offset name_end(Text text, Offset begin, std::u32string_view links) {
   return text.skip(begin, [&](Character c) {
-    return c.end - begin <= longest_name &&
+    return c.end - begin <= max_name_bytes &&
            (c.is_plain() || (c.is_any_of(links) && text.after(c).is_plain()));
   });
 }

@@ -43,24 +43,24 @@ class IcuTokenizer final : public Tokenizer {
   using List = Option<std::vector<std::string>>;
 
   static constexpr About about{"icu-tokenizer", "1.0",
-                               "Cuts raw text into sentences and words, and normalises words"};
+                               "Splits raw text into sentences and words, and normalises words"};
   static constexpr bool is_default = true;
   static constexpr Option<std::optional<std::string>> locale{
       "locale", "The ICU locale, if it is not the pipeline's language"};
   static constexpr List abbreviations{"abbreviations",
                                       "More words that keep their period, such as 'approx.'"};
-  static constexpr List clitics{"clitics", "More word parts to cut off, such as n't or l'"};
+  static constexpr List clitics{"clitics", "More word parts to split off, such as n't or l'"};
   static constexpr List special_cases{
-      "special_cases", "Strings to keep whole, or to cut where a space is, such as 'gon na'"};
+      "special_cases", "Strings to keep whole, or to split where a space is, such as 'gon na'"};
   static constexpr Option<bool> split_hyphens{
-      "split_hyphens", "Cut 'well-known' in three; Penn-style corpora need false", true};
+      "split_hyphens", "Split 'well-known' in three; Penn-style corpora need false", true};
   static constexpr auto options =
       std::tuple{locale, abbreviations, clitics, special_cases, split_hyphens};
 
   explicit IcuTokenizer(const Config& config)
       : locale_(parse_locale(config[locale].value_or(std::string(config.language())),
                              config.place(locale))),
-        rules_(locale_.getLanguage(), customs(config)) {}
+        rules_(locale_.getLanguage(), user_rules(config)) {}
 
   void cut(std::string_view bytes, Sentences& out, Scratch scratch) const override {
     auto& [segmenter, tokens, sentence] = scratch.get<Workspace>(locale_);
@@ -69,7 +69,7 @@ class IcuTokenizer final : public Tokenizer {
     SentenceSplitter sentences(text, rules_, sentence, out);
     for (Offset at = text.skip(0, Class::space); at < text.size();) {
       tokens.clear();
-      at = text.skip(words.cut(at), Class::space);
+      at = text.skip(words.split(at), Class::space);
       for (const Token token : tokens) sentences.add(token);
     }
     sentences.finish();
@@ -89,7 +89,7 @@ class IcuTokenizer final : public Tokenizer {
     std::vector<Range> sentence;
   };
 
-  static Customs customs(const Config& config) {
+  static UserRules user_rules(const Config& config) {
     const auto is_word = [](Text entry) {
       return entry.size() > 0 &&
              entry.skip(0, [](Character c) { return !c.is_space(); }) == entry.size();
@@ -108,12 +108,12 @@ class IcuTokenizer final : public Tokenizer {
   template <class Test>
   static std::vector<std::string> entries(const Config& config, const List& list, Test is_valid,
                                           const char* form) {
-    constexpr std::size_t longest = 200;  // each token may be compared with this many bytes
+    constexpr std::size_t max_bytes = 200;  // each token may be compared with this many bytes
     auto all = config[list];
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (all[i].size() > longest) {
+      if (all[i].size() > max_bytes) {
         throw Error(std::string("an entry of '") + list.name() + "' is over " +
-                        std::to_string(longest) + " bytes long; write " + form,
+                        std::to_string(max_bytes) + " bytes long; write " + form,
                     config.place(list, i));
       }
       if (!is_valid(Text(all[i]))) {

@@ -16,7 +16,7 @@ namespace tagline::tokenizer {
 // curly apostrophes. Listing them all spares folding the text.
 std::vector<std::string> spellings_of(std::string_view entry);
 
-// Strings that the general rules would cut wrongly.
+// Strings that the general rules would split wrongly.
 class Lexicon {
  public:
   struct Entry {
@@ -27,7 +27,7 @@ class Lexicon {
   // By spelling.
   using Entries = std::map<std::string, Entry, std::less<>>;
 
-  // Spaces in `tokens` mark where to cut. It replaces an earlier entry with the same spelling.
+  // Spaces in `tokens` mark where to split. It replaces an earlier entry with the same spelling.
   static void add(Entries& entries, std::string_view tokens, Role role, bool needs_number = false);
 
   Lexicon() = default;

@@ -89,14 +89,14 @@ class RuleReader {
 
 }  // namespace
 
-Rules::Rules(std::string_view language, const Customs& customs)
-    : split_hyphens(customs.split_hyphens) {
+Rules::Rules(std::string_view language, const UserRules& user_rules)
+    : split_hyphens(user_rules.split_hyphens) {
   RuleReader reader(*this);
   reader.read_file("common");
   reader.read_file(language.empty() ? "und" : language);
-  for (const auto& entry : customs.abbreviations) reader.add("abbreviations", entry);
-  for (const auto& entry : customs.clitics) reader.add("clitics", entry);
-  for (const auto& entry : customs.special_cases) reader.add("special_cases", entry);
+  for (const auto& entry : user_rules.abbreviations) reader.add("abbreviations", entry);
+  for (const auto& entry : user_rules.clitics) reader.add("clitics", entry);
+  for (const auto& entry : user_rules.special_cases) reader.add("special_cases", entry);
   reader.finish();
 }
 

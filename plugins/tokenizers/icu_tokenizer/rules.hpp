@@ -11,7 +11,7 @@
 namespace tagline::tokenizer {
 
 // What a pipeline adds to the built-in rules.
-struct Customs {
+struct UserRules {
   std::vector<std::string> abbreviations;
   std::vector<std::string> clitics;
   std::vector<std::string> special_cases;
@@ -23,7 +23,7 @@ using WordSet = std::set<std::string, std::less<>>;
 struct Rules {
   // `language` is an ISO 639 code, or empty if unknown. Without a file of its own it gets only the
   // common rules.
-  Rules(std::string_view language, const Customs& customs);
+  Rules(std::string_view language, const UserRules& user_rules);
 
   Lexicon lexicon;
   std::vector<std::string> proclitics;  // the longest first

@@ -41,7 +41,7 @@ bool is_code(std::string_view number) {
 
 }  // namespace
 
-Offset WordSplitter::cut(Offset begin) {
+Offset WordSplitter::split(Offset begin) {
   const Character first = text_.at(begin);
   if (first.type == Class::letter && !rules_->has_plain_enclitics) {
     // Most words are just letters between spaces, which no other rule concerns.
@@ -58,15 +58,15 @@ Offset WordSplitter::cut(Offset begin) {
     }
     return end;
   }
-  if (first.is_letter() || first.is_digit()) return cut_word(begin);
+  if (first.is_letter() || first.is_digit()) return split_word(begin);
   if (first.type == Class::pictograph && !is_stop(first)) {
     const bool is_face = first.code >= 0x2600;  // below are signs such as © and ™
     return add(begin, segmenter_->word_end(text_, begin), is_face ? Role::emoticon : Role::word);
   }
-  return is_stop(first) ? cut_stops(begin) : cut_symbol(begin);
+  return is_stop(first) ? split_stops(begin) : split_symbol(begin);
 }
 
-Offset WordSplitter::cut_word(Offset begin) {
+Offset WordSplitter::split_word(Offset begin) {
   if (const auto end = address_end(text_, begin, rules_->name_endings)) return add(begin, *end);
   for (const std::string& clitic : rules_->proclitics) {
     if (text_.from(begin).starts_with(clitic)) {
@@ -82,14 +82,14 @@ Offset WordSplitter::cut_word(Offset begin) {
       is_initials(Text(text_.slice(begin, end)))) {
     const Character link = text_.at(end + 1);
     if (!rules_->split_hyphens && link.is_any_of(hyphens) && text_.after(link).is_letter()) {
-      return cut_clitics(begin, compound_end(link.end));  // as in U.S.-led
+      return split_clitics(begin, compound_end(link.end));  // as in U.S.-led
     }
     return add(begin, end + 1, Role::abbreviation);
   }
-  return cut_clitics(begin, end);
+  return split_clitics(begin, end);
 }
 
-Offset WordSplitter::cut_clitics(Offset begin, Offset end) {
+Offset WordSplitter::split_clitics(Offset begin, Offset end) {
   const auto stem_end = [&](Offset word_end) {
     const std::string_view word = text_.slice(begin, word_end);
     for (const std::string& clitic : rules_->enclitics) {
@@ -109,7 +109,7 @@ Offset WordSplitter::cut_clitics(Offset begin, Offset end) {
   return done;
 }
 
-Offset WordSplitter::cut_symbol(Offset begin) {
+Offset WordSplitter::split_symbol(Offset begin) {
   const Character first = text_.at(begin);
   const Character second = text_.after(first);
   const Character before = text_.before(begin);
@@ -121,7 +121,7 @@ Offset WordSplitter::cut_symbol(Offset begin) {
   }
   if ((before.is_space() || before.code == '(') && first.is_any_of(U"+-−") && second.is_digit()) {
     const std::size_t number = tokens_->size();
-    const Offset end = cut_word(first.end);
+    const Offset end = split_word(first.end);
     (*tokens_)[number].begin = begin;  // a sign belongs to its number
     return end;
   }
@@ -139,7 +139,7 @@ Offset WordSplitter::cut_symbol(Offset begin) {
              Role::punctuation);
 }
 
-Offset WordSplitter::cut_stops(Offset begin) {
+Offset WordSplitter::split_stops(Offset begin) {
   const Offset end = text_.skip(begin, is_stop);
   const std::string_view stops = text_.slice(begin, end);
   if (stops == ".") {

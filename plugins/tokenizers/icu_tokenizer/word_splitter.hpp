@@ -18,13 +18,13 @@ class WordSplitter {
   }
 
   // Appends one token or a few, from `begin`, which is not at a space. Returns their end.
-  Offset cut(Offset begin);
+  Offset split(Offset begin);
 
  private:
-  Offset cut_word(Offset begin);
-  Offset cut_clitics(Offset begin, Offset end);
-  Offset cut_symbol(Offset begin);
-  Offset cut_stops(Offset begin);
+  Offset split_word(Offset begin);
+  Offset split_clitics(Offset begin, Offset end);
+  Offset split_symbol(Offset begin);
+  Offset split_stops(Offset begin);
   Offset add(Offset begin, Offset end, Role role = Role::word);
 
   Offset part_end(Offset begin);

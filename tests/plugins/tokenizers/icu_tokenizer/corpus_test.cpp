@@ -4,16 +4,16 @@
 #include <sstream>
 #include <vector>
 
-#include "cutting.hpp"
+#include "tokenize.hpp"
 
 namespace tagline::tests {
 namespace {
 
-using Cut = std::vector<std::vector<std::string>>;
+using Tokenized = std::vector<std::vector<std::string>>;
 
 struct Paragraph {
   std::string text;
-  Cut sentences;
+  Tokenized sentences;
 };
 
 std::vector<Paragraph> paragraphs_of(const std::string& conllu) {
@@ -42,7 +42,7 @@ struct Located {
   Extents sentences;
 };
 
-Located locate(const Cut& sentences, const std::string& text) {
+Located locate(const Tokenized& sentences, const std::string& text) {
   Located located;
   std::size_t end = 0;
   for (const auto& sentence : sentences) {

@@ -1,4 +1,4 @@
-#include "cutting.hpp"
+#include "tokenize.hpp"
 
 namespace tagline::tests {
 namespace {

@@ -1,4 +1,4 @@
-#include "cutting.hpp"
+#include "tokenize.hpp"
 
 namespace tagline::tests {
 namespace {
@@ -17,9 +17,9 @@ std::string refusal(const std::string& options, const std::string& language = "e
 
 TEST(TokenizerOptions, LocaleOverridesTheLanguage) {
   for (const std::string locale : {"en", "en-GB", "en_US", "EN", "eng", "en_US@ss=standard"}) {
-    EXPECT_EQ(cut("didn't", "fr", "{locale: '" + locale + "'}"), "did n't") << locale;
+    EXPECT_EQ(tokenize("didn't", "fr", "{locale: '" + locale + "'}"), "did n't") << locale;
   }
-  EXPECT_EQ(cut("didn't", "en", "{locale: zh-Hant-TW}"), "didn't");
+  EXPECT_EQ(tokenize("didn't", "en", "{locale: zh-Hant-TW}"), "didn't");
 }
 
 TEST(TokenizerOptions, NonsenseLocaleIsRefusedWithItsPlace) {
@@ -30,27 +30,27 @@ TEST(TokenizerOptions, NonsenseLocaleIsRefusedWithItsPlace) {
 }
 
 TEST(TokenizerOptions, AbbreviationsAreAdded) {
-  EXPECT_EQ(cut("Напр. Иван и проф. Ли", "ru", "{abbreviations: [напр., проф.]}"),
+  EXPECT_EQ(tokenize("Напр. Иван и проф. Ли", "ru", "{abbreviations: [напр., проф.]}"),
             "Напр. Иван и проф. Ли");
-  EXPECT_EQ(cut("Dr. Li, pa\u0301g. Dos", "en", "{abbreviations: [pág.]}"),
+  EXPECT_EQ(tokenize("Dr. Li, pa\u0301g. Dos", "en", "{abbreviations: [pág.]}"),
             "Dr. Li , pa\u0301g. Dos");
 }
 
 TEST(TokenizerOptions, CliticsAreAdded) {
-  EXPECT_EQ(cut("L’homme qu'il voit, dit-il", "fr", "{clitics: [l', qu', -il]}"),
+  EXPECT_EQ(tokenize("L’homme qu'il voit, dit-il", "fr", "{clitics: [l', qu', -il]}"),
             "L’ homme qu' il voit , dit -il");
-  EXPECT_EQ(cut("arma virumque cano", "la", "{clitics: [que]}"), "arma virum que cano");
+  EXPECT_EQ(tokenize("arma virumque cano", "la", "{clitics: [que]}"), "arma virum que cano");
 }
 
 TEST(TokenizerOptions, SpecialCasesAreAddedAndOverride) {
-  EXPECT_EQ(cut("Kinda cannot Wi-Fi", "en", "{special_cases: [kind a, cannot, Wi-Fi]}"),
+  EXPECT_EQ(tokenize("Kinda cannot Wi-Fi", "en", "{special_cases: [kind a, cannot, Wi-Fi]}"),
             "Kind a cannot Wi-Fi");
 }
 
 TEST(TokenizerOptions, HyphensMayStayInTheirWord) {
-  EXPECT_EQ(
-      cut("a well-known 10-year-old's U.S.-led plan--or - not", "en", "{split_hyphens: false}"),
-      "a well-known 10-year-old 's U.S.-led plan -- or - not");
+  EXPECT_EQ(tokenize("a well-known 10-year-old's U.S.-led plan--or - not", "en",
+                     "{split_hyphens: false}"),
+            "a well-known 10-year-old 's U.S.-led plan -- or - not");
 }
 
 TEST(TokenizerOptions, MalformedEntriesAreRefusedWithTheirPlace) {

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <vector>
 
-#include "cutting.hpp"
+#include "tokenize.hpp"
 
 namespace tagline::tests {
 namespace {
@@ -89,7 +89,7 @@ TEST(Tokens, ComeFromAMegabyteOfOneThing) {
   }
 }
 
-TEST(Sentences, WithNoEndAreCutAtAFixedLength) {
+TEST(Sentences, WithNoEndAreSplitAtAFixedLength) {
   using ::testing::SizeIs;
   EXPECT_THAT(load_tokenizer().cut(repeated("a ", 2 * 4500)),
               ::testing::ElementsAre(SizeIs(2000), SizeIs(2000), SizeIs(500)));

@@ -16,8 +16,8 @@ inline testing::StageTester load_tokenizer(const std::string& language = "en",
 }
 
 // Tokens with spaces between them, and ¶ between sentences.
-inline std::string cut(const std::string& text, const std::string& language = "en",
-                       const std::string& options = "{}") {
+inline std::string tokenize(const std::string& text, const std::string& language = "en",
+                            const std::string& options = "{}") {
   std::string shown;
   for (const auto& sentence : load_tokenizer(language, options).cut(text)) {
     if (!shown.empty()) shown += " ¶";
