@@ -9,15 +9,16 @@ foreach(file ${rule_files})
 endforeach()
 file(CONFIGURE OUTPUT rule_files.inc CONTENT "@rule_table@" @ONLY)
 
-# Apart from the plugin, so that tests can compare it with ICU.
+# Apart from the plugin, so that tests can call them.
 add_library(tagline_segmenter STATIC characters.cpp segmenter.cpp)
 target_include_directories(tagline_segmenter PUBLIC .)
 target_link_libraries(tagline_segmenter PUBLIC ICU::uc)
 
 tagline_builtin_plugin(
   icu-tokenizer
-  SOURCES addresses.cpp icu_tokenizer.cpp lexicon.cpp rules.cpp
-          sentence_splitter.cpp word_splitter.cpp
-  LIBRARIES tagline_segmenter tagline::text)
+  SOURCES addresses.cpp citations.cpp icu_tokenizer.cpp lexicon.cpp line_breaks.cpp periods.cpp
+          rules.cpp sentence_splitter.cpp text_splitter.cpp token_pattern.cpp visible_text.cpp
+          word_splitter.cpp
+  LIBRARIES tagline_segmenter tagline::text ICU::i18n)
 target_include_directories(icu-tokenizer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(icu-tokenizer PROPERTIES UNITY_BUILD ON)

@@ -11,10 +11,9 @@ bool needs_dictionary(UChar32 code) {
          u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
 }
 
-}  // namespace
-
-Class classify(UChar32 code) {
+Class class_by_properties(UChar32 code) {
   if (u_isUWhiteSpace(code)) return Class::space;
+  if (code == U'ʼ') return Class::complex_letter;  // a letter, but also typed for an apostrophe
   if (needs_dictionary(code)) return Class::complex_letter;
   if (u_hasBinaryProperty(code, UCHAR_EXTENDED_PICTOGRAPHIC)) return Class::pictograph;
   switch (u_getIntPropertyValue(code, UCHAR_WORD_BREAK)) {
@@ -43,11 +42,25 @@ Class classify(UChar32 code) {
   }
 }
 
-const std::array<Class, 0xE00> common_classes = [] {
-  std::array<Class, 0xE00> classes{};
-  UChar32 code = 0;
-  for (Class& type : classes) type = classify(code++);
+template <std::size_t Size>
+std::array<Class, Size> classes_from(UChar32 code) {
+  std::array<Class, Size> classes{};
+  for (Class& type : classes) type = class_by_properties(code++);
   return classes;
-}();
+}
+
+// Typographic quotes and dashes, which any script may use.
+constexpr UChar32 first_punctuation = 0x2000;
+const auto punctuation_classes = classes_from<0x70>(first_punctuation);
+
+}  // namespace
+
+Class classify(UChar32 code) {
+  const auto index = static_cast<std::size_t>(code - first_punctuation);
+  return index < punctuation_classes.size() ? punctuation_classes[index]
+                                            : class_by_properties(code);
+}
+
+const std::array<Class, 0xE00> common_classes = classes_from<0xE00>(0);
 
 }  // namespace tagline::tokenizer

@@ -4,9 +4,11 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace tagline::tokenizer {
 
@@ -39,8 +41,15 @@ struct Character {
   // Any run of these that begins with a letter or a digit is one word.
   bool is_plain() const { return type <= Class::mark; }
   bool is_in_word() const { return type <= Class::complex_letter; }
-  bool is_upper() const { return u_isUUppercase(code) != 0; }
-  bool is_lower() const { return u_isULowercase(code) != 0; }
+  bool is_upper() const {
+    return code < 0x80 ? code >= 'A' && code <= 'Z' : u_isUUppercase(code) != 0;
+  }
+  // Unicode calls Georgian's letters small, but no sentence starts with another kind.
+  bool is_lower() const {
+    if (code < 0x80) return code >= 'a' && code <= 'z';
+    return u_isULowercase(code) != 0 && (code < 0x10D0 || code > 0x10FF);
+  }
+  bool is_caseless() const { return is_letter() && !is_upper() && !is_lower(); }
   bool is_any_of(std::u32string_view set) const {
     return set.find(static_cast<char32_t>(code)) != std::u32string_view::npos;
   }
@@ -55,6 +64,19 @@ class Text {
   std::string_view from(Offset begin) const { return bytes_.substr(begin); }
   std::string_view slice(Offset begin, Offset end) const {
     return bytes_.substr(begin, end - begin);
+  }
+  bool contains_space() const { return bytes_.find(' ') != std::string_view::npos; }
+  // The next \n, or the text's end.
+  Offset line_end(Offset begin) const {
+    return static_cast<Offset>(std::min(bytes_.find('\n', begin), bytes_.size()));
+  }
+  // Without the white space at either end.
+  std::pair<Offset, Offset> trim(Offset begin, Offset end) const {
+    begin = skip(begin, [&](Character c) { return c.end <= end && c.is_space(); });
+    for (Character last = before(end); end > begin && last.is_space(); last = before(end)) {
+      end -= U8_LENGTH(last.code);
+    }
+    return {begin, end};
   }
 
   [[gnu::always_inline]] Character at(Offset offset) const {

@@ -5,9 +5,7 @@
 #include <tagline/text/normal_form.hpp>
 
 #include "rules.hpp"
-#include "segmenter.hpp"
-#include "sentence_splitter.hpp"
-#include "word_splitter.hpp"
+#include "text_splitter.hpp"
 
 namespace tagline::tokenizer {
 namespace {
@@ -52,27 +50,37 @@ class IcuTokenizer final : public Tokenizer {
   static constexpr List clitics{"clitics", "More word parts to split off, such as n't or l'"};
   static constexpr List special_cases{
       "special_cases", "Strings to keep whole, or to split where a space is, such as 'gon na'"};
-  static constexpr Option<bool> split_hyphens{
-      "split_hyphens", "Split 'well-known' in three; Penn-style corpora need false", true};
+  static constexpr Option<std::optional<bool>> split_hyphens{
+      "split_hyphens", "Split 'well-known' in three; by default as the language's treebanks do"};
+  static constexpr auto tokens =
+      Option<std::string>{"tokens", "What a token is; 'whitespace' splits there alone", "words"}
+          .one_of("words|characters|whitespace");
+  static constexpr Option<std::optional<std::string>> token_pattern{
+      "token_pattern", "A regular expression whose matches are the tokens"};
+  static constexpr auto sequences =
+      Option<std::string>{"sequences", "What is labelled as one sequence", "sentences"}.one_of(
+          "sentences|lines|texts");
   static constexpr auto options =
-      std::tuple{locale, abbreviations, clitics, special_cases, split_hyphens};
+      std::tuple{locale,        abbreviations, clitics,       special_cases,
+                 split_hyphens, tokens,        token_pattern, sequences};
 
   explicit IcuTokenizer(const Config& config)
       : locale_(parse_locale(config[locale].value_or(std::string(config.language())),
                              config.place(locale))),
-        rules_(locale_.getLanguage(), user_rules(config)) {}
-
-  void cut(std::string_view bytes, Sentences& out, Scratch scratch) const override {
-    auto& [segmenter, tokens, sentence] = scratch.get<Workspace>(locale_);
-    const Text text(bytes);
-    WordSplitter words(text, rules_, segmenter, tokens);
-    SentenceSplitter sentences(text, rules_, sentence, out);
-    for (Offset at = text.skip(0, Class::space); at < text.size();) {
-      tokens.clear();
-      at = text.skip(words.split(at), Class::space);
-      for (const Token token : tokens) sentences.add(token);
+        rules_(locale_.getLanguage(), user_rules(config)),
+        tokenization_(tokenization(config)) {
+    const auto source = config[token_pattern];
+    if (!source) return;
+    if (tokenization_.tokens != TokenUnit::words) {
+      throw Error("'token_pattern' and 'tokens: " + config[tokens] +
+                      "' both say what a token is; remove one",
+                  config.place(token_pattern));
     }
-    sentences.finish();
+    pattern_ = std::make_unique<TokenPattern>(*source, config.place(token_pattern));
+  }
+
+  void cut(std::string_view text, Sentences& out, Scratch scratch) const override {
+    scratch.get<TextSplitter>(locale_, rules_, pattern_.get()).split(text, tokenization_, out);
   }
 
   void normalise(std::string_view word, Labels& out) const override {
@@ -81,13 +89,14 @@ class IcuTokenizer final : public Tokenizer {
   }
 
  private:
-  struct Workspace {
-    explicit Workspace(const icu::Locale& where) : segmenter(where) {}
-
-    Segmenter segmenter;
-    std::vector<Token> tokens;
-    std::vector<Range> sentence;
-  };
+  static Tokenization tokenization(const Config& config) {
+    Tokenization how;
+    if (config[tokens] == "characters") how.tokens = TokenUnit::characters;
+    if (config[tokens] == "whitespace") how.tokens = TokenUnit::whitespace;
+    if (config[sequences] == "lines") how.sequences = SequenceUnit::lines;
+    if (config[sequences] == "texts") how.sequences = SequenceUnit::texts;
+    return how;
+  }
 
   static UserRules user_rules(const Config& config) {
     const auto is_word = [](Text entry) {
@@ -126,6 +135,8 @@ class IcuTokenizer final : public Tokenizer {
 
   icu::Locale locale_;
   Rules rules_;
+  Tokenization tokenization_;
+  std::unique_ptr<TokenPattern> pattern_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // All that the tokenizer knows of one language. rules/common.txt explains each list.
 #pragma once
 
-#include <set>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,10 +15,8 @@ struct UserRules {
   std::vector<std::string> abbreviations;
   std::vector<std::string> clitics;
   std::vector<std::string> special_cases;
-  bool split_hyphens = true;
+  std::optional<bool> split_hyphens;
 };
-
-using WordSet = std::set<std::string, std::less<>>;
 
 struct Rules {
   // `language` is an ISO 639 code, or empty if unknown. Without a file of its own it gets only the
@@ -33,7 +31,14 @@ struct Rules {
   WordSet units;
   WordSet openers;
   WordSet name_endings;
-  bool split_hyphens;
+  WordSet continuers;
+  WordSet never_final;
+  WordSet before_ordinals;
+  WordSet after_ordinals;
+  bool split_hyphens = true;
+  bool elides_any_word = false;
+  bool has_ordinal_periods = false;
+  bool has_ordinals_before_names = false;
 };
 
 }  // namespace tagline::tokenizer

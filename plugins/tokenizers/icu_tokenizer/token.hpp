@@ -10,7 +10,8 @@ namespace tagline::tokenizer {
 enum class Role : std::uint8_t {
   word,
   punctuation,
-  abbreviation,  // its period may end the sentence too
+  abbreviation,        // its period may end the sentence too
+  final_abbreviation,  // and often does, as that of "etc."
   period,
   ellipsis,
   stop,  // such as ? and the danda, which mean nothing else

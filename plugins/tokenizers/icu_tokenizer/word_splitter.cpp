@@ -3,34 +3,16 @@
 #include <algorithm>
 
 #include "addresses.hpp"
+#include "periods.hpp"
+#include "punctuation.hpp"
 
 namespace tagline::tokenizer {
 namespace {
 
 constexpr std::u32string_view hyphens = U"-‐‑";
-constexpr std::u32string_view apostrophes = U"'’";
+constexpr std::u32string_view apostrophes = U"'’ʼ";
 // A run of one of these is a dash, a ruled line or a Penn quote.
 constexpr std::u32string_view repeatable = U"-–—=+*~#^<>/\\|$'`‘’";
-
-bool is_stop(Character c) {
-  return c.is_any_of(U".…") || u_hasBinaryProperty(c.code, UCHAR_S_TERM) != 0;
-}
-
-// "J", "U.S" or "Ph.D": a capital, or letters in ones and twos with periods between.
-bool is_initials(Text word) {
-  if (word.at(0).end == word.size()) return word.at(0).is_upper();
-  int letters = 0;
-  int singles = 0;
-  for (Character c = word.at(0); !c.is_space(); c = word.after(c)) {
-    if (c.code == '.') {
-      singles += letters == 1 ? 1 : 0;
-      letters = 0;
-    } else if (c.type != Class::mark && (c.type != Class::letter || ++letters > 2)) {
-      return false;
-    }
-  }
-  return singles > 0 || (letters == 1 && word.from(0).find('.') != std::string_view::npos);
-}
 
 // Telephone numbers and dates are one token; a range such as 1990-95 is three.
 bool is_code(std::string_view number) {
@@ -41,17 +23,28 @@ bool is_code(std::string_view number) {
 
 }  // namespace
 
+// Whether the letters [begin, end) are a token whatever else the rules say.
+inline bool WordSplitter::is_bare_word(Offset begin, Offset end) const {
+  const std::string_view word = text_.slice(begin, end);
+  const Character next = text_.at(end);
+  if (next.is_space()) return !rules_->lexicon.may_hold(word);
+  // What is short, or ends in a capital, may keep a period by its form.
+  const bool is_mark =
+      next.code == ',' || (next.code == '.' && word.size() > 4 && !text_.before(end).is_upper());
+  return is_mark && text_.after(next).is_space() && !rules_->lexicon.may_start_with(word);
+}
+
 Offset WordSplitter::split(Offset begin) {
   const Character first = text_.at(begin);
   if (first.type == Class::letter && !rules_->has_plain_enclitics) {
-    // Most words are just letters between spaces, which no other rule concerns.
+    // Most words are just letters before a space, a comma or a period.
     const Offset end = text_.skip(first.end, [](Character c) { return c.is_plain(); });
-    if (text_.at(end).is_space() && !rules_->lexicon.may_hold(text_.slice(begin, end))) {
+    if (is_bare_word(begin, end)) {
       tokens_->push_back({begin, end, Role::word});
       return end;
     }
   }
-  if (const Lexicon::Entry* entry = rules_->lexicon.find(text_, begin)) {
+  if (const Lexicon::Entry* entry = rules_->lexicon.find(text_, begin, rules_->openers)) {
     Offset end = begin;
     for (const Offset length : entry->ends) {
       if (begin + length > end) end = add(end, begin + length, entry->role);
@@ -68,28 +61,52 @@ Offset WordSplitter::split(Offset begin) {
 
 Offset WordSplitter::split_word(Offset begin) {
   if (const auto end = address_end(text_, begin, rules_->name_endings)) return add(begin, *end);
-  for (const std::string& clitic : rules_->proclitics) {
-    if (text_.from(begin).starts_with(clitic)) {
-      return add(begin, begin + static_cast<Offset>(clitic.size()));
-    }
-  }
+  if (const auto end = proclitic_end(begin)) return add(begin, *end);
   const Offset end = compound_end(begin);
   if (text_.at(begin).is_digit()) {
     const Offset unit = number_end(begin);
     if (unit < end && rules_->units.contains(text_.slice(unit, end))) return add(begin, unit);
   }
-  if (text_.at(end).code == '.' && !text_.from(end).starts_with("...") &&
-      is_initials(Text(text_.slice(begin, end)))) {
-    const Character link = text_.at(end + 1);
-    if (!rules_->split_hyphens && link.is_any_of(hyphens) && text_.after(link).is_letter()) {
-      return split_clitics(begin, compound_end(link.end));  // as in U.S.-led
-    }
-    return add(begin, end + 1, Role::abbreviation);
+  if (text_.at(end).code != '.' || text_.from(end).starts_with("...")) {
+    return split_clitics(begin, end);
   }
-  return split_clitics(begin, end);
+  const auto role = role_with_period(text_, begin, end, *rules_);
+  if (!role) return split_clitics(begin, end);
+  const Character link = text_.at(end + 1);
+  if (!rules_->split_hyphens && link.is_any_of(hyphens) && text_.after(link).is_letter()) {
+    return split_clitics(begin, compound_end(link.end));  // as in U.S.-led
+  }
+  return add(begin, end + 1, *role);
+}
+
+// The end of an elided word, such as l' or dell'.
+std::optional<Offset> WordSplitter::proclitic_end(Offset begin) const {
+  if (rules_->proclitics.empty() && !rules_->elides_any_word) return std::nullopt;
+  const Character first = text_.at(begin);
+  const Offset letters_end = text_.skip(begin, [](Character c) { return c.is_plain(); });
+  const Character apostrophe = text_.at(letters_end);
+  if (!apostrophe.is_any_of(apostrophes)) return std::nullopt;
+  const Character next = text_.after(apostrophe);
+  const Character beyond = text_.after(next);
+  const bool is_name = first.end == letters_end && first.is_any_of(U"DMNOT") && next.is_upper() &&
+                       beyond.is_lower();  // D'Angelo
+  if (is_name || (next.code == 's' && !beyond.is_in_word())) return std::nullopt;
+  const std::string_view rest = text_.from(begin);
+  for (const std::string& clitic : rules_->proclitics) {
+    if (clitic.front() == rest.front() && rest.starts_with(clitic))
+      return begin + static_cast<Offset>(clitic.size());
+  }
+  const bool is_elided = rules_->elides_any_word && first.is_letter() && next.is_in_word();
+  return is_elided ? std::optional(apostrophe.end) : std::nullopt;
 }
 
 Offset WordSplitter::split_clitics(Offset begin, Offset end) {
+  const auto is_plain = [](Character c) { return c.is_plain(); };
+  if (rules_->enclitics.empty() ||
+      (!rules_->has_plain_enclitics &&
+       Text(text_.slice(begin, end)).skip(0, is_plain) == end - begin)) {
+    return add(begin, end);
+  }
   const auto stem_end = [&](Offset word_end) {
     const std::string_view word = text_.slice(begin, word_end);
     for (const std::string& clitic : rules_->enclitics) {
@@ -133,6 +150,9 @@ Offset WordSplitter::split_symbol(Offset begin) {
     if (digits == first.end + 2 && !next.is_in_word() && !next.is_any_of(apostrophes)) {
       return add(begin, end);
     }
+  }
+  if (is_superscript_digit(first)) {
+    return add(begin, text_.skip(begin, is_superscript_digit), Role::punctuation);
   }
   if (!first.is_any_of(repeatable)) return add(begin, first.end, Role::punctuation);
   return add(begin, text_.skip(begin, [&](Character c) { return c.code == first.code; }),

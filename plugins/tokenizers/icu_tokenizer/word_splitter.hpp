@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "rules.hpp"
@@ -21,12 +22,14 @@ class WordSplitter {
   Offset split(Offset begin);
 
  private:
+  bool is_bare_word(Offset begin, Offset end) const;
   Offset split_word(Offset begin);
   Offset split_clitics(Offset begin, Offset end);
   Offset split_symbol(Offset begin);
   Offset split_stops(Offset begin);
   Offset add(Offset begin, Offset end, Role role = Role::word);
 
+  std::optional<Offset> proclitic_end(Offset begin) const;
   Offset part_end(Offset begin);
   Offset compound_end(Offset begin);
   Offset number_end(Offset begin) const;

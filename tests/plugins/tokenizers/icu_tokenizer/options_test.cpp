@@ -53,6 +53,63 @@ TEST(TokenizerOptions, HyphensMayStayInTheirWord) {
             "a well-known 10-year-old 's U.S.-led plan -- or - not");
 }
 
+TEST(TokenizerOptions, HyphensFollowTheLanguageUnlessSet) {
+  EXPECT_EQ(tokenize("из-за", "ru"), "из-за");
+  EXPECT_EQ(tokenize("из-за", "ru", "{split_hyphens: true}"), "из - за");
+}
+
+TEST(TokenizerOptions, TokensMayBeCharacters) {
+  EXPECT_EQ(tokenize("我们来。他\u200B走", "zh", "{tokens: characters}"), "我 们 来 。 ¶ 他 走");
+  EXPECT_EQ(tokenize("e\u0301 कि👍🏽", "und", "{tokens: characters}"), "e\u0301 कि 👍🏽");
+}
+
+TEST(TokenizerOptions, TokensMayBeWhatWhiteSpaceSeparates) {
+  EXPECT_EQ(tokenize("\uFEFF12 Elm St., Ely.\nNV 89301-1234", "en",
+                     "{tokens: whitespace, sequences: texts}"),
+            "12 Elm St., Ely. NV 89301-1234");
+  EXPECT_EQ(tokenize("Go, Ann. She left.Then he did", "en", "{tokens: whitespace}"),
+            "Go, Ann. ¶ She left.Then ¶ he did");
+}
+
+TEST(TokenizerOptions, SequencesMayBeLinesOrTexts) {
+  const std::string text = "Go. Now to\r\nthe end\n\nBye\n";
+  EXPECT_EQ(tokenize(text, "en", "{sequences: lines}"), "Go . Now to ¶ the end ¶ Bye");
+  EXPECT_EQ(tokenize(text, "en", "{sequences: texts}"), "Go . Now to the end Bye");
+}
+
+TEST(TokenizerOptions, TokensMayBeAPatternsMatches) {
+  EXPECT_EQ(tokenize("Née à 5-7. Oui", "fr", R"({token_pattern: '\w+|\.'})"), "Née à 5 7 . ¶ Oui");
+  EXPECT_EQ(tokenize("é, ab ,", "en", R"({token_pattern: '[a-z]*'})"), "ab");
+  EXPECT_EQ(tokenize("ab cd\nef", "en", R"({token_pattern: '^\w', sequences: texts})"), "a e");
+  EXPECT_THAT(load_tokenizer("en", "{token_pattern: '[^,]+'}").cut("a b , c, "),
+              ::testing::ElementsAre(::testing::ElementsAre("a b", "c")));
+}
+
+TEST(TokenizerOptions, APatternMatchesAlikeAllAlongALongLine) {
+  std::string text;
+  std::string expected;
+  for (int i = 0; i < 1500; ++i) {
+    text += "é" + std::to_string(i) + (i % 500 == 0 ? std::string(2000 + i * 4, '-') : " ");
+    expected += (i > 0 ? " é" : "é") + std::to_string(i);
+  }
+  EXPECT_EQ(tokenize(text, "en", R"({token_pattern: '\w+'})"), expected);
+}
+
+TEST(TokenizerOptions, FaultyPatternsAreRefused) {
+  EXPECT_THAT(refusal("{token_pattern: '(a'}"), AllOf(HasSubstr(":1:"), HasSubstr("fault")));
+  EXPECT_THAT(refusal("{token_pattern: ''}"), HasSubstr("empty"));
+  EXPECT_THAT(refusal("{token_pattern: a, tokens: characters}"), HasSubstr("remove one"));
+  EXPECT_THAT([] { tokenize(std::string(60, 'a'), "en", "{token_pattern: '(a+)+b'}"); },
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("takes too long")));
+}
+
+TEST(TokenizerOptions, APatternMayNotBeSlowOnEveryMatch) {
+  std::string text;
+  for (int i = 0; i < 500; ++i) text += std::string(18, 'a') + " ";
+  EXPECT_THAT([&] { tokenize(text, "en", "{token_pattern: '(a+)+b|a+'}"); },
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("takes too long")));
+}
+
 TEST(TokenizerOptions, MalformedEntriesAreRefusedWithTheirPlace) {
   EXPECT_THAT(refusal("abbreviations:\n- ok.\n- approx"),
               AllOf(HasSubstr(":3:"), HasSubstr("period")));

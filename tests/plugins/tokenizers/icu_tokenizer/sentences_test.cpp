@@ -5,8 +5,8 @@ namespace {
 
 TEST(Sentences, EndAtTheStopsOfAnyScript) {
   EXPECT_EQ(tokenize("सीता आई।मोहन गया।", "und"), "सीता आई । ¶ मोहन गया ।");
-  EXPECT_EQ(tokenize("Он ушёл. Она нет! کیا؟ 好。「好。」好", "und"),
-            "Он ушёл . ¶ Она нет ! ¶ کیا ؟ ¶ 好 。 ¶ 「 好 。 」 ¶ 好");
+  EXPECT_EQ(tokenize("Он ушёл. Она нет! کیا؟ 好。「好。」「好」", "und"),
+            "Он ушёл . ¶ Она нет ! ¶ کیا ؟ ¶ 好 。 ¶ 「 好 。 」 ¶ 「 好 」");
   EXPECT_EQ(tokenize("Vino. ¿Por qué? ¡Sí!", "es"), "Vino . ¶ ¿ Por qué ? ¶ ¡ Sí !");
 }
 
@@ -27,7 +27,7 @@ TEST(Sentences, EndAfterAnAbbreviationOnlyBeforeAnOpener) {
 }
 
 TEST(Sentences, GoOnAfterAPeriodBeforeASmallLetter) {
-  EXPECT_EQ(tokenize("Das sind ca. zehn. Gut", "de"), "Das sind ca . zehn . ¶ Gut");
+  EXPECT_EQ(tokenize("Das sind ungef. zehn. Gut", "de"), "Das sind ungef . zehn . ¶ Gut");
   EXPECT_EQ(tokenize("Wait . . . the end"), "Wait . . . the end");
 }
 

@@ -75,7 +75,7 @@ TEST(Words, ScriptsWithoutSpacesUseDictionaries) {
 }
 
 TEST(Words, OtherLanguagesFollowIcu) {
-  EXPECT_EQ(tokenize("l'homme didn't", "fr"), "l'homme didn't");
+  EXPECT_EQ(tokenize("l'homme didn't", "eu"), "l'homme didn't");
   EXPECT_EQ(tokenize("EU:n", "fi"), "EU:n");
   EXPECT_EQ(tokenize("צה\"ל", "he"), "צה\"ל");
 }
