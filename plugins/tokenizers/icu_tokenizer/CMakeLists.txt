@@ -10,9 +10,9 @@ endforeach()
 file(CONFIGURE OUTPUT rule_files.inc CONTENT "@rule_table@" @ONLY)
 
 # Apart from the plugin, so that tests can call them.
-add_library(tagline_segmenter STATIC characters.cpp segmenter.cpp)
+add_library(tagline_segmenter STATIC characters.cpp segmenter.cpp tokenization_survey.cpp)
 target_include_directories(tagline_segmenter PUBLIC .)
-target_link_libraries(tagline_segmenter PUBLIC ICU::uc)
+target_link_libraries(tagline_segmenter PUBLIC ICU::uc tagline::text)
 
 tagline_builtin_plugin(
   icu-tokenizer
