@@ -25,6 +25,16 @@ starter-names:
   dev: names-dev.tsv
   test: names-test.tsv
 
+starter-addresses:
+  about: A hundred made-up, model-labelled addresses, not a benchmark
+  language: en
+  licence: MIT
+  credit: The tagline authors
+  bundled: starter
+  columns: [word, label]
+  train: addresses-train.txt
+  test: addresses-test.txt
+
 starter-relations:
   about: Model-labelled descriptors of how a person relates to an organisation, not a benchmark
   language: en

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/cli/flags.hpp"
+#include "core/host/words.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -24,6 +25,14 @@ void run(const Arguments& arguments) {
     throw UsageError("--output would replace the model; give it another name");
   }
   const core::Model model = session.open(arguments.operands()[0], arguments.number("nbest", 1));
+  // Such a model would take a whole file for one address or one name.
+  const core::HostedStage* tokenizer = model.pipeline().tokenizer();
+  if (!arguments.has("from") && tokenizer != nullptr &&
+      core::sequence_end_of(*tokenizer, session.context) == core::SequenceEnd::text) {
+    for (auto& [path, input] : inputs) {
+      if (input.format == core::Format::text) input.format = core::Format::lines;
+    }
+  }
 
   const Names ranked = core::ranked_layers(model.pipeline());
   Names layers = core::default_layers(model.pipeline(), inputs[0].options);

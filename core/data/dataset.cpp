@@ -56,6 +56,7 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
     options.batch_tokens = 1 << 24;
     const auto reader = open_reader(file.path, options, context.warner());
     while (auto documents = reader->next()) {
+      was_raw_ = was_raw_ || documents->is_raw;
       auto offsets = documents->offset_columns;  // scoring from raw text needs them again
       LayerSet& set = sets.emplace_back(take_columns(*documents, tokenizer, scratch, context));
       documents->offset_columns = std::move(offsets);

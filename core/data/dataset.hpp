@@ -39,6 +39,8 @@ class Dataset {
   const LayerSet& columns() const { return columns_; }
   // The words as stages see them.
   const LayerPtr& words() const { return words_; }
+  // Whether any of it came as text, which the tokenizer split.
+  bool was_raw() const { return was_raw_; }
   View view() const { return columns_.root->get(); }
   // The layers that its columns stand for, so that no stage need write them.
   LayerSet provided() const;
@@ -67,6 +69,7 @@ class Dataset {
   std::map<std::string, std::string> provides_;
   std::vector<Relabelled> relabelled_;
   SkippedLines skipped_;
+  bool was_raw_ = false;
 };
 
 // One entry of a pipeline's `data`, read.

@@ -23,13 +23,6 @@ struct Side {
 
 Side predict(const Pipeline& pipeline, const RawText& raw, const Wants& wants,
              const Context& context) {
-  if (pipeline.tokenizer() == nullptr) {
-    throw Failure("the pipeline has no tokenizer (a stage named 'word'); leave out --raw");
-  }
-  if (const Names inputs = inputs_for(pipeline, wants); !inputs.empty()) {
-    throw Failure("the pipeline needs the input '{}', which raw text lacks; leave out --raw",
-                  inputs[0]);
-  }
   std::vector<std::string_view> texts;
   texts.reserve(raw.paragraphs.size());
   for (const Range paragraph : raw.paragraphs) texts.push_back(slice(raw.text, paragraph));
@@ -117,7 +110,7 @@ LayerPtr align_labels(const Side& gold, const Side& predicted, Layer labels) {
     const bool has_same_token =
         same != predicted.tokens.end() && same->begin == token.begin && same->end == token.end;
     aligned.symbols.push_back(aligned.dictionary.intern(
-        has_same_token ? labels.text(same - predicted.tokens.begin()) : "(mis-cut)"));
+        has_same_token ? labels.text(same - predicted.tokens.begin()) : "(mistokenized)"));
   }
   return seal(std::move(aligned), gold.layers.root);
 }
@@ -126,7 +119,8 @@ class RawScorer {
  public:
   RawScorer(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
             const Context& context)
-      : raw_(rebuild_text(dataset, context.warner())),
+      : raw_(rebuild_text(dataset, sequence_end_of(*pipeline.tokenizer(), context),
+                          context.warner())),
         gold_{dataset.columns(), raw_.tokens},
         predicted_(predict(pipeline, raw_, wants, context)),
         context_(&context) {}
@@ -198,6 +192,13 @@ bool is_tokenization(const Target& target) {
 void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
                      std::span<const std::uint8_t> known, const std::vector<Score*>& scores,
                      const Context& context) {
+  if (pipeline.tokenizer() == nullptr) {
+    throw Failure("the pipeline has no tokenizer (a stage named 'word'); leave out --raw");
+  }
+  if (const Names inputs = inputs_for(pipeline, wants); !inputs.empty()) {
+    throw Failure("the pipeline needs the input '{}', which raw text lacks; leave out --raw",
+                  inputs[0]);
+  }
   const RawScorer scorer(pipeline, dataset, wants, context);
   for (Score* score : scores) {
     is_tokenization(score->target) ? scorer.score_tokenization(*score)

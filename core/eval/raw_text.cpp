@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/eval/spacing.hpp"
 #include "core/formats/read/parser.hpp"
 #include "core/io/strings.hpp"
 
@@ -26,8 +27,16 @@ std::optional<std::string_view> text_comment(std::string_view comments) {
   return std::nullopt;
 }
 
+// Whether a text is more than its tokens with a space after each.
+bool has_spacing(std::span<const Range> tokens) {
+  return std::ranges::adjacent_find(
+             tokens, [](Range a, Range b) { return b.begin != a.end + 1; }) != tokens.end();
+}
+
 class TextBuilder {
  public:
+  TextBuilder(Layer words, SequenceEnd end) : spacing_(words), end_(end) {}
+
   void add(const Documents& part) {
     raw_.has_gold_tokens &= part.token_lines.size() == part.tokens.size();
     if (part.format == Format::jsonl || part.token_lines.empty()) {
@@ -68,6 +77,12 @@ class TextBuilder {
     std::vector<std::uint32_t> starts;
     for (const auto document : Indices(0, part.document_count())) {
       start_paragraph();
+      const Indices all = document_tokens(part, document);
+      const auto tokens = std::span(part.tokens).subspan(all.first(), all.size());
+      if (!part.token_lines.empty() && part.offset_columns.empty() && !has_spacing(tokens)) {
+        add_with_usual_spaces(tokens, part.text[document]);
+        continue;
+      }
       starts.push_back(append(part.text[document]));
       for (const auto token : document_tokens(part, document)) {
         raw_.tokens.push_back(shifted(part.tokens[token], starts.back()));
@@ -86,10 +101,14 @@ class TextBuilder {
     for (const auto document : Indices(0, part.document_count())) {
       const Indices sentences = sentences_of(part, document);
       for (const auto sentence : sentences) {
-        if (sentence == 0 || (has_marks ? marks_paragraph(part.comments_above(sentence))
-                                        : sentence == sentences.first())) {
+        if (sentence == 0 || end_ == SequenceEnd::text ||
+            (has_marks ? marks_paragraph(part.comments_above(sentence))
+                       : sentence == sentences.first())) {
           start_paragraph();
-        } else {
+        } else if (end_ == SequenceEnd::line) {
+          append("\n");
+        } else if (raw_.tokens.empty() ||
+                   !joins_next_sentence(slice(raw_.text, raw_.tokens.back()))) {
           append(" ");
         }
         add_sentence(part, document, sentence);
@@ -107,9 +126,24 @@ class TextBuilder {
         first_misfit_ = fmt::format("{}:{}", part.source, part.line_of(indices.first()));
       }
     }
+    if (!has_spacing(tokens)) {
+      add_with_usual_spaces(tokens, part.text[document]);
+      return;
+    }
     const Range whole{tokens.front().begin, std::ranges::max(tokens, {}, &Range::end).end};
     const std::uint32_t shift = append(slice(part.text[document], whole)) - whole.begin;
     for (const Range token : tokens) raw_.tokens.push_back(shifted(token, shift));
+  }
+
+  void add_with_usual_spaces(std::span<const Range> tokens, std::string_view source) {
+    std::vector<std::string_view> words;
+    for (const Range token : tokens) words.push_back(slice(source, token));
+    const std::vector<bool> spaces = spacing_.spaces(words);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (spaces[i]) append(" ");
+      const std::uint32_t begin = append(words[i]);
+      raw_.tokens.push_back({begin, size()});
+    }
   }
 
   // Adds `text` if it holds the tokens of `source` in their order.
@@ -138,6 +172,8 @@ class TextBuilder {
   static Range shifted(Range range, std::uint32_t by) { return {range.begin + by, range.end + by}; }
   std::uint32_t size() const { return static_cast<std::uint32_t>(raw_.text.size()); }
 
+  Spacing spacing_;
+  SequenceEnd end_;
   RawText raw_;
   std::uint64_t misfits_ = 0;
   std::string first_misfit_;
@@ -145,8 +181,8 @@ class TextBuilder {
 
 }  // namespace
 
-RawText rebuild_text(const Dataset& dataset, const Warn& warn) {
-  TextBuilder builder;
+RawText rebuild_text(const Dataset& dataset, SequenceEnd end, const Warn& warn) {
+  TextBuilder builder(dataset.columns().find("word")->get(), end);
   for (const Documents& part : dataset.parts()) builder.add(part);
   return builder.finish(warn);
 }

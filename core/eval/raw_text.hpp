@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/data/dataset.hpp"
+#include "core/host/words.hpp"
 
 namespace tagline::core {
 
@@ -19,6 +20,7 @@ struct RawText {
   std::map<std::string, std::vector<Range>> offset_spans;
 };
 
-RawText rebuild_text(const Dataset& dataset, const Warn& warn);
+// Sentences are run together as they would be for a tokenizer that ends a sequence at `end`.
+RawText rebuild_text(const Dataset& dataset, SequenceEnd end, const Warn& warn);
 
 }  // namespace tagline::core

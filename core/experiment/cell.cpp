@@ -36,11 +36,12 @@ Counts to_counts(Layer layer) {
   return counts;
 }
 
-std::vector<Diagnostics::Number> headlines(const Score& score, const Context& context) {
+std::vector<Diagnostics::Number> metrics_of(const Score& score, const Fixture& fixture) {
   const Layer counts = score.counts->get();
-  auto numbers = score.evaluator->summarise(counts, sum_counts(counts), true, context).numbers;
-  std::erase_if(numbers, [](const Diagnostics::Number& number) { return number.path.size() != 1; });
-  return numbers;
+  const auto numbers = [&](bool brief) {
+    return score.evaluator->summarise(counts, sum_counts(counts), brief, fixture.context).numbers;
+  };
+  return metrics_among(numbers(true), numbers(false), fixture.design.metrics);
 }
 
 class Cell {
@@ -77,7 +78,7 @@ class Cell {
     for (Score& score : scores_) {
       const std::vector<std::uint8_t> known(score.dataset->view().unit_count());
       score.counts = score.evaluator->count(score.gold, score.gold, known, fixture_->context);
-      for (const auto& number : headlines(score, fixture_->context)) {
+      for (const auto& number : metrics_of(score, *fixture_)) {
         outline.metrics.push_back(number.path[0]);
       }
     }
@@ -152,6 +153,17 @@ class Cell {
 
 }  // namespace
 
+std::vector<Diagnostics::Number> metrics_among(std::vector<Diagnostics::Number> brief,
+                                               const std::vector<Diagnostics::Number>& all,
+                                               const Names& asked) {
+  for (const Diagnostics::Number& number : all) {
+    const bool is_new = std::ranges::count(brief, number.path, &Diagnostics::Number::path) == 0;
+    if (is_new && contains(asked, number.path[0])) brief.push_back(number);
+  }
+  std::erase_if(brief, [](const Diagnostics::Number& number) { return number.path.size() != 1; });
+  return brief;
+}
+
 std::vector<Score> reported_layers(const Pipeline& pipeline, const Fixture& fixture) {
   std::vector<Score> all = assign_evaluators(pipeline, fixture.plugins, fixture.context);
   if (all.empty()) {
@@ -193,7 +205,7 @@ Verdict run_trial(const Setting& setting, const Division& division, const Fixtur
   Cell cell(setting, division, fixture);
   cell.train_and_count();
   const Score& score = cell.scores().back();
-  const auto numbers = headlines(score, fixture.context);
+  const auto numbers = metrics_of(score, fixture);
   if (numbers.empty()) throw Failure("{} gives no metric to choose by", score.evaluator->title());
   const Names& wanted = fixture.design.metrics;
   const auto& chosen = *std::ranges::min_element(

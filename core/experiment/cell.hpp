@@ -21,6 +21,11 @@ struct Fixture {
 // The layers that the design asks of a pipeline, each with its evaluator.
 std::vector<Score> reported_layers(const Pipeline& pipeline, const Fixture& fixture);
 
+// An evaluator's headline numbers, then those of `all` that the design names.
+std::vector<Diagnostics::Number> metrics_among(std::vector<Diagnostics::Number> brief,
+                                               const std::vector<Diagnostics::Number>& all,
+                                               const Names& asked);
+
 // Reads and divides the setting's data as its cells will, and trains nothing.
 Outline check_setting(const Setting& setting, const Division& division, const Fixture& fixture);
 

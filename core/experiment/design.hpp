@@ -16,7 +16,7 @@ struct Design {
   std::uint32_t folds = 0;    // 0: score on the test split
   std::vector<double> curve;  // rising shares of the training data, each below 1
   Names layers;               // empty: every result of the pipeline
-  Names metrics;              // empty: all that the evaluator gives
+  Names metrics;              // empty: the evaluator's headlines
   std::uint32_t resamples = 2000;
   Node file;  // for the places of later errors
 };

@@ -24,19 +24,21 @@ class Judge {
     return evaluator_->summarise(names_->get(), sums, brief, *context_).numbers;
   }
 
-  Names metrics(std::span<const double> sums) const {
+  Names metrics(std::span<const double> sums, const Names& asked) const {
     Names names;
-    for (const auto& number : numbers(sums, true)) {
-      if (number.path.size() == 1) names.push_back(number.path[0]);
+    for (const auto& number : metrics_among(numbers(sums, true), numbers(sums, false), asked)) {
+      names.push_back(number.path[0]);
     }
     return names;
   }
 
   // A metric that some sample lacks, or that is no number there, counts as 0.
   Measure measure(const Names& metrics) const {
-    return [this, metrics](std::span<const double> sums) {
+    const std::vector<double> ones(names_->get().dictionary().size(), 1);
+    const bool is_brief = this->metrics(ones, {}).size() >= metrics.size();
+    return [this, metrics, is_brief](std::span<const double> sums) {
       std::vector<double> values(metrics.size());
-      for (const auto& [path, value] : numbers(sums, true)) {
+      for (const auto& [path, value] : numbers(sums, is_brief)) {
         const auto metric = std::ranges::find(metrics, path[0]);
         if (path.size() > 1 || metric == metrics.end() || !std::isfinite(value)) continue;
         values[metric - metrics.begin()] = value;
@@ -152,7 +154,7 @@ class LayerSummariser {
  private:
   Names metrics_of(const Pool& pool) const {
     return Judge(*evaluator_, pool.seeds[0].names, fixture_->context)
-        .metrics(column_sums(pool.seeds[0]));
+        .metrics(column_sums(pool.seeds[0]), fixture_->design.metrics);
   }
 
   void estimate() {

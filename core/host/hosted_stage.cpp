@@ -116,7 +116,7 @@ Taught HostedStage::teach(const TrainingSet& set, const Tokenize& tokenize,
 
 void HostedStage::run(LayerSet& layers, std::span<const std::uint8_t> wanted, StageScratch& scratch,
                       const Context& context) const {
-  if (plugin_.trainer() != nullptr && !blob_) throw Failure("{} has not been trained", title());
+  if (plugin_.needs_blob() && !blob_) throw Failure("{} has not been trained", title());
   if (plugin_.teacher() != nullptr) throw Failure("{} writes its layers only in training", title());
   Call call(*this, context);
   const bool wants_scores = std::ranges::count(wanted, TAGLINE_WANT_SCORES) > 0;

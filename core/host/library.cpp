@@ -94,9 +94,8 @@ void Plugin::check_declaration() const {
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it is a label source, so it must learn from gold");
-  require(
-      tokenizer_ == nullptr || trainer_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_FILES),
-      "it is a tokenizer, which runs before any corpus is read, so it may learn only from files");
+  require(tokenizer_ == nullptr || !learns_from(TAGLINE_LEARNS_FROM_GOLD),
+          "it is a tokenizer, which runs before any other stage, so it cannot learn from gold");
 
   require(raw_->option_count == 0 || raw_->options != nullptr, "its options are NULL");
   std::vector<std::string_view> taken{"use", "learn", "train_on", "fit", "continue", "compare"};

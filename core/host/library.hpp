@@ -30,6 +30,12 @@ class Plugin {
   const tagline_inspect_ability* inspector() const { return inspector_; }
 
   bool is_default() const;
+  // Whether it can run only from a blob. A tokenizer that learns from text also works untrained,
+  // since it may have to split that very text.
+  bool needs_blob() const {
+    return trainer() != nullptr &&
+           (tokenizer() == nullptr || !learns_from(TAGLINE_LEARNS_FROM_TEXT));
+  }
   bool learns_from(std::uint32_t source) const {
     return trainer_ != nullptr && trainer_->learns_from == source;
   }

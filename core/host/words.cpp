@@ -56,6 +56,18 @@ LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* to
   return layers.find("word");
 }
 
+SequenceEnd sequence_end_of(const HostedStage& tokenizer, const Context& context) try {
+  const auto splits = [&](std::string_view text) {
+    StageScratch scratch;
+    return tokenizer.tokenize({&text, 1}, scratch, context).sentences.sequence_starts.size() != 2;
+  };
+  if (splits("She came at 9! It was 10.") || splits("她来了。天黑了。"))
+    return SequenceEnd::sentence;
+  return splits("She came at 9\n\nIt was 10") ? SequenceEnd::line : SequenceEnd::text;
+} catch (const Failure&) {
+  return SequenceEnd::sentence;  // it need not accept a text that the user never gave it
+}
+
 Tokenization HostedStage::tokenize(std::span<const std::string_view> texts, StageScratch& scratch,
                                    const Context& context) const {
   Call call(*this, context);

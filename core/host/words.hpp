@@ -15,4 +15,8 @@ void normalise_words(const HostedStage& tokenizer, LayerSet& layers, StageScratc
 LayerPtr words_of(std::span<const std::string_view> texts, const HostedStage* tokenizer,
                   const Context& context);
 
+// The least that makes a tokenizer begin a new sequence, as found by trying it.
+enum class SequenceEnd : std::uint8_t { sentence, line, text };
+SequenceEnd sequence_end_of(const HostedStage& tokenizer, const Context& context);
+
 }  // namespace tagline::core

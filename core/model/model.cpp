@@ -132,11 +132,7 @@ void Model::load_stages(const std::vector<Override>& overrides, const Plugins& p
   }
   pipeline_ = std::make_unique<Pipeline>(settings, plugins, context, &file_);
   for (const PipelineStage& stage : pipeline_->stages()) {
-    if (stage.frozen) continue;
-    const Plugin& plugin = stage.hosted->plugin();
-    if (plugin.trainer() != nullptr || records.at(stage.name()).find("section") != nullptr) {
-      stage.hosted->load(file_.blob_of(stage.name(), plugin), context);
-    }
+    if (!stage.frozen) file_.load(stage.name(), *stage.hosted, context);
   }
 }
 

@@ -91,7 +91,7 @@ void FrozenStages::add_stage(const SavedStage& saved, const std::string& name, c
       StageSetup{origin.at("name").as_text(), entry.key_place, resolve_options(plugin, options),
                  origin.at("language").as_text(), origin.at("inputs").as_names()},
       *context_);
-  if (plugin.trainer() != nullptr) hosted->load(file->blob_of(old_name, plugin), *context_);
+  file->load(old_name, *hosted, *context_);
 
   Node reads = Node::map();
   hosted->rename(name, [&](const std::string& writer) {

@@ -84,6 +84,12 @@ Blob ModelFile::blob_of(const std::string& stage, const Plugin& plugin) const {
   return {section(record.at("section")), layout};
 }
 
+void ModelFile::load(const std::string& name, HostedStage& stage, const Context& context) const {
+  if (stage.plugin().needs_blob() || manifest_.at("stages").at(name).find("section") != nullptr) {
+    stage.load(blob_of(name, stage.plugin()), context);
+  }
+}
+
 Node ModelFile::add_section(SharedBytes bytes) {
   // Frozen stages that learnt from one corpus share its hashes.
   for (std::size_t number = 1; number < sections_.size(); ++number) {

@@ -29,6 +29,8 @@ class ModelFile {
   const Plugin& plugin_of(const std::string& stage, const Plugins& plugins) const;
   // Refuses what another plugin, or a later version of this one, has written.
   Blob blob_of(const std::string& stage, const Plugin& plugin) const;
+  // Gives a stage its blob, if it has or needs one.
+  void load(const std::string& name, HostedStage& stage, const Context& context) const;
 
   void set(const std::string& key, Node value) { manifest_.set(key, std::move(value)); }
   // Returns its number.

@@ -77,9 +77,11 @@ std::vector<Target> Pipeline::targets() const {
     if (stage.learn) {
       targets.push_back({stage.name(), *stage.learn});
     } else if (const Read* restated = restated_by(stage)) {
-      const auto source = std::ranges::find(targets, restated->layer, &Target::layer);
+      const std::string writer = restated->layer.substr(0, restated->layer.find('.'));
+      const auto source = std::ranges::find(targets, writer, &Target::layer);
       if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
-      source->is_intermediate = true;
+      // From a port, such as `label.spans`, it is one more result of that stage.
+      source->is_intermediate = source->is_intermediate || writer == restated->layer;
       targets.push_back({stage.name(), GoldColumn(source->gold)});
     }
   }

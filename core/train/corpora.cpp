@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/batch/gather.hpp"
 #include "core/data/data_check.hpp"
 #include "core/host/words.hpp"
 #include "core/train/seen_sentences.hpp"
@@ -45,17 +46,53 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
   }
 }
 
-// One that compiles word lists must do so before it can tokenize a corpus.
-void prepare_tokenizer(const Pipeline& pipeline, const Context& context) {
-  for (const PipelineStage& stage : pipeline.stages()) {
-    HostedStage& hosted = *stage.hosted;
-    if (&hosted != pipeline.tokenizer() || !stage.learns_from(TAGLINE_LEARNS_FROM_FILES)) continue;
-    const TrainingJob job{
-        .task = hosted.name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
-          return words_of(texts, nullptr, context);
-        }};
-    hosted.load(hosted.train(job, context), context);
+// A tokenizer that learns from files does so before any corpus is read, and one that learns from
+// text before the dev and test splits are.
+void train_tokenizer(const Pipeline& pipeline, std::uint32_t source, const Corpora& corpora,
+                     const Context& context) {
+  const auto stage = std::ranges::find(pipeline.stages(), "word", &PipelineStage::name);
+  if (pipeline.tokenizer() == nullptr || !stage->learns_from(source)) return;
+  TrainingJob job{.task = stage->name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
+                    return words_of(texts, nullptr, context);
+                  }};
+  std::vector<LayerSet> written;
+  for (const auto& [name, corpus] : corpora) {
+    const auto train = corpus.splits.find(Split::train);
+    if (train == corpus.splits.end()) continue;
+    // The other stages will learn from the tokens that it gave untrained, so it must stay so.
+    if (train->second.was_raw() && !corpus.gold_columns.empty()) return;
+    if (!train->second.was_raw() && contains(stage->fit, name)) {
+      written.push_back(train->second.columns());
+    }
   }
+  if (source == TAGLINE_LEARNS_FROM_TEXT) {
+    if (written.empty()) return;
+    job.train = {written.size() == 1 ? written[0] : Gatherer(wholes(written)).gather({"word"})};
+  }
+  stage->hosted->load(stage->hosted->train(job, context), context);
+}
+
+void read_split(const Pipeline& pipeline, Split split, Names columns, Corpus& corpus,
+                const Context& context) {
+  if (!corpus.spec.has(split)) return;
+  for (const auto& column : corpus.gold_columns) add_once(columns, column);
+  // Labelling may read inputs that training does not.
+  for (const auto& input : pipeline.inputs()) {
+    if (input == "word" || contains(columns, input) || corpus.gold_columns.empty()) continue;
+    if (contains(corpus.spec.offered_columns(), input)) columns.push_back(input);
+  }
+  const std::vector<DataFile>& files = corpus.spec.files.at(split);
+  const Dataset& dataset =
+      corpus.splits.try_emplace(split, corpus.spec, files, columns, pipeline.tokenizer(), context)
+          .first->second;
+  if (split == Split::train && dataset.view().unit_count() == 0) {
+    throw files[0].place.failure("{} holds no sentences, so there is nothing to learn from",
+                                 files[0].path);
+  }
+}
+
+bool is_fitted(const PipelineStage& stage) {
+  return stage.learns_from(TAGLINE_LEARNS_FROM_TEXT) && stage.hosted->plugin().needs_blob();
 }
 
 void warn_of_faults(const Corpus& corpus, const Context& context) {
@@ -90,15 +127,16 @@ Names check_stage_files(const Pipeline& pipeline) {
 
 bool needs_corpora(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.stages(), [](const PipelineStage& stage) {
-    return stage.learn || stage.learns_from(TAGLINE_LEARNS_FROM_TEXT);
+    return stage.learn || is_fitted(stage);
   });
 }
 
 Names training_data(const PipelineStage& stage, const Corpora& corpora) {
   if (stage.learn) return {stage.learn->data};
+  if (!is_fitted(stage)) return {};
   Names names = stage.fit;
   std::erase_if(names, [&](const auto& name) { return !corpora.at(name).spec.has(Split::train); });
-  if (names.empty() && stage.learns_from(TAGLINE_LEARNS_FROM_TEXT)) {
+  if (names.empty()) {
     throw stage.hosted->setup().place.failure(
         "{} is fitted on training text, but has none; add an entry with 'train' under 'data'",
         stage.hosted->title());
@@ -123,24 +161,13 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
     }
   }
 
-  prepare_tokenizer(pipeline, context);
+  train_tokenizer(pipeline, TAGLINE_LEARNS_FROM_FILES, corpora, context);
+  for (auto& [name, corpus] : corpora)
+    read_split(pipeline, Split::train, inputs[name], corpus, context);
+  train_tokenizer(pipeline, TAGLINE_LEARNS_FROM_TEXT, corpora, context);
   for (auto& [name, corpus] : corpora) {
-    Names columns = inputs[name];
-    for (const auto& column : corpus.gold_columns) add_once(columns, column);
-    // Labelling may read inputs that training does not.
-    for (const auto& input : pipeline.inputs()) {
-      if (input == "word" || contains(columns, input) || corpus.gold_columns.empty()) continue;
-      if (contains(corpus.spec.offered_columns(), input)) columns.push_back(input);
-    }
-    for (const auto& [split, files] : corpus.spec.files) {
-      const Dataset& dataset =
-          corpus.splits
-              .try_emplace(split, corpus.spec, files, columns, pipeline.tokenizer(), context)
-              .first->second;
-      if (split == Split::train && dataset.view().unit_count() == 0) {
-        throw files[0].place.failure("{} holds no sentences, so there is nothing to learn from",
-                                     files[0].path);
-      }
+    for (const Split split : {Split::dev, Split::test}) {
+      read_split(pipeline, split, inputs[name], corpus, context);
     }
     note_columns(corpus.spec, context);
     warn_of_faults(corpus, context);

@@ -6,7 +6,8 @@
 namespace tagline::core {
 
 // Checks all that training will need, then reads every split, so that a fault in any file shows
-// before time is spent on training. It warns of faults in the labels, and of leaked sentences.
+// before time is spent on training. It trains the tokenizer, and warns of faults in the labels, and
+// of leaked sentences.
 Corpora load_corpora(const Pipeline& pipeline, const Context& context);
 
 // Fails if a file that a stage will read, such as a word list, is missing. Returns their paths.

@@ -93,7 +93,7 @@ void Trainer::train() {
   compile_files();
   for (const std::size_t index : pipeline_->wiring().order()) {
     const HostedStage& stage = *pipeline_->stages()[index].hosted;
-    if (stage.plugin().trainer() != nullptr && !stage.blob()) {
+    if (stage.plugin().needs_blob() && !stage.blob()) {
       train_stage(index);
     }
   }

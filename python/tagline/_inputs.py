@@ -1,5 +1,6 @@
 """The forms that a document may come in, and their gathering into batches."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -11,6 +12,9 @@ Columns = Mapping[str, Sequence[Sequence[str]]]
 
 # What a document costs beside its text, so that empty ones fill a batch too.
 _OVERHEAD_CHARACTERS = 16
+
+# Five words; three, and a stop; or the stop of a script without spaces.
+_SENTENCE = re.compile(r"\S(\s+\S+){4}|\S\s+\S+\s+\S*\w[.!?।]$|\w\w[。！？]")
 
 
 @dataclass
@@ -28,6 +32,20 @@ def read_tokenized(document: Input) -> tuple[str, Columns]:
         raise TypeError("a dict of columns needs the tokens under 'word'")
     columns = {name: _sentences(column) for name, column in given.items()}
     return " ".join(chain.from_iterable(columns["word"])), columns
+
+
+def refuse_texts(document: Tokenized) -> list[Any]:
+    """Returns the items, unless they are whole texts, each of which would be read as a word."""
+    items = _items(document)
+    texts = [item for item in items if isinstance(item, str)]
+    # A word may hold a space or two, as in Vietnamese.
+    sizes = [len(item.split()) for item in texts]
+    if (sizes and min(sizes) > 1) or any(map(_SENTENCE.search, texts)):
+        raise TypeError(
+            "these look like texts, not the words of one sentence; label many texts with "
+            "model.pipe(texts). If they are words, give them as one sentence in a list: [words]"
+        )
+    return items
 
 
 def _sentences(column: Tokenized) -> list[list[str]]:

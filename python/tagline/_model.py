@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tagline import _native
 from tagline._document import Document, Layers
-from tagline._inputs import Batch, Input, batches, read_tokenized
+from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts
 from tagline._native import Error
 from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
 from tagline._records import Record, write_records
@@ -48,6 +48,8 @@ class Model:
         if isinstance(document, str):
             [native] = self._native.label_texts([document], 0)
         else:
+            if not isinstance(document, Mapping):
+                document = refuse_texts(document)
             document, columns = read_tokenized(document)
             [native] = self._native.label_tokens([columns], 0)
         self._warnings.issue(stacklevel=2)

@@ -26,6 +26,20 @@ def test_documents_equal_the_command_lines(model, model_path):
                 assert found == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    "given",
+    [["Ann left", "Bo came"], ["Yes", "Ann met Bo."], ("我们喜欢北京。",), iter(["a b c d e", "f"])],
+)
+def test_whole_texts_are_not_taken_for_words(model, given):
+    with pytest.raises(TypeError, match="pipe"):
+        model(given)
+
+
+def test_words_may_hold_spaces(model):
+    assert len(model(["Tôi", "yêu thích", "Hà Nội", "."]).tokens) == 4
+    assert len(model([["New York", "Los Angeles"]]).tokens) == 2
+
+
 def test_offsets_count_code_points_whatever_the_text(model):
     pieces = [
         "Maria",

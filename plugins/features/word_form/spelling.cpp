@@ -105,6 +105,22 @@ std::string_view Spelling::brief_shape() {
   return brief_shape_;
 }
 
+std::string_view Spelling::bare() const {
+  const char* begin = nullptr;
+  const char* end = nullptr;
+  for (const text::CodePoint& c : text::CodePoints(word_)) {
+    if (c.category == text::Category::punctuation || c.category == text::Category::hyphen) continue;
+    if (begin == nullptr) begin = c.bytes.data();
+    end = c.bytes.data() + c.bytes.size();
+  }
+  return begin != nullptr ? std::string_view(begin, end) : word_;
+}
+
+std::string_view Spelling::tail() const {
+  const std::string_view kept = bare();
+  return word_.substr(kept.data() + kept.size() - word_.data());
+}
+
 std::string_view Spelling::script() const {
   for (const CodePoint& c : CodePoints(word_)) {
     if (const std::string_view name = text::script_of(c.value); !name.empty()) return name;

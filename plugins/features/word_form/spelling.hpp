@@ -42,6 +42,8 @@ class Spelling {
   std::string_view normal();       // "B-५2" -> "b-00"
   std::string_view shape();        // "McDonald99" -> "XxXxxxx99"
   std::string_view brief_shape();  // "McDonald99" -> "XxXx9"
+  std::string_view bare() const;   // "(St.)," -> "St"; a word of marks alone stays whole
+  std::string_view tail() const;   // "(St.)," -> ".),"
   std::string_view script() const;
   std::string_view letter_case();
   text::Categories categories();

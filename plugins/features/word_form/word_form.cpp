@@ -47,6 +47,8 @@ class WordForm final : public Stage {
     labels("brief", [](Spelling& word) { return word.brief_shape(); });
     labels("script", [](Spelling& word) { return word.script(); });
     labels("case", [](Spelling& word) { return word.letter_case(); });
+    labels("bare", [](Spelling& word) { return word.bare(); });
+    labels("tail", [](Spelling& word) { return word.tail(); });
   }
 
   void run(const Batch& batch, Output& out) const override {

@@ -61,13 +61,15 @@ class Counter {
     std::uint32_t scored = 0;
     for (const auto unit : units_) scored += is_scored(unit);
     add(tokens, scored);
-    if (predicted_.has_labels() || gold_.has_labels()) count_tokens();
+    bool is_right = (predicted_.has_labels() || gold_.has_labels()) && count_tokens() == scored;
     if (schemes_) {
       add(stray_labels, count_strays(gold_) + count_strays(predicted_));
       if (strict_) drop_ill_formed();
       if (scored < units_.size()) split_at_unscored_tokens(predicted_sentence_.spans);
-      pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
+      is_right = pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
     }
+    add(sequences, scored > 0 ? 1 : 0);
+    add(correct_sequences, scored > 0 && is_right ? 1 : 0);
     cells_.flush();
     out_.end_sequence();
   }
@@ -82,7 +84,8 @@ class Counter {
     return !gold_.has_labels() || gold_.label(unit) != unknown_label_;
   }
 
-  void count_tokens() {
+  // Returns how many are right.
+  std::uint32_t count_tokens() {
     if (schemes_) put_in_one_scheme();
     std::uint32_t correct = 0;
     std::uint32_t unknown = 0;
@@ -97,9 +100,10 @@ class Counter {
       correct_unknown += is_right && is_unknown;
     }
     add(correct_tokens, correct);
-    if (known_.empty()) return;
+    if (known_.empty()) return correct;
     add(unknown_tokens, unknown);
     add(correct_unknown_tokens, correct_unknown);
+    return correct;
   }
 
   // Predicted tags are left as they are, so that an ill-formed tag still counts as wrong.
@@ -165,14 +169,17 @@ class Counter {
   }
 
   // Equal spans pair first, then those that differ only in type. The rest are missed or spurious.
-  void pair_spans(std::vector<Span>& gold, std::vector<Span>& predicted) {
+  // Returns whether all are equal.
+  bool pair_spans(std::vector<Span>& gold, std::vector<Span>& predicted) {
     const auto whole = [](Span span) { return std::tuple(span.begin, span.end, span.type); };
     std::ranges::sort(gold, {}, whole);
     std::ranges::sort(predicted, {}, whole);
     take_pairs(gold, predicted, whole);
+    const bool are_equal = gold.empty() && predicted.empty();
     take_pairs(gold, predicted, [](Span span) { return std::tuple(span.begin, span.end); });
     for (const Span span : gold) cells_.add(span.type, no_span_);
     for (const Span span : predicted) cells_.add(no_span_, span.type);
+    return are_equal;
   }
 
   // Counts and removes the spans whose keys are equal. Both lists are sorted by that key.

@@ -17,15 +17,19 @@ enum Total : std::uint8_t {
   stray_labels,     // when spans are scored
   ill_formed_gold,  // when they are scored strictly
   ill_formed_predicted,
+  sequences,
+  correct_sequences,
 };
 
-inline constexpr std::array<std::string_view, 7> total_names{"tokens",
+inline constexpr std::array<std::string_view, 9> total_names{"tokens",
                                                              "correct_tokens",
                                                              "unknown_tokens",
                                                              "correct_unknown_tokens",
                                                              "stray_labels",
                                                              "ill_formed_gold_spans",
-                                                             "ill_formed_predicted_spans"};
+                                                             "ill_formed_predicted_spans",
+                                                             "sequences",
+                                                             "correct_sequences"};
 
 // Any other count is a cell of the confusion matrix, named: separator, gold, separator, predicted.
 // The scores of spans and of each type all follow from the cells.

@@ -36,7 +36,8 @@ void report_counts(const Summary& summary, Report& report) {
     report.number({"predicted_spans"}, all.predicted);
     report.number({"correct_spans"}, all.correct);
   }
-  for (const Total total : {unknown_tokens, stray_labels, ill_formed_gold, ill_formed_predicted}) {
+  for (const Total total :
+       {sequences, unknown_tokens, stray_labels, ill_formed_gold, ill_formed_predicted}) {
     if (summary.has(total)) report.number({total_names[total]}, summary[total]);
   }
 }
@@ -86,6 +87,7 @@ class LabelEvaluator final : public Evaluator {
     const Summary summary(names, sums, brief);
     report_fractions(summary, report);
     if (brief) return;
+    report.number({"sequence_accuracy"}, summary.sequence_accuracy());
     report_counts(summary, report);
     report_types(summary, report);
     report.text(table_of(summary));

@@ -51,6 +51,9 @@ struct Summary {
   double accuracy() const;
   double known_accuracy() const;
   double unknown_accuracy() const;
+  double sequence_accuracy() const {
+    return fraction((*this)[correct_sequences], (*this)[sequences]);
+  }
   Tally micro() const;
   // The mean over the types that either side has.
   Scores macro() const;

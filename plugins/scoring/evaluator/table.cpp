@@ -98,7 +98,9 @@ std::string confusions_line(const Summary& summary) {
 
 std::string table_of(const Summary& summary) {
   return (summary.has_spans() ? span_table(summary) : plain_table(summary)) +
-         known_words_line(summary) + confusions_line(summary);
+         known_words_line(summary) + confusions_line(summary) +
+         fmt::format("sequences with no error: {:.2f}% of {:.0f}\n",
+                     100 * summary.sequence_accuracy(), summary[sequences]);
 }
 
 }  // namespace tagline::evaluator

@@ -10,7 +10,8 @@ using namespace tagline;
 class Bilou final : public Stage {
  public:
   static constexpr About about{"bilou", "1.0", "Turns tags of any span scheme into spans"};
-  static constexpr Option<std::string> from{"from", "The layer of tags"};
+  static constexpr Option<std::string> from{"from",
+                                            "The layer of tags, or a tagger's own STAGE.spans"};
   static constexpr auto threshold =
       Option<double>{"threshold", "Drop spans whose probability is lower", 0}
           .between(0, 1)
@@ -25,24 +26,30 @@ class Bilou final : public Stage {
   explicit Bilou(const Config& config)
       : threshold_(static_cast<float>(config[threshold])),
         strict_(labels::parse_scheme(config[strict].value_or(""))),
-        tags_(config.reads(from, Kind::labels, Need::restated)),
+        tags_(config.reads(from, Kind::labels | Kind::spans, Need::restated)),
         // Only the tagger knows a whole span's probability; a threshold cannot do without it.
-        scored_(config.reads(config[from] + ".spans", Kind::spans,
-                             threshold_ > 0 ? Need::scores : Need::optional | Need::for_scores,
-                             config.place(threshold))),
+        scored_(config.reads(
+            config[from].ends_with(".spans") ? config[from] : config[from] + ".spans", Kind::spans,
+            threshold_ > 0 ? Need::scores : Need::optional | Need::for_scores,
+            config.place(threshold))),
         spans_(config.writes(Kind::spans)) {}
 
   void run(const Batch& batch, Output& out) const override {
     const Layer layer = batch[tags_];
     // Each label is read by itself, so that its meaning cannot depend on the rest of the batch.
-    const auto tag_set = labels::TagSet::each_alone(layer.dictionary());
+    std::optional<labels::TagSet> tag_set;
+    if (layer.kind() == Kind::labels) tag_set = labels::TagSet::each_alone(layer.dictionary());
     labels::SpanReader reader(layer, tag_set);
     Spans spans;
-    for (const auto& type : tag_set.types()) spans.symbol(type);
+    if (tag_set) {
+      for (const auto& type : tag_set->types()) spans.symbol(type);
+    } else {
+      for (const Symbol type : layer.dictionary().symbols()) spans.symbol(layer.dictionary()[type]);
+    }
     for (const auto sequence : batch.view().sequences()) {
       const Indices units = batch.view().sequence(sequence);
       for (const labels::Span span : reader.read(sequence)) {
-        if (strict_ && !labels::is_well_formed(reader.tags(), span, *strict_)) continue;
+        if (strict_ && tag_set && !labels::is_well_formed(reader.tags(), span, *strict_)) continue;
         const Range range{units.first() + span.begin, units.first() + span.end};
         if (!batch.has(scored_)) {
           spans.add(span.type, range);

@@ -1,11 +1,13 @@
 #include <unicode/locid.h>
 
 #include <algorithm>
+#include <array>
 #include <tagline/plugin.hpp>
 #include <tagline/text/normal_form.hpp>
 
 #include "rules.hpp"
 #include "text_splitter.hpp"
+#include "tokenization_survey.hpp"
 
 namespace tagline::tokenizer {
 namespace {
@@ -36,7 +38,7 @@ icu::Locale parse_locale(const std::string& name, const tagline_value* place) {
   return locale;
 }
 
-class IcuTokenizer final : public Tokenizer {
+class IcuTokenizer final : public Tokenizer, public LearnsFromText, public Inspectable {
  public:
   using List = Option<std::vector<std::string>>;
 
@@ -51,15 +53,18 @@ class IcuTokenizer final : public Tokenizer {
   static constexpr List special_cases{
       "special_cases", "Strings to keep whole, or to split where a space is, such as 'gon na'"};
   static constexpr Option<std::optional<bool>> split_hyphens{
-      "split_hyphens", "Split 'well-known' in three; by default as the language's treebanks do"};
+      "split_hyphens",
+      "Split 'well-known' in three; by default as the training data, or else the language's "
+      "treebanks, do"};
   static constexpr auto tokens =
-      Option<std::string>{"tokens", "What a token is; 'whitespace' splits there alone", "words"}
-          .one_of("words|characters|whitespace");
+      Option<std::string>{"tokens", "What a token is; 'auto' follows the training data", "auto"}
+          .one_of("auto|words|characters|whitespace");
   static constexpr Option<std::optional<std::string>> token_pattern{
       "token_pattern", "A regular expression whose matches are the tokens"};
   static constexpr auto sequences =
-      Option<std::string>{"sequences", "What is labelled as one sequence", "sentences"}.one_of(
-          "sentences|lines|texts");
+      Option<std::string>{
+          "sequences", "What is labelled as one sequence; 'auto' follows the training data", "auto"}
+          .one_of("auto|sentences|lines|texts");
   static constexpr auto options =
       std::tuple{locale,        abbreviations, clitics,       special_cases,
                  split_hyphens, tokens,        token_pattern, sequences};
@@ -67,16 +72,70 @@ class IcuTokenizer final : public Tokenizer {
   explicit IcuTokenizer(const Config& config)
       : locale_(parse_locale(config[locale].value_or(std::string(config.language())),
                              config.place(locale))),
-        rules_(locale_.getLanguage(), user_rules(config)),
-        tokenization_(tokenization(config)) {
+        user_rules_(user_rules(config)),
+        rules_(locale_.getLanguage(), user_rules_),
+        tokens_(choice<TokenUnit>(token_names, config[tokens])),
+        sequences_(choice<SequenceUnit>(sequence_names, config[sequences])) {
+    choose({});
     const auto source = config[token_pattern];
     if (!source) return;
-    if (tokenization_.tokens != TokenUnit::words) {
+    if (tokens_.value_or(TokenUnit::words) != TokenUnit::words) {
       throw Error("'token_pattern' and 'tokens: " + config[tokens] +
                       "' both say what a token is; remove one",
                   config.place(token_pattern));
     }
     pattern_ = std::make_unique<TokenPattern>(*source, config.place(token_pattern));
+    tokens_ = TokenUnit::words;
+  }
+
+  void train(const Training& training, BlobWriter& blob) const override {
+    const Layer words = written(training.batch());
+    const Indices all = words.view().sequences();
+    // A sample from all over the corpus tells as much as the whole.
+    const std::uint32_t step = 1 + words.view().unit_count() / max_surveyed_tokens;
+    TokenizationSurvey survey;
+    std::vector<std::string_view> sentence;
+    for (std::size_t sequence = 0; sequence < all.size(); sequence += step) {
+      sentence.clear();
+      for (const auto unit : words.view().sequence(sequence)) sentence.push_back(words.text(unit));
+      survey.add(sentence);
+    }
+    const Tokenization found = infer_tokenization(survey.counts());
+    blob.value(found.tokens);
+    blob.value(found.sequences);
+    const auto splits = infer_split_hyphens(survey.counts());
+    blob.value(!splits ? Hyphens::unknown : *splits ? Hyphens::split : Hyphens::kept);
+  }
+
+  void load(BlobReader& blob) override {
+    const Tokenization found{blob.value<TokenUnit>(), blob.value<SequenceUnit>()};
+    BlobReader::require(static_cast<std::size_t>(found.tokens) < token_names.size() &&
+                        static_cast<std::size_t>(found.sequences) < sequence_names.size());
+    choose(found);
+    has_seen_data_ = true;
+    const auto hyphens = blob.value<Hyphens>();
+    if (user_rules_.split_hyphens || hyphens == Hyphens::unknown) return;
+    has_learnt_hyphens_ = true;
+    user_rules_.split_hyphens = hyphens == Hyphens::split;
+    rules_ = Rules(locale_.getLanguage(), user_rules_);
+  }
+
+  void inspect(std::uint32_t /*top*/, Report& report) const override {
+    const auto show = [&](std::string_view what, std::string_view name, bool is_given) {
+      const char* why = is_given         ? "as the pipeline says"
+                        : has_seen_data_ ? "as in the training data"
+                                         : "by default";
+      report.text(std::string(what) + ": " + std::string(name) + ", " + why + "\n");
+      report.number({what, name}, 1);
+    };
+    show("tokens",
+         pattern_ ? "pattern" : token_names[static_cast<std::size_t>(tokenization_.tokens)],
+         tokens_.has_value());
+    show("sequences", sequence_names[static_cast<std::size_t>(tokenization_.sequences)],
+         sequences_.has_value());
+    if (user_rules_.split_hyphens && tokenization_.tokens == TokenUnit::words && !pattern_) {
+      show("hyphens", *user_rules_.split_hyphens ? "split" : "kept", !has_learnt_hyphens_);
+    }
   }
 
   void cut(std::string_view text, Sentences& out, Scratch scratch) const override {
@@ -89,13 +148,24 @@ class IcuTokenizer final : public Tokenizer {
   }
 
  private:
-  static Tokenization tokenization(const Config& config) {
-    Tokenization how;
-    if (config[tokens] == "characters") how.tokens = TokenUnit::characters;
-    if (config[tokens] == "whitespace") how.tokens = TokenUnit::whitespace;
-    if (config[sequences] == "lines") how.sequences = SequenceUnit::lines;
-    if (config[sequences] == "texts") how.sequences = SequenceUnit::texts;
-    return how;
+  enum class Hyphens : std::uint8_t { unknown, split, kept };
+
+  static constexpr std::uint32_t max_surveyed_tokens = 20'000;
+  // In the order of their enumerations.
+  static constexpr std::array<std::string_view, 3> token_names{"words", "characters", "whitespace"};
+  static constexpr std::array<std::string_view, 3> sequence_names{"sentences", "lines", "texts"};
+
+  // Nothing for "auto".
+  template <class Unit>
+  static std::optional<Unit> choice(std::span<const std::string_view> names,
+                                    std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) return std::nullopt;
+    return static_cast<Unit>(found - names.begin());
+  }
+
+  void choose(Tokenization found) {
+    tokenization_ = {tokens_.value_or(found.tokens), sequences_.value_or(found.sequences)};
   }
 
   static UserRules user_rules(const Config& config) {
@@ -134,8 +204,13 @@ class IcuTokenizer final : public Tokenizer {
   }
 
   icu::Locale locale_;
+  UserRules user_rules_;
   Rules rules_;
+  std::optional<TokenUnit> tokens_;
+  std::optional<SequenceUnit> sequences_;
   Tokenization tokenization_;
+  bool has_seen_data_ = false;
+  bool has_learnt_hyphens_ = false;
   std::unique_ptr<TokenPattern> pattern_;
 };
 

@@ -76,6 +76,7 @@ void TokenizationSurvey::add(std::span<const std::string_view> tokens) {
     const Character first = token.at(0);
     has_number = has_number || first.is_digit();
     if (is_after_stop && first.is_upper()) ++inner_stops;
+    counts_.lone_hyphens += bytes == "-" ? 1 : 0;
     if (is_word(token)) {
       add_word(bytes, &bytes == &tokens.back());
     } else if (is_separator(first) || is_stop(first)) {
@@ -106,6 +107,11 @@ void TokenizationSurvey::add_word(std::string_view word, bool is_last) {
   const bool is_emoticon = first.is_any_of(U":;=");
   const bool has_mark = is_separator(first) || is_separator(last) || (is_last && is_stop(last));
 
+  const auto hyphen = static_cast<Offset>(std::min(word.find('-'), word.size()));
+  if (hyphen > 0 && hyphen + 1 < text.size() && text.before(hyphen).is_letter() &&
+      text.at(hyphen + 1).is_letter()) {
+    ++counts_.hyphenated_words;
+  }
   ++counts_.words;
   counts_.capitalised_words += letter.is_upper() || letter.is_digit() ? 1 : 0;
   counts_.single_words += is_single ? 1 : 0;
@@ -123,6 +129,13 @@ Tokenization infer_tokenization(const TokenCounts& counts) {
   }
   if (has_one_sequence(counts, how.tokens)) how.sequences = SequenceUnit::texts;
   return how;
+}
+
+// A lone hyphen may also be a dash, and a corpus that splits may still keep "e-mail".
+std::optional<bool> infer_split_hyphens(const TokenCounts& counts) {
+  if (counts.hyphenated_words >= 5 && counts.hyphenated_words > counts.lone_hyphens) return false;
+  if (counts.lone_hyphens >= 30 && counts.hyphenated_words == 0) return true;
+  return std::nullopt;
 }
 
 }  // namespace tagline::tokenizer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <tagline/text/graphemes.hpp>
@@ -26,6 +27,9 @@ struct TokenCounts {
 
   std::size_t lone_marks = 0;      // commas, brackets and stops that are tokens
   std::size_t attached_marks = 0;  // words that hold one at an end
+
+  std::size_t lone_hyphens = 0;
+  std::size_t hyphenated_words = 0;
 };
 
 class TokenizationSurvey {
@@ -45,5 +49,8 @@ class TokenizationSurvey {
 // How to split raw text so that it resembles the corpus. Without clear evidence, into words and
 // sentences.
 Tokenization infer_tokenization(const TokenCounts& counts);
+
+// Whether the corpus makes three tokens of "well-known"; nothing if it does not show.
+std::optional<bool> infer_split_hyphens(const TokenCounts& counts);
 
 }  // namespace tagline::tokenizer

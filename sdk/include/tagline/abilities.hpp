@@ -91,6 +91,8 @@ class Sentences {
 };
 
 // The stage named `word`: splits raw text, and gives every word the form that features see.
+// It may also derive from LearnsFromText, to see the training tokens as they were written. It must
+// then work before `load` too, which is never called if the data brings no tokens.
 class Tokenizer : public Stage {
  public:
   // `text` is one document, in valid UTF-8.
@@ -110,6 +112,10 @@ class Tokenizer : public Stage {
     written_ = config.reads(config.stage_name());
     normal_ = config.writes(Kind::labels, Rows::of_symbols);
   }
+
+ protected:
+  // The words as they were written, as in a training set.
+  Layer written(const Batch& batch) const { return batch[written_]; }
 
  private:
   Reads written_;

@@ -112,13 +112,21 @@ class Tagger::Labeller {
   bool has_dropped_ = false;
 };
 
-// Builds the layers that somebody wants. A label's symbol is its number, and so is a type's.
+// Builds the layers that somebody wants. Elsewhere than in the main layer, a label's or a type's
+// symbol is its number.
 class Tagger::Results {
  public:
   Results(const Tagger& tagger, Decoder& decoder, Output& out)
       : tagger_(tagger), labels_(tagger.labels_), decoder_(decoder), out_(out) {
+    std::vector<std::optional<Symbol>> of_types(tagger.writes_types_ ? labels_.types().size() : 0);
+    symbols_.reserve(labels_.size());
     for (Label label = 0; label < labels_.size(); ++label) {
-      best_.symbol(labels_.name(label));
+      const labels::Tag tag = labels_.tag(label);
+      const bool is_type = tagger.writes_types_ && tag.position != Position::outside &&
+                           !labels_.types()[tag.type].empty();
+      if (is_type && !of_types[tag.type])
+        of_types[tag.type] = best_.symbol(labels_.types()[tag.type]);
+      symbols_.push_back(is_type ? *of_types[tag.type] : best_.symbol(labels_.name(label)));
       if (out.wants(tagger.marginals_)) marginals_.symbol(labels_.name(label));
       if (out.wants(tagger.paths_)) paths_.labels.symbol(labels_.name(label));
     }
@@ -145,12 +153,16 @@ class Tagger::Results {
  private:
   void add_best(std::span<const Label> path) {
     if (!out_.wants_scores(tagger_.best_) || path.empty()) {
-      for (const Label label : path) best_.add(label);
+      for (const Label label : path) best_.add(symbols_[label]);
       return;
     }
     const Matrix& marginals = decoder_.marginals();
     for (std::size_t t = 0; t < path.size(); ++t) {
-      best_.add(path[t], as_probability(marginals[t][path[t]]));
+      double probability = marginals[t][path[t]];
+      for (Label y = 0; tagger_.writes_types_ && y < labels_.size(); ++y) {
+        if (y != path[t] && symbols_[y] == symbols_[path[t]]) probability += marginals[t][y];
+      }
+      best_.add(symbols_[path[t]], as_probability(probability));
     }
   }
 
@@ -185,6 +197,8 @@ class Tagger::Results {
   Decoder& decoder_;
   Output& out_;
   Labels best_;
+  std::vector<Symbol>
+      symbols_;  // of each label in best_; with `plain_labels`, a type's tags share one
   Spans spans_;
   Attributes marginals_;
   NbestLayer paths_;
@@ -198,6 +212,7 @@ Tagger::Tagger(const Config& config)
     : scheme_(labels::parse_scheme(config[scheme].value_or(""))),
       nbest_(static_cast<std::size_t>(config[nbest])),
       recall_bias_(static_cast<float>(config[recall_bias])),
+      writes_types_(config[plain_labels]),
       best_(config.writes(Kind::labels)),
       spans_(config.writes("spans", Kind::spans)),
       marginals_(config.writes("marginals", Kind::attributes)),
@@ -215,7 +230,7 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
   std::optional<BlobReader> earlier = training.previous();
   const LabelSet earlier_labels = earlier ? read_labels(*earlier) : LabelSet();
   const LabelSet labels(training.gold(), scheme_, earlier ? &earlier_labels : nullptr);
-  if (scheme_ && !labels::TagSet(training.gold()).has_spans()) {
+  if (scheme_ && !writes_types_ && !labels::TagSet(training.gold()).has_spans()) {
     training.host().warn(
         "'scheme' is set, but the labels have no O and no prefixes such as B-, so each is read as "
         "a type of span; check the column, or fix it with 'relabel'");

@@ -112,7 +112,7 @@ TEST_F(Train, NeverWritesOverAWordList) {
   EXPECT_EQ(contents(folder.path("cities.txt")), "Oslo\n");
 }
 
-TEST_F(Train, ATokenizerCompilesItsListBeforeItCutsTheCorpus) {
+TEST_F(Train, ATokenizerCompilesItsListBeforeItSplitsTheCorpus) {
   folder.write("words.txt", "oslo\nto\n");
   folder.write("train.jsonl", R"({"text": "tooslo", "spans": [[2, 6, "LOC"]]})");
   folder.write("p.yaml", R"(

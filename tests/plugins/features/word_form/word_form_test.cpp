@@ -32,6 +32,11 @@ TEST(WordForm, NormalisesDigitsAndJoiners) {
   EXPECT_EQ(port("normal", "A4 १९४७ क्\u200Dष co\u00ADop \u200D"), "a0 0000 क्ष coop \u200D");
 }
 
+TEST(WordForm, PartsAWordFromThePunctuationAtItsEnds) {
+  EXPECT_EQ(port("bare", "(St.), «é-a» ... दिल्ली।"), "St é-a ... दिल्ली");
+  EXPECT_EQ(port("tail", "(St.), «é-a» दिल्ली।"), ".), » ।");
+}
+
 TEST(WordForm, GivesShapes) {
   const std::string words = "McDonald99 1,000,000 €5 दिल्ली Cafe\u0301 😀😀 \u0301";
   EXPECT_EQ(port("shape", words), "XxXxxxx99 9,999,999 $9 aaa Xxxx ss m");

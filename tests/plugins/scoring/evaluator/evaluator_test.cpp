@@ -76,7 +76,8 @@ TEST(Evaluator, GivesPlainTagsNoSpanScores) {
             "               RB:        0         1     0.00%   0.00%\n"
             "               VB:        1         0     0.00%   0.00%\n"
             "\n"
-            "confusions (gold -> predicted): VB -> RB 1\n");
+            "confusions (gold -> predicted): VB -> RB 1\n"
+            "sequences with no error: 0.00% of 1\n");
 }
 
 TEST(Evaluator, PrintsConllevalsTable) {
@@ -91,7 +92,8 @@ TEST(Evaluator, PrintsConllevalsTable) {
             "\n"
             "macro average: P 25.00%, R 50.00%, F1 33.33\n"
             "known words: 100.00% of 3 right; unknown words: 33.33% of 3\n"
-            "confusions (gold -> predicted): LOC -> O 1, LOC -> PER 1\n");
+            "confusions (gold -> predicted): LOC -> O 1, LOC -> PER 1\n"
+            "sequences with no error: 0.00% of 1\n");
   EXPECT_THAT(found.numbers, IsSupersetOf(Numbers{{"known_accuracy", 1},
                                                   {"unknown_accuracy", 1. / 3},
                                                   {"macro_f1", 1. / 3},

@@ -44,8 +44,10 @@ class Tagger : public Stage, public LearnsFromGold, public Inspectable {
       Option<double>{"recall_bias", "Taken from the score of O: above 0 finds more spans", 0}
           .between(-100, 100)
           .at_run_time();
+  static constexpr Option<bool> plain_labels{
+      "plain_labels", "Label each token with its span's type alone, without B- or I-", false};
   // A backend joins its own to these with std::tuple_cat.
-  static constexpr auto options = std::tuple{scheme, pin, nbest, recall_bias};
+  static constexpr auto options = std::tuple{scheme, pin, nbest, recall_bias, plain_labels};
 
   explicit Tagger(const Config& config);
 
@@ -73,6 +75,7 @@ class Tagger : public Stage, public LearnsFromGold, public Inspectable {
   std::optional<Reads> constraints_;
   std::size_t nbest_;
   float recall_bias_;
+  bool writes_types_;
   Writes best_;
   Writes spans_;
   Writes marginals_;
