@@ -20,6 +20,7 @@ void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::s
     if (!contains(input.columns, "word")) input.columns.insert(input.columns.begin(), "word");
   }
   input.inputs = pipeline.inputs();
+  input.keeps_every_record = true;
   const bool is_raw = input.format == Format::text || input.format == Format::lines;
   for (const auto& column : inputs_for(pipeline, wants)) {
     if (contains(input.columns, column) && !is_raw) continue;
@@ -107,11 +108,12 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
 
   OutputFile file(path);
   file.write(writer->header());
+  BatchJoiner emit(*writer, [&](std::string_view bytes) { file.write(bytes); });
   for (const InputFile& input : inputs) {
     stream(
         *open_reader(input.path, input.options, context.warner()),
         [&](Documents& documents) { return labeller.label(documents); }, *writer, output.layers,
-        [&](std::string_view bytes) { file.write(bytes); }, context);
+        std::ref(emit), context);
   }
   file.write(writer->footer());
   file.commit();

@@ -68,6 +68,7 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
     input.columns = {"word", "pos"};
   } else {
     input.columns = arguments.list("layers").value_or(core::own_columns(path, input));
+    input.columns_are_sampled = !arguments.has("layers") && std::filesystem::is_regular_file(path);
     std::erase(input.columns, "word");
   }
   return input;
@@ -111,7 +112,7 @@ void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
   const core::ReadOptions input = source_options(arguments, path);
-  if (input.format == Format::jsonl && input.columns.empty() &&
+  if (has_json_records(input.format) && input.columns.empty() &&
       !std::filesystem::is_regular_file(path)) {
     session.context.warn(
         "labels and spans in a pipe of JSONL are read only if --columns names them");
@@ -130,10 +131,12 @@ void convert(const Arguments& arguments) {
   std::unique_ptr<core::HostedStage> tokenizer;
   core::StageScratch scratch;
   std::unique_ptr<core::Writer> writer;
+  std::optional<core::BatchJoiner> emit;
   const auto begin_writing = [&](const core::LayerSet& columns) {
     output.layers = layers_to_show(arguments, input, output.format, columns);
     writer = core::make_writer(output, session.context.warner());
     file.write(writer->header());
+    emit.emplace(*writer, [&](std::string_view bytes) { file.write(bytes); });
   };
   while (auto documents = reader->next()) {
     if (documents->is_raw && !tokenizer) {
@@ -151,7 +154,7 @@ void convert(const Arguments& arguments) {
     }
     std::string bytes;
     writer->write(*documents, layers, bytes);
-    file.write(bytes);
+    (*emit)(bytes);
   }
   if (!writer) begin_writing({});
   file.write(writer->footer());

@@ -18,6 +18,7 @@ void eval(const Arguments& arguments) {
                       .has_header = arguments.has("header"),
                       .is_raw = arguments.has("raw"),
                       .drops_leaked = arguments.find("leaked") == "drop"};
+  test.offsets = core::parse_offset_unit(arguments.find("offsets").value_or(""));
   if (arguments.has("malformed")) test.skip_malformed = arguments.find("malformed") == "skip";
   if (arguments.operands().size() > 1) test.file = arguments.operands()[1];
   if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");

@@ -73,7 +73,9 @@ Flags input_flags() {
   Flags flags{
       {"from", "FORMAT", "The input's format (default: by its ending)", core::readable_formats()},
       {"columns", "NAMES", "The input's columns, as in word,_,ner; _ skips one"},
-      {"header", "", "The input's first line is not data"}};
+      {"header", "", "The input's first line is not data"},
+      {"offsets", "UNIT", "What offsets in JSON count (default: as the spans show)",
+       core::offset_unit_names()}};
   for (const Flag& flag : reading_flags()) flags.push_back(flag);
   return flags;
 }
@@ -134,7 +136,7 @@ PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments
     }
     data.set(split, from_flag(split, Node::list(arguments.all(split))));
   }
-  for (const std::string flag : {"from", "encoding", "malformed"}) {
+  for (const std::string flag : {"from", "encoding", "malformed", "offsets"}) {
     if (const auto value = arguments.find(flag)) {
       data.set(flag == "from" ? "format" : flag, from_flag(flag, Node::scalar(*value)));
     }
@@ -160,7 +162,8 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
       .columns = arguments.list("columns").value_or(Names{}),
       .encoding = arguments.find("encoding").value_or("UTF-8"),
       .skip_malformed = arguments.find("malformed") == "skip",
-      .has_header = arguments.has("header")};
+      .has_header = arguments.has("header"),
+      .offsets = core::parse_offset_unit(arguments.find("offsets").value_or(""))};
   if (!core::contains(core::readable_formats(), name_of(options.format))) options.format = unmarked;
   if (!core::has_positional_columns(options.format)) {
     std::erase(options.columns, "word");
@@ -175,7 +178,7 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
   const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;
-  if (input == Format::conllu || input == Format::jsonl) format = input;
+  if (input == Format::conllu || has_json_records(input)) format = input;
   format = core::format_of_path(arguments.find("output").value_or("")).value_or(format);
   const char* no_colour = std::getenv("NO_COLOR");
   return {.format = format_flag(arguments, "to").value_or(format),

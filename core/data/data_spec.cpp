@@ -13,7 +13,7 @@ namespace {
 void check_keys(const Node& entry) {
   if (!entry.is_map()) throw entry.expected("a mapping, such as {corpus: NAME} or {train: FILE}");
   entry.allow_only({"corpus", "train", "dev", "test", "columns", "format", "header", "encoding",
-                    "relabel", "malformed", "provides"},
+                    "offsets", "label_names", "relabel", "malformed", "provides"},
                    fmt::format("data '{}'", entry.key));
 }
 
@@ -31,6 +31,13 @@ Names parse_columns(const Node& node) {
   return columns;
 }
 
+std::map<std::string, Names> parse_label_names(const Node& node) {
+  if (!node.is_map()) return {{"", node.as_names()}};
+  std::map<std::string, Names> names;
+  for (const Node& column : node.as_map()) names[column.key] = column.as_names();
+  return names;
+}
+
 // Settings that a catalogue entry and a pipeline's entry share; the later call wins.
 void read_settings(const Node& entry, DataSpec& spec) {
   if (const Node* node = entry.find("format")) {
@@ -46,6 +53,10 @@ void read_settings(const Node& entry, DataSpec& spec) {
   if (const Node* node = entry.find("malformed")) {
     spec.skip_malformed = node->as_choice({"error", "skip"}) == "skip";
   }
+  if (const Node* node = entry.find("offsets")) {
+    spec.offsets = parse_offset_unit(node->as_choice(offset_unit_names()));
+  }
+  if (const Node* node = entry.find("label_names")) spec.label_names = parse_label_names(*node);
   if (const Node* node = entry.find("relabel")) {
     spec.relabel.clear();
     for (const Node& label : node->as_map()) spec.relabel[label.key] = label.as_text();
@@ -117,7 +128,11 @@ ReadOptions DataSpec::read_options(const std::string& path, const Names& needed)
                       .encoding = encoding,
                       .skip_malformed = skip_malformed,
                       .has_header = has_header,
-                      .inputs = inputs};
+                      .inputs = inputs,
+                      .gold = gold,
+                      .offsets = offsets,
+                      .label_names = label_names};
+  for (const auto& [label, replacement] : relabel) options.relabelled.push_back(label);
   if (!has_positional_columns(options.format)) {
     options.columns = needed;
     std::erase(options.columns, "word");

@@ -32,6 +32,8 @@ struct DataSpec {
   std::string encoding = "UTF-8";
   bool skip_malformed = false;
   bool has_header = false;
+  std::optional<OffsetUnit> offsets;
+  std::map<std::string, Names> label_names;  // as in ReadOptions
   std::map<std::string, std::string, std::less<>> relabel;
   std::map<std::string, std::string> provides;  // layers, and the columns that stand for them
   Names inputs;                                 // the pipeline's

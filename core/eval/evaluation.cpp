@@ -17,6 +17,7 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
     spec.files = {{test.split, {{*test.file}}}};
     spec.encoding = "UTF-8";
     spec.has_header = false;
+    spec.offsets.reset();
     const auto format = format_of_path(*test.file);
     // Tables share their endings with column files.
     if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
@@ -25,11 +26,12 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   if (test.format) spec.format = test.format;
   if (test.has_header) spec.has_header = true;
   // These name their own.
-  if (test.file &&
-      (spec.format == Format::jsonl || (spec.format == Format::conllu && test.file != "-")))
+  if (test.file && (has_json_records(spec.format.value_or(Format::conll)) ||
+                    (spec.format == Format::conllu && test.file != "-")))
     spec.columns.clear();
   if (test.columns) spec.columns = *test.columns;
   if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
+  if (test.offsets) spec.offsets = test.offsets;
   if (test.encoding) spec.encoding = *test.encoding;
   if (test.file != "-") spec.check_files_exist();
   return spec;
@@ -99,7 +101,8 @@ void check_one_layout(const Pipeline& pipeline, const Names& data, const TestDat
         "this model learnt from several corpora, so it scores a file, not standard input");
   }
   const auto format = test.format ? test.format : format_of_path(*test.file);
-  if (test.columns || format == Format::conllu || format == Format::jsonl) return;
+  if (test.columns || format == Format::conllu || has_json_records(format.value_or(Format::conll)))
+    return;
   for (const auto& name : data) {
     if (pipeline.data(name).columns == pipeline.data(data[0]).columns) continue;
     throw Failure(

@@ -33,6 +33,7 @@ struct TestData {
   std::optional<Names> columns;
   std::optional<std::string> encoding;
   std::optional<bool> skip_malformed;
+  std::optional<OffsetUnit> offsets;
   bool has_header = false;
   bool is_raw = false;        // label the text behind the tokens, and score its tokenization too
   bool drops_leaked = false;  // the sentences that are also in the data's training split

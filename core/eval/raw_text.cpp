@@ -39,7 +39,7 @@ class TextBuilder {
 
   void add(const Documents& part) {
     raw_.has_gold_tokens &= part.token_lines.size() == part.tokens.size();
-    if (part.format == Format::jsonl || part.token_lines.empty()) {
+    if (has_json_records(part.format) || part.token_lines.empty()) {
       add_own_texts(part);
     } else {
       add_sentences(part);

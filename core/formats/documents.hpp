@@ -80,9 +80,10 @@ struct Documents {
   std::string_view word(std::uint32_t document, std::uint32_t token) const;
 
   Format format = Format::text;
-  StringList text;                         // for each document
-  std::vector<std::uint64_t> first_lines;  // for each document
-  std::vector<std::vector<Field>> fields;  // for each document of JSONL
+  StringList text;                            // for each document
+  std::vector<std::uint64_t> first_lines;     // for each document
+  std::vector<std::vector<Field>> fields;     // for each document of JSONL
+  std::vector<std::uint64_t> record_numbers;  // for each document of a JSON array
   std::vector<Range> tokens;
   std::vector<std::uint64_t> token_lines;  // empty where a tokenizer split the text
   // Words that are not their bytes of the text, such as "de" and "el" from "del".

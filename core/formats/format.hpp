@@ -23,6 +23,8 @@ enum class Format : std::uint8_t {
   table,
   inline_spans,  // written "inline"
   html,
+  json,
+  label_studio,  // written "label-studio"
 };
 
 class Parser;
@@ -35,10 +37,11 @@ using MakeWriter = std::unique_ptr<Writer>(const WriteOptions& options, Warn war
 using FindColumns = Names(const std::string& path, const ReadOptions& options);
 
 MakeParser make_text_parser, make_lines_parser, make_conll_parser, make_conllu_parser,
-    make_jsonl_parser, make_slash_parser, make_crfsuite_parser, make_table_parser;
+    make_json_parser, make_slash_parser, make_crfsuite_parser, make_table_parser;
 MakeWriter make_lines_writer, make_conll_writer, make_conllu_writer, make_jsonl_writer,
     make_crfsuite_writer, make_inline_writer, make_html_writer;
-FindColumns jsonl_columns;
+MakeWriter make_label_studio_writer;
+FindColumns json_columns;
 
 struct FormatInfo {
   enum Trait : std::uint8_t {
@@ -46,6 +49,7 @@ struct FormatInfo {
     positional = 2,   // columns are known by their order, so the user has to name them
     texts = 4,        // each document is a text or record, with no line to mark its start
     shows_spans = 8,  // as such, rather than as tags
+    json_records = 128,
   };
 
   Format format;
@@ -68,6 +72,10 @@ Names writable_formats();
 
 inline bool has_positional_columns(Format format) {
   return info_of(format).has(FormatInfo::positional);
+}
+
+inline bool has_json_records(Format format) {
+  return info_of(format).has(FormatInfo::json_records);
 }
 
 // By the file's ending, seen through ".gz". Nothing for ".txt", which may be text or columns.

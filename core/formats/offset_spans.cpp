@@ -16,9 +16,11 @@ class SpanFaults {
 
   void add(const OffsetSpan& span, const std::string& fault) {
     if (++count_ > told_in_full || !warn_) return;
-    warn_(fmt::format("{}:{}: the {} span '{}' {}", documents_.source,
-                      documents_.first_lines[span.document], excerpt(span.type),
-                      excerpt(slice(documents_.text[span.document], span.bytes)), fault));
+    const auto& numbers = documents_.record_numbers;
+    warn_(fmt::format(
+        "{}:{}: {}the {} span '{}' {}", documents_.source, documents_.first_lines[span.document],
+        numbers.empty() ? "" : fmt::format("record {}: ", numbers[span.document]),
+        excerpt(span.type), excerpt(slice(documents_.text[span.document], span.bytes)), fault));
   }
 
   void count_the_rest() const {

@@ -19,4 +19,7 @@ inline constexpr std::size_t document_lines = 100'000;
 inline constexpr std::size_t document_bytes = 16 * mebibyte;
 inline constexpr std::size_t raw_document_bytes = mebibyte;
 
+// An array of records may be one line of any length, so it is read in pieces.
+inline constexpr std::size_t json_piece_bytes = mebibyte / 16;
+
 }  // namespace tagline::core::limits

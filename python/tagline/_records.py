@@ -9,20 +9,30 @@ from typing import Any
 
 from tagline._native import Error
 
-# A record of the jsonl format, or a sentence with a tuple of cells for each token.
-Record = Mapping[str, Any] | Sequence[Sequence[Any]]
+# A record of the jsonl format, spaCy's pair of a text and its annotations, or a sentence with a
+# tuple of cells for each token.
+Record = Mapping[str, Any] | tuple[str, Mapping[str, Any]] | Sequence[Sequence[Any]]
 
 
 def write_records(records: Iterable[Record], columns: Sequence[str], path: Path) -> Path:
     """Record n is on line n, so that the runner's messages lead to it."""
     with path.open("w", encoding="ascii") as file:
         for number, record in enumerate(records, 1):
-            if not isinstance(record, Mapping):
-                record = _from_rows(record, columns, f"{path.stem}: record {number}")
-            print(json.dumps(dict(record), default=_from_array), file=file)
+            fields = _as_dict(record, columns, f"{path.stem}: record {number}")
+            print(json.dumps(fields, default=_from_array), file=file)
         if file.tell() == 0:
             raise Error(f"{path.stem}: is empty")
     return path
+
+
+def _as_dict(record: Any, columns: Sequence[str], place: str) -> dict[str, Any]:
+    if isinstance(record, Mapping):
+        return dict(record)
+    if isinstance(record, tuple | list) and len(record) == 2:
+        text, annotations = record
+        if isinstance(text, str) and isinstance(annotations, Mapping):
+            return {"text": text, **annotations}
+    return _from_rows(record, columns, place)
 
 
 def _from_rows(rows: Sequence[Sequence[Any]], columns: Sequence[str], place: str) -> dict[str, Any]:

@@ -48,6 +48,11 @@ def test_learns_from_offsets_and_warns_of_a_cut_token(tmp_path):
     assert entities(model(record["text"])) == [("Zoë", "PER"), ("Oslo", "LOC")]
 
 
+def test_takes_pairs_as_spacy_has_them(model):
+    pair = ("to Lisbon", {"entities": [(3, 9, "LOC")], "weight": float("nan")})
+    assert model.evaluate([pair])["ner"]["f1"] == 1
+
+
 def test_takes_records_from_pandas(model):
     import numpy
 

@@ -17,6 +17,7 @@ struct ParserSetup {
   std::string source;
   ReadOptions options;
   Warn warn;
+  std::string path;
 };
 
 class Parser {
@@ -94,6 +95,8 @@ Names requested_columns(const ReadOptions& options);
 inline void add_once(Names& names, const std::string& name) {
   if (!contains(names, name)) names.push_back(name);
 }
+
+LineSource::Options line_options(const ReadOptions& options);
 
 // Visits the first lines of a file, ahead of parsing. A pipe cannot be read twice, so it has none.
 void sample_lines(const std::string& path, const ReadOptions& options, std::uint64_t count,

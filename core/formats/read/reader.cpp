@@ -1,5 +1,6 @@
 #include "core/formats/read/reader.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <utility>
@@ -8,14 +9,26 @@
 #include "core/io/limits.hpp"
 
 namespace tagline::core {
-namespace {
 
 LineSource::Options line_options(const ReadOptions& options) {
+  std::size_t piece_bytes = options.format == Format::text ? limits::raw_document_bytes : 0;
+  if (has_json_records(options.format) && options.format != Format::jsonl) {
+    piece_bytes = limits::json_piece_bytes;
+  }
   return {options.encoding,
           "name the file's encoding with --encoding ('encoding:' in a data entry), such as "
           "windows-1252 or UTF-16",
-          options.format == Format::text ? limits::raw_document_bytes : 0};
+          piece_bytes};
 }
+
+std::optional<OffsetUnit> parse_offset_unit(std::string_view name) {
+  const Names names = offset_unit_names();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<OffsetUnit>(found - names.begin());
+}
+
+namespace {
 
 std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
   if (const auto make = info_of(setup.options.format).parser) return make(setup);
@@ -30,7 +43,7 @@ class ParsingReader final : public Reader {
         has_header_(options.has_header),
         fills_batches_(options.fills_batches),
         lines_(path, line_options(options)),
-        parser_(make_parser({lines_.bytes().name(), options, std::move(warn)})) {}
+        parser_(make_parser({lines_.bytes().name(), options, std::move(warn), path})) {}
 
   std::optional<Documents> next() override {
     if (failure_) std::rethrow_exception(failure_);

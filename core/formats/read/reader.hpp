@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,11 @@
 #include "core/formats/format.hpp"
 
 namespace tagline::core {
+
+// What the offsets in a JSON record count.
+enum class OffsetUnit : std::uint8_t { code_points, utf16, bytes };
+inline Names offset_unit_names() { return {"code_points", "utf16", "bytes"}; }
+std::optional<OffsetUnit> parse_offset_unit(std::string_view name);
 
 struct ReadOptions {
   Format format = Format::text;
@@ -25,6 +31,15 @@ struct ReadOptions {
   bool has_header = false;  // the first line is not data
   Names inputs;  // columns that a stage will read, which unnamed spans must not be taken for
   bool fills_batches = false;  // from a pipe too, so that they do not depend on its timing
+
+  // The rest is for JSON.
+  Names gold;                         // the columns that a pipeline learns or compares
+  std::optional<OffsetUnit> offsets;  // else the spans show it
+  // By column, the names of the labels 0, 1, 2...; under "", those of the only gold column.
+  std::map<std::string, Names> label_names;
+  Names relabelled;                  // labels that will be renamed, and so may be numbers
+  bool keeps_every_record = false;   // even those that are not gold, as when labelling
+  bool columns_are_sampled = false;  // they are `own_columns`, and no spans may be left unread
 };
 
 struct SkippedLines {

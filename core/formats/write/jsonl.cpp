@@ -236,12 +236,22 @@ class JsonlWriter final : public FormatWriter {
   }
 
   bool shows_scores() const override { return true; }
+  std::string header() const override { return is_array() ? "[\n" : ""; }
+  std::string_view separator() const override { return is_array() ? ",\n" : ""; }
+  std::string footer() const override { return is_array() ? "\n]\n" : ""; }
 
   void write(const Documents& documents, std::span<const Layer> layers,
              std::string& out) const override {
     RecordWriter records(*this, documents, layers, out);
-    for (const auto document : Indices(0, documents.document_count())) records.write(document);
+    for (const auto document : Indices(0, documents.document_count())) {
+      if (document > 0 && is_array()) out.append(separator());
+      records.write(document);
+      if (is_array()) out.pop_back();
+    }
   }
+
+ private:
+  bool is_array() const { return options().format == Format::json; }
 };
 
 }  // namespace

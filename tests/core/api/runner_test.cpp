@@ -78,11 +78,11 @@ TEST_F(Runner, GivesTokensSentencesLabelsAndSpans) {
 
 TEST_F(Runner, WritesEachDocumentAsTheCommandLineDoes) {
   const auto documents = Model::open(path).label_all({"It rains", "", "Zoë saw São Paulo. <It>"});
-  for (const char* format : {"jsonl", "html", "inline"}) {
+  for (const char* format : {"jsonl", "json", "html", "inline"}) {
     EXPECT_EQ(documents.at(2).format(format), printed("Zoë saw São Paulo. <It>\n", format));
   }
   EXPECT_EQ(documents[1].format("jsonl"), printed("\n", "jsonl"));
-  EXPECT_ERROR(documents[0].format("json"), "did you mean 'jsonl'?");
+  EXPECT_ERROR(documents[0].format("jsonll"), "did you mean 'jsonl'?");
 }
 
 TEST_F(Runner, LabelsManyDocumentsAsEachAloneFromAnyThread) {

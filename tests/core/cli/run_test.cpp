@@ -173,7 +173,7 @@ TEST_F(Usage, SlipsExitWithTwoAndSuggestTheWayOut) {
   EXPECT_THAT(refusal("tagline run m.tagline --thread 2", 2),
               HasSubstr("did you mean '--threads'?"));
   EXPECT_THAT(refusal("tagline run m.tagline --threads -1", 2), HasSubstr("whole number"));
-  EXPECT_THAT(refusal("tagline run m.tagline --to json", 2), HasSubstr("did you mean 'jsonl'?"));
+  EXPECT_THAT(refusal("tagline run m.tagline --to jsonll", 2), HasSubstr("did you mean 'jsonl'?"));
   EXPECT_THAT(refusal("tagline run m.tagline --layers word,nre", 2),
               HasSubstr("did you mean 'ner'?"));
 }

@@ -20,7 +20,8 @@ TEST(Jsonl, ReadsSpansAsAnnotationToolsExportThem) {
        {R"("spans": [{"start": 2, "end": 9, "label": "PER"}])",
         R"("entities": [{"start": 2, "end": 9, "type": "PER"}], "label": "news")",
         R"("entities": [{"start_offset": 2, "end_offset": 9, "label": "PER"}])",
-        R"("label": [[2.0, 9.0, " PER"]])", R"("labels": [[1, 10, "PER"]], "spans": [])",
+        R"("label": [["2", "9", "PER"]])", R"("label": [[2.0, 9.0, " PER"]])",
+        R"("labels": [[1, 10, "PER"]], "spans": [])",
         R"("label": [{"start": 2, "end": 9, "labels": ["PER"]}])",
         R"("spans": {"ner": [{"start": 2, "end": 9, "type": "PER"}]})"}) {
     const std::string bytes =

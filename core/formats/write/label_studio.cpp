@@ -1,0 +1,93 @@
+// Tasks to import into Label Studio. Spans are predictions, which no one has checked yet.
+#include <algorithm>
+#include <utility>
+
+#include "core/formats/read/json/syntax.hpp"
+#include "core/formats/write/json_text.hpp"
+#include "core/io/strings.hpp"
+
+namespace tagline::core {
+namespace {
+
+class LabelStudioWriter final : public FormatWriter {
+ public:
+  using FormatWriter::FormatWriter;
+
+  bool shows_scores() const override { return true; }
+  std::string header() const override { return "[\n"; }
+  std::string_view separator() const override { return ",\n"; }
+  std::string footer() const override { return "\n]\n"; }
+
+  void write(const Documents& documents, std::span<const Layer> layers,
+             std::string& out) const override {
+    JsonText json(out);
+    for (const auto document : Indices(0, documents.document_count())) {
+      if (document > 0) out.append(separator());
+      json.raw("{");
+      write_data(documents, document, json);
+      json.raw(R"("predictions":[{"model_version":"tagline","result":[)");
+      bool is_first = true;
+      for (std::size_t index = 0; index < layers.size(); ++index) {
+        if (layers[index].kind() == Kind::spans) {
+          write_results(documents, document, layers[index], index, std::exchange(is_first, false),
+                        json);
+        } else if (layer_name(index) != "word") {
+          report(Loss::layer, index);
+        }
+      }
+      json.close(']').close('}').close(']').close('}');
+      out.pop_back();
+    }
+  }
+
+ private:
+  // A task that was read stays as it is, but for its predictions. Any other record is the data.
+  static void write_data(const Documents& documents, std::uint32_t document, JsonText& json) {
+    std::span<const Field> fields;
+    if (!documents.fields.empty()) fields = documents.fields[document];
+    const bool is_task = std::ranges::count(fields, "text", &Field::name) == 0 &&
+                         std::ranges::any_of(fields, [](const Field& field) {
+                           if (field.name != "data") return false;
+                           return trimmed(trimmed(after_name(field.json)).substr(1))[0] == '{';
+                         });
+    if (!is_task) json.raw(R"("data":{"text":)").string(documents.text[document]);
+    for (const auto& [name, written] : fields) {
+      if (name != (is_task ? "predictions" : "text"))
+        json.written(with_null_for_non_finite(written));
+    }
+    if (!is_task) json.close('}');
+  }
+
+  // "label" and "text" are the names in Label Studio's template for named entities.
+  void write_results(const Documents& documents, std::uint32_t document, Layer layer,
+                     std::size_t index, bool is_first, JsonText& json) const {
+    const std::string_view text = documents.text[document];
+    CodePoints points(text);
+    std::vector<ShownSpan> spans;
+    collect_spans(layer, sentences_of(documents, document), spans);
+    std::size_t count = 0;
+    for (const ShownSpan& span : spans) {
+      if (span.rank > 0) {
+        report(Loss::alternatives, index);
+        break;
+      }
+      const Range bytes{documents.tokens[span.tokens.begin].begin,
+                        documents.tokens[span.tokens.end - 1].end};
+      json.raw("{").key("id").string(fmt::format("r{}_{}", index, ++count));
+      json.key("from_name").string(is_first ? "label" : layer_name(index));
+      json.raw(R"("to_name":"text","type":"labels",)");
+      if (layer.has_values()) json.key("score").real(layer.value(span.item));
+      json.raw(R"("value":{"start":)").integer(points.before(bytes.begin));
+      json.key("end").integer(points.before(bytes.end)).key("text").string(slice(text, bytes));
+      json.raw(R"("labels":[)").string(layer.name(span.item)).close(']').close('}').close('}');
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> make_label_studio_writer(const WriteOptions& options, Warn warn) {
+  return std::make_unique<LabelStudioWriter>(options, std::move(warn));
+}
+
+}  // namespace tagline::core
