@@ -5,34 +5,35 @@ jackknife: 0  # else any name that dev shares with train would cost five more tr
 data:
   names: {corpus: translit-en-zh}
 stages:
-  word: {use: character-tokenizer}
-  aligned: {use: aligner, learn: names.target, max_source: 7, max_target: 2}
+  word: {use: character-tokenizer, keep_spaces: true}
+  letter: {use: name-splitter}
+  aligned: {use: aligner, learn: names.target, from: letter, max_source: 7, max_target: 2}
   cuts:
     use: crf
     learn: aligned.cuts
     passes: 6
     nbest: 5
     features:
-      - word[-3..3]
-      - word[-3]|word[-2]
-      - word[-2]|word[-1]
-      - word[-1]|word[0]
-      - word[0]|word[1]
-      - word[1]|word[2]
-      - word[2]|word[3]
-      - word[-3]|word[-2]|word[-1]
-      - word[-2]|word[-1]|word[0]
-      - word[-1]|word[0]|word[1]
-      - word[0]|word[1]|word[2]
-      - word[1]|word[2]|word[3]
-      - word[-3]|word[-2]|word[-1]|word[0]
-      - word[-2]|word[-1]|word[0]|word[1]
-      - word[-1]|word[0]|word[1]|word[2]
-      - word[0]|word[1]|word[2]|word[3]
-      - word[-3]|word[-2]|word[-1]|word[0]|word[1]
-      - word[-2]|word[-1]|word[0]|word[1]|word[2]
-      - word[-1]|word[0]|word[1]|word[2]|word[3]
-      - label[-1]|word[-1]|word[0]
+      - letter[-3..3]
+      - letter[-3]|letter[-2]
+      - letter[-2]|letter[-1]
+      - letter[-1]|letter[0]
+      - letter[0]|letter[1]
+      - letter[1]|letter[2]
+      - letter[2]|letter[3]
+      - letter[-3]|letter[-2]|letter[-1]
+      - letter[-2]|letter[-1]|letter[0]
+      - letter[-1]|letter[0]|letter[1]
+      - letter[0]|letter[1]|letter[2]
+      - letter[1]|letter[2]|letter[3]
+      - letter[-3]|letter[-2]|letter[-1]|letter[0]
+      - letter[-2]|letter[-1]|letter[0]|letter[1]
+      - letter[-1]|letter[0]|letter[1]|letter[2]
+      - letter[0]|letter[1]|letter[2]|letter[3]
+      - letter[-3]|letter[-2]|letter[-1]|letter[0]|letter[1]
+      - letter[-2]|letter[-1]|letter[0]|letter[1]|letter[2]
+      - letter[-1]|letter[0]|letter[1]|letter[2]|letter[3]
+      - label[-1]|letter[-1]|letter[0]
   chunk: {use: chunks, from: cuts.nbest, context: 4, threshold: 0.001}
   sounds:
     use: sparse-crf

@@ -10,9 +10,9 @@ stages:
     passes: null
     nbest: 2
     features:
-      - word[-1..1]
-      - word[-1]|word[0]
-      - word[0]|word[1]
+      - letter[-1..1]
+      - letter[-1]|letter[0]
+      - letter[0]|letter[1]
   chunk: {context: 2}
   sounds:
     max_candidates: 32

@@ -241,9 +241,9 @@ bool Pipeline::reads_sentences(std::size_t index) const {
 void Pipeline::check_views() const {
   for (std::size_t i = 0; i < stages_.size(); ++i) {
     const PipelineStage& stage = stages_[i];
-    const bool learns_spans =
-        stage.derived && wiring_->find(stage.derived->layer)->kinds == TAGLINE_SPANS;
-    if (stage.learn && !learns_spans && !reads_sentences(i)) {
+    const bool fits_any_view = stage.derived && (wiring_->find(stage.derived->layer)->kinds &
+                                                 (TAGLINE_SPANS | TAGLINE_LABELS)) != 0;
+    if (stage.learn && !fits_any_view && !reads_sentences(i)) {
       throw stage.learn->place.failure(
           "stage '{}' reads the view that '{}' creates, but the column '{}' labels sentences; if "
           "those are already that view's, name its layers under the data's 'provides'",

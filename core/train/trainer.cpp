@@ -33,16 +33,27 @@ TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names
   return {selected, selected.find(gold)};
 }
 
+std::string_view type_of_span(Layer spans, std::uint32_t sentence, Range words) {
+  std::string_view type = labels::unknown_label;
+  for (const auto item : spans.items(sentence)) {
+    const Range range = spans.range(item);
+    if (range.begin == words.begin && range.end == words.end) type = spans.name(item);
+  }
+  return type;
+}
+
 // Gives each unit of a derived view the type of the span that covers the same words, if one does.
-LayerPtr labels_from_spans(Layer spans, const ViewPtr& view) {
+// A label is as a span of one word.
+LayerPtr labels_on_view(Layer gold, const ViewPtr& view) {
   LayerData data;
   for (const auto sequence : view->get().sequences()) {
     for (const auto unit : view->get().sequence(sequence)) {
       const Range words = root_range(view->get(), {unit, unit + 1});
       std::string_view label = labels::unknown_label;
-      for (const auto item : spans.items(root_sequence(view->get(), sequence))) {
-        const Range range = spans.range(item);
-        if (range.begin == words.begin && range.end == words.end) label = spans.name(item);
+      if (gold.kind() == Kind::labels) {
+        if (words.end == words.begin + 1) label = gold.text(words.begin);
+      } else {
+        label = type_of_span(gold, root_sequence(view->get(), sequence), words);
       }
       data.symbols.push_back(data.dictionary.intern(label));
     }
@@ -206,7 +217,7 @@ TrainingSet Trainer::derived_set(std::size_t index, const Wants& wants, Split sp
   TrainingSet kept =
       select({set->layers, gold.layers.find(stage.derived->layer)}, gold.kept, reads);
   const ViewPtr view = stage.hosted->view_in(kept.layers);
-  if (view->parent()) kept.gold = labels_from_spans(kept.gold->get(), view);
+  if (view->parent()) kept.gold = labels_on_view(kept.gold->get(), view);
   return kept;
 }
 

@@ -63,6 +63,7 @@ std::vector<Piece> best_alignment(const Pair& pair, const LinkRules& rules,
     if (score > best[to].score) best[to] = {score, from, piece};
   });
   std::vector<Piece> pieces;
+  if (std::isinf(best.back().score)) return pieces;
   for (auto node = best.size() - 1; node > 0; node = best[node].from) {
     pieces.push_back(best[node].piece);
   }

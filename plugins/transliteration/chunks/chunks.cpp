@@ -101,8 +101,11 @@ class Chunks final : public Stage {
     std::vector<Chunk> chunks;
     for (const auto sequence : parent.sequences()) {
       if (parent.rank(sequence) > 0 && parent.score(sequence) < min_score_) continue;
-      const Indices sentence = words.view().sequence(root_sequence(parent, sequence));
-      cover(parent.sequence(sequence), reader.read(sequence), ranges);
+      const Indices all = parent.sequence(sequence);
+      // A sequence that is a part of its sentence, such as one name, has no context beyond itself.
+      const Range whole = all.empty() ? Range{} : root_range(parent, {all.first(), all.past()});
+      const Indices sentence(whole.begin, whole.end);
+      cover(all, reader.read(sequence), ranges);
       for (const Range units : ranges) {
         view.add_unit(units);
         const Range covered = root_range(parent, units);

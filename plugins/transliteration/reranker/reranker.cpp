@@ -5,6 +5,7 @@
 #include <tagline/labels/tags.hpp>
 #include <tagline/plugin.hpp>
 
+#include "line_speller.hpp"
 #include "mixture.hpp"
 #include "ngram_model.hpp"
 
@@ -30,22 +31,30 @@ struct Readings {
 };
 using NgramModels = std::array<NgramModel, Readings::models.size()>;
 
-// Gathers the hypotheses of one sentence after another, from a layer of labels on any view.
+// Gathers the hypotheses of one name after another, from a layer of labels on any view. Those of
+// a name are the sequences that overlap.
 class Hypotheses {
  public:
   Hypotheses(Layer labels, Layer words, const NgramModels& models)
       : labels_(labels), view_(labels.view()), words_(words), models_(models) {}
 
-  // Sentences are read in order.
-  void read(std::uint32_t sentence) {
+  // Moves to the next name of the sentence, if it has one. Sentences are read in order.
+  bool read(std::uint32_t sentence) {
     features_.clear();
     bytes_.clear();
     starts_.assign(1, 0);
     for (; next_ < view_.sequences().size() && root_sequence(view_, next_) == sentence; ++next_) {
+      const Indices units = view_.sequence(next_);
+      if (units.empty()) continue;
+      const Range tokens = root_range(view_, {units.first(), units.past()});
+      if (!features_.empty() && tokens.begin >= tokens_.end) break;
+      tokens_ = tokens;
       add(next_);
     }
+    return !features_.empty();
   }
 
+  Range tokens() const { return tokens_; }
   const std::vector<FeatureVector>& features() const { return features_; }
   std::string_view text(std::size_t h) const {
     return std::string_view(bytes_).substr(starts_[h], starts_[h + 1] - starts_[h]);
@@ -81,15 +90,11 @@ class Hypotheses {
   Layer words_;
   const NgramModels& models_;
   std::uint32_t next_ = 0;
+  Range tokens_{};
   Readings readings_;
   std::vector<FeatureVector> features_;
   std::string bytes_;
   std::vector<std::size_t> starts_;
-};
-
-struct Answer {
-  std::string_view text;
-  double probability;
 };
 
 // Hypotheses that spell the same string are one answer. The likeliest comes first.
@@ -99,14 +104,16 @@ void rank(const Hypotheses& hypotheses, std::span<const double> probabilities,
   for (std::size_t h = 0; h < probabilities.size(); ++h) {
     if (!(probabilities[h] > 0)) throw Error("its data in the model file is damaged");
     auto same = std::ranges::find(answers, hypotheses.text(h), &Answer::text);
-    if (same == answers.end()) same = answers.insert(same, {hypotheses.text(h), 0});
+    if (same == answers.end()) same = answers.insert(same, {std::string(hypotheses.text(h)), 0});
     same->probability += probabilities[h];
   }
-  std::ranges::sort(answers, {}, [](const Answer& a) { return std::pair(-a.probability, a.text); });
+  std::ranges::sort(answers, {}, [](const Answer& a) {
+    return std::pair(-a.probability, std::string_view(a.text));
+  });
 }
 
 // Writes STAGE, with `nbest` strings for each sentence, and STAGE.nbest, with at least ten. A chunk
-// labelled `?` is copied.
+// labelled `?` is copied, and so are the tokens outside every name, as they were written.
 class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
  public:
   static constexpr About about{"reranker", "1.0",
@@ -125,6 +132,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
         nbest_(config[nbest]),
         words_(config.reads("word")),
         labels_(config.reads(from, Kind::labels, Need::any_view | Need::held_out)),
+        written_(config.reads("(written)", Kind::labels, Need::optional)),
         best_(config.writes(Kind::values)),
         ranking_(config.writes("nbest", Kind::values)) {}
 
@@ -153,7 +161,8 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
 
   void run(const Batch& batch, Output& out) const override {
     Hypotheses hypotheses(batch[labels_], batch[words_], models_);
-    std::vector<double> probabilities;
+    const Layer written = batch[batch.has(written_) ? written_ : words_];
+    const std::size_t ranked = out.wants(ranking_) ? std::max<std::size_t>(nbest_, 10) : nbest_;
     std::vector<Answer> answers;
     Values best;
     Values ranking;
@@ -164,11 +173,9 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
       values.end_sequence();
     };
     for (const auto sentence : batch.view().sequences()) {
-      hypotheses.read(sentence);
-      weigh(hypotheses.features(), weights_, probabilities);
-      rank(hypotheses, probabilities, answers);
+      answers = spell_line(parts_of(sentence, written, hypotheses), ranked);
       add_first(nbest_, best);
-      if (out.wants(ranking_)) add_first(std::max<std::size_t>(nbest_, 10), ranking);
+      if (out.wants(ranking_)) add_first(ranked, ranking);
     }
     out.write(best_, best);
     if (out.wants(ranking_)) out.write(ranking_, ranking);
@@ -183,6 +190,27 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
   }
 
  private:
+  // The answers for each name of a sentence, and for the text around them.
+  std::vector<std::vector<Answer>> parts_of(std::uint32_t sentence, Layer written,
+                                            Hypotheses& hypotheses) const {
+    const Indices tokens = written.view().sequence(sentence);
+    std::vector<std::vector<Answer>> parts;
+    std::uint32_t at = tokens.first();
+    const auto copy_until = [&](std::uint32_t past) {
+      if (at < past) parts.push_back({{"", 1}});
+      for (; at < past; ++at) parts.back()[0].text += written.text(at);
+    };
+    std::vector<double> probabilities;
+    while (hypotheses.read(sentence)) {
+      copy_until(hypotheses.tokens().begin);
+      weigh(hypotheses.features(), weights_, probabilities);
+      rank(hypotheses, probabilities, parts.emplace_back());
+      at = hypotheses.tokens().end;
+    }
+    copy_until(tokens.past());
+    return parts;
+  }
+
   static std::array<std::vector<Tokens>, Readings::models.size()> readings_of(Layer gold,
                                                                               Layer words) {
     std::array<std::vector<Tokens>, Readings::models.size()> all;
@@ -202,14 +230,18 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
     Hypotheses hypotheses(training.dev_batch()[labels_], training.dev_batch()[words_], models);
     std::vector<Case> cases;
     for (const auto sentence : gold.view().sequences()) {
-      std::string right;
-      for (const auto item : gold.items(sentence)) right += gold.name(item);
-      hypotheses.read(sentence);
-      Case each{hypotheses.features(), {}};
-      for (std::size_t h = 0; h < each.hypotheses.size(); ++h) {
-        each.is_right.push_back(hypotheses.text(h) == right);
+      while (hypotheses.read(sentence)) {
+        const Indices name(hypotheses.tokens().begin, hypotheses.tokens().end);
+        std::string right;
+        for (const auto item : gold.items(sentence)) {
+          if (name.contains(gold.range(item).begin)) right += gold.name(item);
+        }
+        Case each{hypotheses.features(), {}};
+        for (std::size_t h = 0; h < each.hypotheses.size(); ++h) {
+          each.is_right.push_back(hypotheses.text(h) == right);
+        }
+        if (std::ranges::count(each.is_right, true) > 0) cases.push_back(std::move(each));
       }
-      if (std::ranges::count(each.is_right, true) > 0) cases.push_back(std::move(each));
     }
     return cases;
   }
@@ -218,6 +250,7 @@ class Reranker final : public Stage, public LearnsFromGold, public Inspectable {
   std::size_t nbest_;
   Reads words_;
   Reads labels_;
+  Reads written_;
   Writes best_;
   Writes ranking_;
   NgramModels models_;

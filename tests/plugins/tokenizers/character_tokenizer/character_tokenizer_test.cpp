@@ -18,6 +18,12 @@ TEST(CharacterTokenizer, SpacesSeparateAndLinesEndSentences) {
   EXPECT_EQ(tokenizer().cut(" \u200D"), Cut{});
 }
 
+TEST(CharacterTokenizer, KeepsSpacesBetweenWordsButNotBetweenSpacedLetters) {
+  EXPECT_EQ(
+      tokenizer("{keep_spaces: true}").cut(" Al  B \r\no ' n!\nस ी\nA & B"),
+      (Cut{{"A", "l", "  ", "B"}, {"o", "'", "n", "!"}, {"स", "ी"}, {"A", " ", "&", " ", "B"}}));
+}
+
 TEST(CharacterTokenizer, VowelSignsAreTokensUnlessClustersAreAskedFor) {
   EXPECT_EQ(tokenizer().cut("सीता"), (Cut{{"स", "ी", "त", "ा"}}));
   EXPECT_EQ(tokenizer("{unit: grapheme}").cut("सीता"), (Cut{{"सी", "ता"}}));

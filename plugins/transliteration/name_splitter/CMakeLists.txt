@@ -1,0 +1,1 @@
+tagline_builtin_plugin(name-splitter SOURCES name_splitter.cpp LIBRARIES tagline::text)
