@@ -6,7 +6,7 @@ function(tagline_core_library name)
   list(TRANSFORM part_USES PREPEND tagline_)
   add_library(tagline_${name} STATIC ${part_SOURCES})
   target_include_directories(tagline_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_link_libraries(tagline_${name} PUBLIC tagline::sdk fmt::fmt ${part_USES}
+  target_link_libraries(tagline_${name} PUBLIC tagline::sdk Boost::headers fmt::fmt ${part_USES}
                         PRIVATE ${part_LIBRARIES})
 endfunction()
 

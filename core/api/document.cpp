@@ -14,9 +14,9 @@ namespace {
 tagline::Layer find_layer(const core::LayerSet& set, const std::vector<core::ShownLayer>& shown,
                           std::string_view name, Kind kind) {
   if (std::ranges::find(shown, name, &core::ShownLayer::name) == shown.end()) {
-    core::Names known;
-    for (const auto& layer : shown) known.push_back(layer.name);
-    throw Error(fmt::format("the document has no layer '{}'{}", name, core::suggest(name, known)));
+    throw Error(
+        fmt::format("the document has no layer '{}'{}", name,
+                    core::suggest(name, core::transformed(shown, &core::ShownLayer::name))));
   }
   const tagline::Layer layer = set.find(name)->get();
   if (layer.kind() != kind) {
@@ -134,13 +134,11 @@ std::string Document::format(std::string_view name) const {
       throw core::Failure("there is no format '{}' to write{}", name, core::suggest(name, formats));
     }
     const auto writer = core::make_writer({*core::parse_format(name), *batch_->shown}, {});
-    core::Names names;
-    for (const auto& layer : *batch_->shown) names.push_back(layer.name);
+    const core::Names names = core::transformed(*batch_->shown, &core::ShownLayer::name);
     const Indices own = sentences_of(batch_->documents, index_);
     const core::Slice slice{&batch_->layers, {own.first(), own.past()}};
     const core::LayerSet set = core::Gatherer({slice}).gather(names);
-    std::vector<tagline::Layer> layers;
-    for (const auto& layer : names) layers.push_back(set.find(layer)->get());
+    const auto layers = core::transformed(names, [&](auto& each) { return set.find(each)->get(); });
 
     std::string out = writer->header();
     writer->write(alone(batch_->documents, index_), layers, out);

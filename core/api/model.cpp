@@ -22,9 +22,8 @@ core::Listener listener_of(const Options& options) {
 }
 
 core::Session session_of(const Options& options) {
-  std::vector<core::Override> overrides(options.overrides.size());
-  std::ranges::transform(options.overrides, overrides.begin(), core::parse_override);
-  return {options.threads, listener_of(options), options.plugin_paths, overrides};
+  return {options.threads, listener_of(options), options.plugin_paths,
+          core::transformed(options.overrides, core::parse_override)};
 }
 
 // The words, then the layers asked for.

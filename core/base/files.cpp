@@ -148,6 +148,12 @@ void OutputFile::commit() {
   draft_.clear();
 }
 
+void write_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
 void OutputFile::fail() const { throw Failure("{}: cannot be written: {}", name_, last_error()); }
 
 }  // namespace tagline::core

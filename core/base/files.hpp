@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -30,11 +31,9 @@ std::string why_unreadable(const std::string& path);
 
 // Writes beside `path` and renames into place on `commit`, so that a failure or a kill leaves what
 // was there. A device or a pipe is written directly; "-" is standard output.
-class OutputFile {
+class OutputFile : boost::noncopyable {
  public:
   explicit OutputFile(const std::string& path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   // Fails now if writing to `path` would fail later.
@@ -52,5 +51,7 @@ class OutputFile {
   std::size_t unsynced_ = 0;  // bytes
   int descriptor_ = -1;
 };
+
+void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace tagline::core

@@ -1,6 +1,7 @@
-// Pieces of messages about names.
+// Lists of names, and pieces of messages about them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,14 @@ namespace tagline::core {
 using Names = std::vector<std::string>;
 
 bool contains(const Names& names, std::string_view name);
+
+// A vector of `get` of each item. It may be a pointer to a member.
+auto transformed(const auto& items, const auto& get) {
+  std::vector<std::decay_t<decltype(std::invoke(get, *items.begin()))>> results;
+  results.reserve(items.size());
+  for (const auto& item : items) results.push_back(std::invoke(get, item));
+  return results;
+}
 
 // "a, b, c"
 std::string join(const Names& names, std::string_view separator = ", ");

@@ -13,8 +13,6 @@ class Workers {
  public:
   // 0 means one thread for each core, which is also the most.
   explicit Workers(std::uint32_t threads);
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
   ~Workers();
 
   std::uint32_t size() const { return size_; }

@@ -116,22 +116,12 @@ std::vector<std::uint32_t> gather_documents(const std::vector<Slice>& slices) {
   return starts;
 }
 
-template <class Pointer, class Get>
-auto each_of(const std::vector<Pointer>& all, const Get& get) {
-  std::vector<std::remove_cvref_t<decltype(get(all[0]))>> results;
-  results.reserve(all.size());
-  for (const auto& one : all) results.push_back(get(one));
-  return results;
-}
-
 }  // namespace
 
 std::vector<Slice> wholes(const std::vector<LayerSet>& sets) {
-  std::vector<Slice> slices;
-  slices.reserve(sets.size());
-  for (const LayerSet& set : sets)
-    slices.push_back({&set, {0, set.root->get().sequences().size()}});
-  return slices;
+  return transformed(sets, [](const LayerSet& set) {
+    return Slice{&set, {0, set.root->get().sequences().size()}};
+  });
 }
 
 Gatherer::Gatherer(std::vector<Slice> slices) : slices_(std::move(slices)) {}
@@ -143,10 +133,11 @@ void Gatherer::reuse(ViewPtr view, ViewPtr gathered) {
 }
 
 LayerSet Gatherer::gather(const Names& names) {
-  LayerSet set{gather_view(each_of(slices_, [](const Slice& slice) { return slice.from->root; }))};
+  LayerSet set{
+      gather_view(transformed(slices_, [](const Slice& slice) { return slice.from->root; }))};
   for (const auto& name : names) {
     const auto layers =
-        each_of(slices_, [&](const Slice& slice) { return slice.from->find(name); });
+        transformed(slices_, [&](const Slice& slice) { return slice.from->find(name); });
     if (layers[0]) set.layers[name] = gather_layer(layers);
   }
   return set;
@@ -180,7 +171,7 @@ ViewPtr Gatherer::gather_view(const std::vector<ViewPtr>& views) {
   }
   ViewPtr parent;
   if (views[0]->parent()) {
-    parent = gather_view(each_of(views, [](const ViewPtr& view) { return view->parent(); }));
+    parent = gather_view(transformed(views, &SealedView::parent));
   } else {
     data.document_starts = gather_documents(slices_);
   }
@@ -199,8 +190,7 @@ LayerPtr Gatherer::gather_layer(const std::vector<LayerPtr>& layers) {
       layers[0]->key() && std::cmp_equal(std::ranges::count(layers, layers[0]), layers.size());
   const LayerPtr key =
       keeps_key ? gather_layer(std::vector(layers.size(), layers[0]->key())) : nullptr;
-  const ViewPtr view =
-      gather_view(each_of(layers, [](const LayerPtr& layer) { return layer->view(); }));
+  const ViewPtr view = gather_view(transformed(layers, &SealedLayer::view));
   return layers_[layers[0]] = seal(copier.take(), view, key);
 }
 

@@ -2,6 +2,7 @@
 // and readable through the same classes that plugins use. abi.h explains the fields.
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -44,12 +45,9 @@ using LayerPtr = std::shared_ptr<const SealedLayer>;
 ViewPtr seal(ViewData data, ViewPtr parent = nullptr);
 LayerPtr seal(LayerData data, ViewPtr view, LayerPtr key = nullptr);
 
-class SealedView {
+class SealedView : boost::noncopyable {
  public:
   SealedView(ViewData data, ViewPtr parent);
-  SealedView(const SealedView&) = delete;
-  SealedView& operator=(const SealedView&) = delete;
-  ~SealedView() = default;
 
   View get() const { return View(raw_); }
   const ViewData& data() const { return data_; }
@@ -61,12 +59,9 @@ class SealedView {
   tagline_view raw_{};
 };
 
-class SealedLayer {
+class SealedLayer : boost::noncopyable {
  public:
   SealedLayer(LayerData data, ViewPtr view, LayerPtr key);
-  SealedLayer(const SealedLayer&) = delete;
-  SealedLayer& operator=(const SealedLayer&) = delete;
-  ~SealedLayer() = default;
 
   Layer get() const { return Layer(raw_); }
   const LayerData& data() const { return data_; }

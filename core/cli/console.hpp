@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -10,11 +11,9 @@
 namespace tagline::cli {
 
 // Standard error: warnings and notes and, on a terminal, one line of progress below them.
-class Console {
+class Console : boost::noncopyable {
  public:
   explicit Console(bool quiet);
-  Console(const Console&) = delete;
-  Console& operator=(const Console&) = delete;
   ~Console() { clear(); }
 
   core::Listener listener();

@@ -15,21 +15,15 @@ namespace report = core::report;
 constexpr int exact_decimals = 6;
 constexpr int printed_decimals = 4;
 
-void save(const std::string& path, const std::string& text) {
-  core::OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
 void save_results(const lab::Results& results, const std::string& folder) {
-  save(folder + "/results.csv", to_csv(report::results_table(results, exact_decimals)));
+  core::write_file(folder + "/results.csv", to_csv(report::results_table(results, exact_decimals)));
   const report::Table printed = report::results_table(results, printed_decimals);
-  save(folder + "/results.md", to_markdown(printed));
-  save(folder + "/results.tex", to_latex(printed));
-  save(folder + "/curves.csv", to_csv(report::curves_table(results, exact_decimals)));
-  save(folder + "/grid.csv", to_csv(report::grid_table(results, exact_decimals)));
-  save(folder + "/timings.csv", to_csv(report::timings_table(results)));
-  save(folder + "/report.html", report::to_page(results));
+  core::write_file(folder + "/results.md", to_markdown(printed));
+  core::write_file(folder + "/results.tex", to_latex(printed));
+  core::write_file(folder + "/curves.csv", to_csv(report::curves_table(results, exact_decimals)));
+  core::write_file(folder + "/grid.csv", to_csv(report::grid_table(results, exact_decimals)));
+  core::write_file(folder + "/timings.csv", to_csv(report::timings_table(results)));
+  core::write_file(folder + "/report.html", report::to_page(results));
 }
 
 core::Node read_file(const std::string& path, const std::string& folder, const Session& session) {
@@ -77,7 +71,8 @@ void experiment(const Arguments& arguments) {
 
   const Names lines = csv_lines(report::results_table(results, exact_decimals));
   save_results(results, folder);
-  save(folder + "/lock.yaml", lab::write_lock(plan, provenance, lines, session.plugins, folder));
+  core::write_file(folder + "/lock.yaml",
+                   lab::write_lock(plan, provenance, lines, session.plugins, folder));
   context.note(fmt::format("wrote results.csv, report.html and lock.yaml in {}", folder));
   print(to_terminal(report::results_table(results, printed_decimals)));
   if (is_repeat) check_repeat(file, lines, software, context);

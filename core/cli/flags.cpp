@@ -108,11 +108,7 @@ Flags pipeline_flags() {
 }
 
 std::vector<core::Override> overrides_of(const Arguments& arguments) try {
-  std::vector<core::Override> overrides;
-  for (const auto& assignment : arguments.all("set")) {
-    overrides.push_back(core::parse_override(assignment));
-  }
-  return overrides;
+  return core::transformed(arguments.all("set"), core::parse_override);
 } catch (const core::Failure& failure) {
   throw UsageError(failure.what());
 }

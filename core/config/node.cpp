@@ -32,9 +32,7 @@ Node Node::scalar(std::string text) { return {.type = Type::scalar, .text = std:
 Node Node::map() { return {.type = Type::map}; }
 
 Node Node::list(const Names& texts) {
-  Node node{.type = Type::list};
-  for (const auto& text : texts) node.items.push_back(scalar(text));
-  return node;
+  return {.type = Type::list, .items = transformed(texts, scalar)};
 }
 
 const Node* Node::find(std::string_view name) const {
@@ -64,11 +62,7 @@ void Node::erase(std::string_view name) {
   std::erase_if(items, [&](const Node& item) { return item.key == name; });
 }
 
-Names Node::keys() const {
-  Names names;
-  for (const Node& item : as_map()) names.push_back(item.key);
-  return names;
-}
+Names Node::keys() const { return transformed(as_map(), &Node::key); }
 
 void Node::allow_only(const Names& allowed, std::string_view owner) const {
   for (const Node& item : as_map()) {
@@ -89,11 +83,7 @@ std::vector<Node> Node::as_list() const {
   throw expected("a list");
 }
 
-Names Node::as_names() const {
-  Names names;
-  for (const Node& item : as_list()) names.push_back(item.as_text());
-  return names;
-}
+Names Node::as_names() const { return transformed(as_list(), &Node::as_text); }
 
 const std::string& Node::as_text() const {
   if (type != Type::scalar) throw expected("a single value");

@@ -31,9 +31,7 @@ void save(const CorpusFile& file, std::string_view contents) {
     throw Failure("{}: cannot be created: {}; choose another folder with TAGLINE_CORPORA",
                   folder_of(file.path), error.message());
   }
-  OutputFile output(file.path);
-  output.write(contents);
-  output.commit();
+  write_file(file.path, contents);
 }
 
 // All of `files` come from one address.

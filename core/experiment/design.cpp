@@ -74,9 +74,7 @@ Design parse_design(const Node& file, Names other_keys) {
 
 Node to_node(const Design& design) {
   const auto list_of = [](const auto& numbers) {
-    Names texts;
-    for (const auto number : numbers) texts.push_back(fmt::format("{}", number));
-    return Node::list(texts);
+    return Node::list(transformed(numbers, [](auto number) { return fmt::format("{}", number); }));
   };
   Node node = Node::map();
   node.set("tagline", Node::number(format_version));

@@ -194,8 +194,7 @@ Experiment parse_experiment(const Node& file, const Plugins& plugins, const Cont
   }
   Experiment experiment{parse_design(file, {"pipeline", "set", "corpora", "variants", "grid"})};
   const std::vector<Node> variants = variants_of(file);
-  Names names;
-  for (const Node& variant : variants) names.push_back(variant.key);
+  const Names names = transformed(variants, &Node::key);
   const Node* baseline = file.find("baseline");
   experiment.design.baseline = baseline != nullptr ? baseline->as_choice(names) : names[0];
 

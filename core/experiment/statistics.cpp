@@ -116,10 +116,9 @@ std::vector<Interval> bootstrap(std::span<const Counts> system, const Measure& m
 // seen, counting that one too.
 Values paired_test(std::span<const Counts> first, std::span<const Counts> second,
                    const Measure& measure, std::uint32_t resamples) {
-  std::vector<Values> first_sums;
-  std::vector<Values> second_sums;
-  for (const Counts& seed : first) first_sums.push_back(column_sums(seed));
-  for (const Counts& seed : second) second_sums.push_back(column_sums(seed));
+  const auto sums_of = [](const Counts& seed) { return column_sums(seed); };
+  const auto first_sums = transformed(first, sums_of);
+  const auto second_sums = transformed(second, sums_of);
 
   std::vector<std::uint32_t> is_swapped(first[0].rows());
   const auto differences = [&] {

@@ -68,9 +68,7 @@ struct Call::Services {
     Call& self = call(context);
     return self.guard([&] {
       if (!self.tokenize_) throw self.fault("it may ask for tokenizing only while it trains");
-      std::vector<std::string_view> views;
-      for (const auto text : std::span(texts, count)) views.push_back(from_abi(text));
-      self.tokenized_ = self.tokenize_(views);
+      self.tokenized_ = self.tokenize_(transformed(std::span(texts, count), from_abi));
       *words = &self.tokenized_->get().raw();
     });
   }

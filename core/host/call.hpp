@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/base/context.hpp"
+#include "core/base/suggest.hpp"
 #include "core/batch/layers.hpp"
 
 namespace tagline::core {
@@ -27,9 +28,6 @@ class Call {
   // Only a call with a `task`, which names it in progress reports, may use the thread pool.
   Call(const HostedStage& stage, const Context& context, std::string task = {},
        Tokenize tokenize = {});
-  Call(const Call&) = delete;
-  Call& operator=(const Call&) = delete;
-  ~Call() = default;
 
   const tagline_host* host() const { return &host_; }
 
@@ -80,11 +78,6 @@ struct Callback {
 template <class Body>
 Callback(Call*, Body) -> Callback<Body>;
 
-std::vector<tagline_string> abi_strings(const auto& texts) {
-  std::vector<tagline_string> strings;
-  strings.reserve(texts.size());
-  for (const auto& text : texts) strings.push_back(to_abi(text));
-  return strings;
-}
+std::vector<tagline_string> abi_strings(const auto& texts) { return transformed(texts, to_abi); }
 
 }  // namespace tagline::core

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -73,11 +74,8 @@ struct Diagnostics {
 };
 
 // A stage's working memory on one thread.
-class StageScratch {
+class StageScratch : boost::noncopyable {
  public:
-  StageScratch() = default;
-  StageScratch(const StageScratch&) = delete;
-  StageScratch& operator=(const StageScratch&) = delete;
   ~StageScratch();
 
   void** slot(const Plugin& plugin);
@@ -88,12 +86,9 @@ class StageScratch {
 };
 
 // One instance of a plugin: the C ABI as C++ calls. Once loaded, any thread may use it.
-class HostedStage {
+class HostedStage : boost::noncopyable {
  public:
   HostedStage(Plugin plugin, StageSetup setup, const Context& context);
-  HostedStage(const HostedStage&) = delete;
-  HostedStage& operator=(const HostedStage&) = delete;
-  ~HostedStage() = default;
 
   const Plugin& plugin() const { return plugin_; }
   const StageSetup& setup() const { return setup_; }

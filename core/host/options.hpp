@@ -1,6 +1,7 @@
 // A stage's options: from YAML, through the plugin's declaration, to the values that it reads.
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <deque>
 #include <vector>
 
@@ -28,12 +29,9 @@ Names check_option_files(const Plugin& plugin, const Node& resolved);
 std::string describe_type(const tagline_option& option);
 
 // Resolved options, as the ABI shows them.
-class OptionValues {
+class OptionValues : boost::noncopyable {
  public:
   OptionValues(const Plugin& plugin, Node resolved);
-  OptionValues(const OptionValues&) = delete;
-  OptionValues& operator=(const OptionValues&) = delete;
-  ~OptionValues() = default;
 
   const tagline_value* const* raw() const { return top_.data(); }
   // Null unless `value` is one of these and the user wrote it.

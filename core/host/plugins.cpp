@@ -90,9 +90,7 @@ Names Plugins::names() const {
 }
 
 std::vector<const Plugin*> Plugins::all() const {
-  std::vector<const Plugin*> plugins;
-  for (const auto& name : names()) plugins.push_back(find(name));
-  return plugins;
+  return transformed(names(), [&](const auto& name) { return find(name); });
 }
 
 }  // namespace tagline::core

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -18,14 +19,11 @@ struct Port {
 };
 
 // Checks and copies what a plugin writes in one call, so that no later stage need distrust a layer.
-class Receiver {
+class Receiver : boost::noncopyable {
  public:
   // `first_input` may be null unless a port has a row for each of its symbols.
   Receiver(Call& call, std::span<const Port> ports, std::span<const std::uint8_t> wanted,
            ViewPtr view, LayerPtr first_input);
-  Receiver(const Receiver&) = delete;
-  Receiver& operator=(const Receiver&) = delete;
-  ~Receiver() = default;
 
   const tagline_output* raw() const { return &raw_; }
   // One for each port, null where it was not wanted. Fails if a wanted one was not written.

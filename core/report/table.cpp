@@ -92,9 +92,7 @@ std::vector<Names> aligned(const Table& table, Escaper escape) {
 }  // namespace
 
 Names csv_lines(const Table& table) {
-  Names lines;
-  for (const Names& row : escaped(table, as_csv)) lines.push_back(join(row, ","));
-  return lines;
+  return transformed(escaped(table, as_csv), [](const Names& row) { return join(row, ","); });
 }
 
 std::string to_csv(const Table& table) { return join(csv_lines(table), "\n") + "\n"; }

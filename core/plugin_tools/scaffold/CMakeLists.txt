@@ -1,1 +1,1 @@
-tagline_core_library(scaffold SOURCES scaffold.cpp USES host LIBRARIES Boost::headers)
+tagline_core_library(scaffold SOURCES scaffold.cpp USES host)

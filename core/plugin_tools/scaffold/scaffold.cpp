@@ -88,11 +88,7 @@ std::string scaffold_plugin(const std::string& name, const std::string& kind,
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw Failure("{}: cannot be created: {}", folder.string(), error.message());
-  for (const auto& [path, text] : files) {
-    OutputFile file(path);
-    file.write(text);
-    file.commit();
-  }
+  for (const auto& [path, text] : files) write_file(path, text);
   return fmt::format("# Wrote the {} plugin '{}'. To build, test and use it:\ncd {}\n{}", kind,
                      name, shell_word(folder), next_steps(name));
 }
