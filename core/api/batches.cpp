@@ -83,7 +83,7 @@ std::vector<Indices> split_into_batches(std::span<const Tokenized> documents) {
   return split_by_bytes(documents, bytes_in);
 }
 
-core::Documents read_batch(std::span<const std::string_view> texts, std::uint64_t first,
+core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,
                            const core::Names& inputs) {
   if (!inputs.empty()) {
     throw Failure("the model needs the input '{}', so give it tokenized text", inputs[0]);
@@ -93,11 +93,6 @@ core::Documents read_batch(std::span<const std::string_view> texts, std::uint64_
     check_encoding(text, first);
   }
   return core::documents_from_texts({texts.begin(), texts.end()});
-}
-
-core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,
-                           const core::Names& inputs) {
-  return read_batch(std::vector<std::string_view>(texts.begin(), texts.end()), first, inputs);
 }
 
 core::Documents read_batch(std::span<const Tokenized> documents, std::uint64_t first,

@@ -20,8 +20,6 @@ std::vector<Indices> split_into_batches(std::span<const std::string> texts);
 std::vector<Indices> split_into_batches(std::span<const Tokenized> documents);
 
 // Messages number the documents from `first` + 1.
-core::Documents read_batch(std::span<const std::string_view> texts, std::uint64_t first,
-                           const core::Names& inputs);
 core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,
                            const core::Names& inputs);
 core::Documents read_batch(std::span<const Tokenized> documents, std::uint64_t first,

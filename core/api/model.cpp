@@ -147,7 +147,8 @@ std::vector<std::string> Model::plugin_libraries() const {
 }
 
 Document Model::label(std::string_view text) const {
-  return {with_public_errors([&] { return state_->label<std::string_view>({&text, 1}, 0); }), 0};
+  const std::string own(text);
+  return {with_public_errors([&] { return state_->label<std::string>({&own, 1}, 0); }), 0};
 }
 
 Document Model::label(const Tokenized& document) const {

@@ -55,14 +55,7 @@ class Ablation {
   }
 
  private:
-  Node& stage_entries() { return *std::ranges::find(file_->items, "stages", &Node::key); }
-
-  // Null if the stage has been left out.
-  Node* entry_of(const std::string& stage) {
-    auto& entries = stage_entries().items;
-    const auto found = std::ranges::find(entries, stage, &Node::key);
-    return found != entries.end() ? &*found : nullptr;
-  }
+  Node& stage_entries() { return *file_->find("stages"); }
 
   void remove_stage(const std::string& name, const Place& place) {
     stage_entries().erase(name);
@@ -73,8 +66,8 @@ class Ablation {
   // From any option that is a list.
   template <class Matches>
   bool remove_items(const std::string& stage, const Matches& matches) {
-    Node* entry = entry_of(stage);
-    if (entry == nullptr) return false;
+    Node* entry = stage_entries().find(stage);
+    if (entry == nullptr) return false;  // the stage has been left out
     std::size_t count = 0;
     for (Node& option : entry->items) {
       if (option.type == Node::Type::list) count += std::erase_if(option.items, matches);
@@ -85,7 +78,7 @@ class Ablation {
   // Returns whether the stage read the layer.
   bool stop_reading(const std::string& stage, const std::string& layer, const Place& place) {
     bool has_changed = false;
-    while (const Node* entry = entry_of(stage)) {
+    while (const Node* entry = stage_entries().find(stage)) {
       const HostedStage& old =
           *std::ranges::find(original_.stages(), stage, &PipelineStage::name)->hosted;
       if (old.plugin().tokenizer() != nullptr || is_frozen(*entry)) break;

@@ -8,29 +8,13 @@
 
 namespace tagline::core::experiment {
 
-class Cache::Claim {
- public:
-  Claim(Cache& cache, const std::string& key) : cache_(&cache), key_(&key) {
-    std::unique_lock lock(cache.mutex_);
-    cache.released_.wait(lock, [&] { return cache.claimed_.insert(key).second; });
-  }
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
-  ~Claim() {
-    const std::scoped_lock lock(cache_->mutex_);
-    cache_->claimed_.erase(*key_);
-    cache_->released_.notify_all();
-  }
-
- private:
-  Cache* cache_;
-  const std::string* key_;
-};
-
 Cache::Cache(std::string folder) : folder_(std::move(folder)) { create_folder(folder_); }
 
 Cache::Sections Cache::get(const std::string& key, const std::function<Sections()>& make) {
-  const Claim claim(*this, key);
+  std::unique_lock lock(mutex_);
+  std::mutex& own = claims_[key];
+  lock.unlock();
+  const std::scoped_lock claim(own);
   if (auto sections = read(key)) return std::move(*sections);
 
   Sections sections = make();
@@ -39,7 +23,7 @@ Cache::Sections Cache::get(const std::string& key, const std::function<Sections(
   OutputFile file(path_of(key));
   write_container(contents, [&](std::string_view bytes) { file.write(bytes); });
   file.commit();
-  const std::scoped_lock lock(mutex_);
+  lock.lock();
   made_.insert(key);
   return sections;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -32,15 +32,12 @@ class Cache {
   bool is_new(const std::string& key) const;
 
  private:
-  class Claim;
-
   std::string path_of(const std::string& key) const { return folder_ + "/" + key; }
   std::optional<Sections> read(const std::string& key) const;
 
   std::string folder_;
   mutable std::mutex mutex_;
-  std::condition_variable released_;
-  std::set<std::string> claimed_;
+  std::map<std::string, std::mutex> claims_;  // each is held while its entry is read or made
   std::set<std::string> made_;
 };
 

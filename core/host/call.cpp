@@ -89,11 +89,6 @@ Call::Call(const HostedStage& stage, const Context& context, std::string task, T
             .read_lines = Services::read_lines,
             .tokenize = Services::tokenize} {}
 
-void Call::keep(std::exception_ptr failure) noexcept {
-  const std::scoped_lock lock(mutex_);
-  if (!failure_) failure_ = std::move(failure);
-}
-
 void Call::finish(tagline_status status) const {
   if (failure_) std::rethrow_exception(failure_);
   if (status != TAGLINE_OK) throw fault("it failed without giving a reason");

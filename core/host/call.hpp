@@ -43,15 +43,14 @@ class Call {
       body();
       return TAGLINE_OK;
     } catch (...) {
-      keep(std::current_exception());
+      const std::scoped_lock lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
       return TAGLINE_FAILED;
     }
   }
 
  private:
   struct Services;
-
-  void keep(std::exception_ptr failure) noexcept;
 
   const HostedStage* stage_;
   const Context* context_;

@@ -131,7 +131,6 @@ class HostedStage : boost::noncopyable {
 
  private:
   class BatchOf;
-  void create(const Context& context);
   void check_ports(const Call& call) const;
 
   Plugin plugin_;

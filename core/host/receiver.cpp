@@ -163,7 +163,7 @@ void Receiver::receive(std::uint32_t index, const tagline_layer& layer) {
   try {
     demand(has_first_members(layer), "lacks its size");
     demand(layer.kind == static_cast<std::uint32_t>(port.kind), "is not of the kind declared");
-    const ViewPtr view = view_of(port);
+    const ViewPtr view = port.rows == TAGLINE_ROWS_OF_NEW_VIEW ? new_view_ : view_;
     demand(view != nullptr, "came before its view");
     const LayerPtr key = port.rows == TAGLINE_ROWS_OF_SYMBOLS ? first_input_ : nullptr;
     const std::uint32_t rows = key                        ? key->get().dictionary().size()
@@ -179,10 +179,6 @@ void Receiver::receive(std::uint32_t index, const tagline_layer& layer) {
     throw call_->fault(
         fmt::format("its {} layer '{}' {}", name_of(port.kind), port.layer, rule.what()));
   }
-}
-
-ViewPtr Receiver::view_of(const Port& port) const {
-  return port.rows == TAGLINE_ROWS_OF_NEW_VIEW ? new_view_ : view_;
 }
 
 std::vector<LayerPtr> Receiver::take() {

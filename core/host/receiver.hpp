@@ -32,7 +32,6 @@ class Receiver : boost::noncopyable {
  private:
   void receive(const tagline_view& view);
   void receive(std::uint32_t index, const tagline_layer& layer);
-  ViewPtr view_of(const Port& port) const;
 
   Call* call_;
   std::span<const Port> ports_;

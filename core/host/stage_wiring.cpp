@@ -10,10 +10,6 @@ HostedStage::HostedStage(Plugin plugin, StageSetup setup, const Context& context
       setup_(std::move(setup)),
       options_(plugin_, setup_.options),
       instance_(nullptr, plugin_.raw().destroy) {
-  create(context);
-}
-
-void HostedStage::create(const Context& context) {
   Call call(*this, context);
   struct Wiring {
     HostedStage* stage;

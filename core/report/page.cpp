@@ -39,8 +39,7 @@ class Page {
   std::string text() {
     add("Comparison",
         "Scores in percent, with 95% bootstrap intervals. The dashed line is the baseline; p is "
-        "from "
-        "a paired test against it, and is marked below 0.05.",
+        "from a paired test against it, and is marked below 0.05.",
         comparison_cards());
     add("Learning curves", "Each training set holds the smaller ones. Bands are 95% intervals.",
         learning_curves());

@@ -43,16 +43,10 @@ std::string as_latex(const std::string& text) {
                                                           {'>', "\\textgreater{}"},
                                                           {'|', "\\textbar{}"},
                                                           {'[', "{[}"},
-                                                          {'*', "{*}"},
-                                                          {'&', "\\&"},
-                                                          {'%', "\\%"},
-                                                          {'$', "\\$"},
-                                                          {'#', "\\#"},
-                                                          {'_', "\\_"},
-                                                          {'{', "\\{"},
-                                                          {'}', "\\}"}};
+                                                          {'*', "{*}"}};
   std::string cell;
   for (const char& byte : as_plain(text)) {
+    if (std::string_view("&%$#_{}").find(byte) != std::string_view::npos) cell += '\\';
     const auto found = spellings.find(byte);
     cell += found != spellings.end() ? found->second : std::string_view(&byte, 1);
   }

@@ -69,17 +69,13 @@ const Estimate* find_estimate(const LayerSummary& layer, const std::string& metr
   return found != layer.estimates.end() ? &*found : nullptr;
 }
 
-const LayerSummary* find_layer(const experiment::Summary& summary, const std::string& layer) {
-  const auto found = std::ranges::find(summary.layers, layer, &LayerSummary::layer);
-  return found != summary.layers.end() ? &*found : nullptr;
-}
-
 std::vector<std::pair<double, const LayerSummary*>> learning_curve(const Results& results,
                                                                    const Comparison::Entry& entry) {
   std::vector<std::pair<double, const LayerSummary*>> points;
   for (std::size_t step = 0; step < results.design.curve.size(); ++step) {
-    const LayerSummary* layer = find_layer(entry.arm->curve[step], entry.layer->layer);
-    if (layer != nullptr) points.emplace_back(results.design.curve[step], layer);
+    const auto& layers = entry.arm->curve[step].layers;
+    const auto layer = std::ranges::find(layers, entry.layer->layer, &LayerSummary::layer);
+    if (layer != layers.end()) points.emplace_back(results.design.curve[step], &*layer);
   }
   if (!points.empty()) points.emplace_back(1, entry.layer);
   return points;

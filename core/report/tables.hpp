@@ -24,11 +24,9 @@ struct Comparison {
 
 std::vector<Comparison> comparisons_of(const experiment::Results& results);
 
-// Each is null if there is none of that name.
+// Null if there is none of that name.
 const experiment::Estimate* find_estimate(const experiment::LayerSummary& layer,
                                           const std::string& metric);
-const experiment::LayerSummary* find_layer(const experiment::Summary& summary,
-                                           const std::string& layer);
 
 // An entry at each share of the learning curve, the whole last; with the share.
 std::vector<std::pair<double, const experiment::LayerSummary*>> learning_curve(

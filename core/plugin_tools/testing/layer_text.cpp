@@ -76,17 +76,12 @@ std::string print_item(Layer layer, std::uint32_t item, std::uint32_t first_unit
 }  // namespace
 
 LayerSet parse_layers(const testing::Layers& texts, std::vector<std::uint32_t> document_starts) {
-  struct Named {
-    std::string name;
-    Kind kind;
-    const testing::Sequences* sequences;
-  };
-  std::vector<Named> all;
+  std::vector<std::tuple<std::string, Kind, const testing::Sequences*>> all;
   ViewData view;
   for (const auto& [key, sequences] : texts) {
     const Names parts = split(key, ':');
     const Kind kind = parts.size() > 1 ? kind_named(parts[1]) : Kind::labels;
-    all.push_back({parts.at(0), kind, &sequences});
+    all.emplace_back(parts.at(0), kind, &sequences);
     if (!has_unit_rows(kind)) continue;
     std::vector<std::uint32_t> starts{0};
     for (const auto& sequence : sequences) {
