@@ -1,25 +1,6 @@
-add_executable(
-  tagline_cli
-  arguments.cpp
-  bash_completion.cpp
-  check.cpp
-  console.cpp
-  convert.cpp
-  corpus.cpp
-  eval.cpp
-  experiment.cpp
-  flags.cpp
-  inspect.cpp
-  json.cpp
-  main.cpp
-  man_page.cpp
-  plugin.cpp
-  plugin_check.cpp
-  plugin_new.cpp
-  plugin_schema.cpp
-  run.cpp
-  stage_reference.cpp
-  train.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/corpus_main.cpp$")
+add_executable(tagline_cli ${sources})
 target_link_libraries(
   tagline_cli PRIVATE tagline_conformance tagline_api tagline_report tagline_scaffold tagline::labels
                       Boost::program_options nlohmann_json::nlohmann_json)

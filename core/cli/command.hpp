@@ -72,14 +72,9 @@ Command eval_command();
 Command score_command();
 Command convert_command();
 Command inspect_command();
-Command corpus_list_command();
-Command corpus_fetch_command();
-Command corpus_verify_command();
 Command experiment_command();
-Command plugin_list_command();
-Command plugin_describe_command();
-Command plugin_new_command();
-Command plugin_check_command();
 Command plugin_schema_command();
+std::vector<Command> plugin_commands();
+std::vector<Command> corpus_commands();
 
 }  // namespace tagline::cli

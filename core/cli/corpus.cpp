@@ -59,33 +59,27 @@ void list_corpora(const Arguments& arguments) {
 
 }  // namespace
 
-Command corpus_list_command() {
-  return {"corpus list",
-          {},
-          "List the catalogue's corpora, their licences, and which are here",
-          with_common_flags({{json_flag()}}),
-          {"tagline corpus list"},
-          list_corpora};
-}
-
-Command corpus_fetch_command() {
-  return {"corpus fetch",
-          {"NAME", "[NAME...]"},
-          "Download corpora of the catalogue, and check them",
-          with_common_flags({}),
-          {"tagline corpus fetch conll2000"},
-          [](const Arguments& arguments) { hand_over("fetch", arguments); },
-          "corpus list"};
-}
-
-Command corpus_verify_command() {
-  return {"corpus verify",
-          {"[NAME...]"},
-          "Check the files of some corpora, or of all that are here",
-          with_common_flags({}),
-          {"tagline corpus verify"},
-          [](const Arguments& arguments) { hand_over("verify", arguments); },
-          "corpus list"};
+std::vector<Command> corpus_commands() {
+  return {{"corpus list",
+           {},
+           "List the catalogue's corpora, their licences, and which are here",
+           with_common_flags({{json_flag()}}),
+           {"tagline corpus list"},
+           list_corpora},
+          {"corpus fetch",
+           {"NAME", "[NAME...]"},
+           "Download corpora of the catalogue, and check them",
+           with_common_flags({}),
+           {"tagline corpus fetch conll2000"},
+           [](const Arguments& arguments) { hand_over("fetch", arguments); },
+           "corpus list"},
+          {"corpus verify",
+           {"[NAME...]"},
+           "Check the files of some corpora, or of all that are here",
+           with_common_flags({}),
+           {"tagline corpus verify"},
+           [](const Arguments& arguments) { hand_over("verify", arguments); },
+           "corpus list"}};
 }
 
 }  // namespace tagline::cli

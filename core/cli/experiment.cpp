@@ -83,8 +83,7 @@ void experiment(const Arguments& arguments) {
 Command experiment_command() {
   const Flag output = required_output_flag("DIR", "The folder to write the results in");
   const Flag cache{"cache", "DIR", "Where to keep trained stages (default: cache in the output)"};
-  Flag set = set_flag();
-  set.help = "Replace a key of the experiment with a YAML value; repeatable";
+  const Flag set = set_flag("Replace a key of the experiment with a YAML value");
   return {"experiment",
           {"FILE"},
           "Compare variants of a pipeline, or repeat a comparison from its lock",

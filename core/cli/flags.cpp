@@ -46,11 +46,8 @@ Flags with_common_flags(std::initializer_list<Flags> groups) {
   return flags;
 }
 
-Flag set_flag() {
-  return {.name = "set",
-          .value = "KEY=VALUE",
-          .help = "Replace a key of the pipeline with a YAML value; repeatable",
-          .repeats = true};
+Flag set_flag(const std::string& help, const std::string& value) {
+  return {.name = "set", .value = value, .help = help + "; repeatable", .repeats = true};
 }
 
 Flag json_flag() { return {"json", "", "Print the result as JSON"}; }

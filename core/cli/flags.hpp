@@ -15,7 +15,8 @@ using Flags = std::vector<Flag>;
 
 // The groups in turn, then the flags that every command has.
 Flags with_common_flags(std::initializer_list<Flags> groups);
-Flag set_flag();
+Flag set_flag(const std::string& help = "Replace a key of the pipeline with a YAML value",
+              const std::string& value = "KEY=VALUE");
 Flag json_flag();
 // For a command that writes nowhere else. `value` is as in "DIR".
 Flag required_output_flag(std::string value, std::string help);

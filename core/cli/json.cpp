@@ -1,50 +1,33 @@
 #include "core/cli/json.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 namespace tagline::cli {
-namespace {
 
-using Value = nlohmann::ordered_json;
-
-Value from_node(const core::Node& node) {
+JsonValue to_json_value(const core::Node& node) {
   using Type = core::Node::Type;
   if (node.type == Type::scalar) {
-    const Value parsed = Value::parse(node.text, nullptr, false);
-    return parsed.is_number() || parsed.is_boolean() ? parsed : Value(node.text);
+    const JsonValue parsed = JsonValue::parse(node.text, nullptr, false);
+    return parsed.is_number() || parsed.is_boolean() ? parsed : JsonValue(node.text);
   }
   if (node.type == Type::null) return nullptr;
-  Value value = node.is_map() ? Value::object() : Value::array();
+  JsonValue value = node.is_map() ? JsonValue::object() : JsonValue::array();
   for (const core::Node& item : node.items) {
-    (node.is_map() ? value[item.key] : value.emplace_back()) = from_node(item);
+    (node.is_map() ? value[item.key] : value.emplace_back()) = to_json_value(item);
   }
   return value;
 }
 
-}  // namespace
-
-struct Json::Tree {
-  Value root = Value::object();
-
-  Value& at(const core::Names& path) {
-    Value* value = &root;
-    for (const auto& key : path) value = &(*value)[key];
-    return *value;
-  }
-};
-
-Json::Json() : tree_(std::make_unique<Tree>()) {}
-Json::~Json() = default;
+JsonValue& Json::at(const core::Names& path) {
+  JsonValue* value = &root_;
+  for (const auto& key : path) value = &(*value)[key];
+  return *value;
+}
 
 void Json::set(const core::Names& path, double number) {
   const bool is_whole = std::abs(number) < 1e15 && number == std::trunc(number);
-  tree_->at(path) = is_whole ? Value(static_cast<std::int64_t>(number)) : Value(number);
+  at(path) = is_whole ? JsonValue(static_cast<std::int64_t>(number)) : JsonValue(number);
 }
-
-void Json::set(const core::Names& path, const std::string& text) { tree_->at(path) = text; }
-
-void Json::set_boolean(const core::Names& path, bool value) { tree_->at(path) = value; }
 
 void Json::set(const core::Names& path, const core::Diagnostics& diagnostics) {
   for (const auto& number : diagnostics.numbers) {
@@ -54,12 +37,8 @@ void Json::set(const core::Names& path, const core::Diagnostics& diagnostics) {
   }
 }
 
-void Json::set(const core::Names& path, const core::Node& tree) {
-  tree_->at(path) = from_node(tree);
-}
-
 std::string Json::text() const {
-  return tree_->root.dump(2, ' ', false, Value::error_handler_t::replace) + "\n";
+  return root_.dump(2, ' ', false, JsonValue::error_handler_t::replace) + "\n";
 }
 
 }  // namespace tagline::cli

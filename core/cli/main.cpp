@@ -13,12 +13,12 @@ namespace tagline::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {train_command(),           run_command(),         eval_command(),
-          score_command(),           check_command(),       convert_command(),
-          inspect_command(),         experiment_command(),  plugin_list_command(),
-          plugin_describe_command(), plugin_new_command(),  plugin_check_command(),
-          plugin_schema_command(),   corpus_list_command(), corpus_fetch_command(),
-          corpus_verify_command()};
+  std::vector all{train_command(), run_command(),     eval_command(),    score_command(),
+                  check_command(), convert_command(), inspect_command(), experiment_command()};
+  for (const auto& group : {plugin_commands(), corpus_commands()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
 }
 
 // Lists the commands whose names begin with `group`.

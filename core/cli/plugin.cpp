@@ -1,8 +1,10 @@
-// The commands that show what plugins declare.
+// The commands that show, start and test plugins.
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/cli/stage_reference.hpp"
+#include "core/cli/manual.hpp"
 #include "core/host/options.hpp"
+#include "core/plugin_tools/conformance/suite.hpp"
+#include "core/plugin_tools/scaffold/scaffold.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -61,26 +63,72 @@ void describe_plugin(const Arguments& arguments) {
   print(arguments.has("json") ? json.text() : text);
 }
 
-}  // namespace
-
-Command plugin_list_command() {
-  return {"plugin list",
-          {},
-          "List the plugins that can be used",
-          with_common_flags(
-              {{json_flag(), {"markdown", "", "Print a reference of their layers and options"}}}),
-          {"tagline plugin list --plugin-path build/plugins"},
-          list_plugins};
+void new_plugin(const Arguments& arguments) {
+  const Session session(arguments);
+  const std::string& name = arguments.operands()[0];
+  const std::string kind = arguments.find("kind").value_or("feature");
+  print(core::scaffold_plugin(name, kind, *arguments.find("output"), session.plugins));
 }
 
-Command plugin_describe_command() {
-  return {"plugin describe",
-          {"NAME"},
-          "Show a plugin's options",
-          with_common_flags({{json_flag()}}),
-          {"tagline plugin describe my-feature --plugin-path build/plugins"},
-          describe_plugin,
-          "plugin list"};
+constexpr std::uint32_t default_seconds = 30;
+
+// It has no Session, which would load plugins into this process.
+void check_library(const Arguments& arguments) {
+  const core::Trial trial{
+      arguments.operands()[0], overrides_of(arguments),
+      std::chrono::seconds(arguments.number("time-limit", 1).value_or(default_seconds))};
+  Json json;
+  Names failures;
+  core::check_plugin(trial, [&](const core::Verdict& verdict) {
+    const auto& [check, has_passed, detail] = verdict;
+    if (!has_passed) failures.push_back(fmt::format("{}: {}", check, detail));
+    json.set_boolean({check, "passed"}, has_passed);
+    json.set({check, "detail"}, detail);
+    if (arguments.has("json")) return;
+    print(fmt::format("{:<5} {}{}\n", has_passed ? "ok" : "FAIL", check,
+                      has_passed && !detail.empty() ? " (" + detail + ")" : ""));
+  });
+  if (arguments.has("json")) print(json.text());
+  if (!failures.empty()) throw core::Failure(core::join(failures, "\n"));
+}
+
+}  // namespace
+
+std::vector<Command> plugin_commands() {
+  const Flag markdown{"markdown", "", "Print a reference of their layers and options"};
+  const Flag output = required_output_flag("DIR", "The folder of the new project");
+  const Flag kind{
+      "kind", "KIND", "What the plugin is (default: feature)", {"feature", "stage", "model"}};
+  const Flag set = set_flag("Give one of the plugin's options a YAML value", "NAME=VALUE");
+  const Flag limit{"time-limit", "SECONDS",
+                   fmt::format("How long each check may take (default: {})", default_seconds)};
+  return {{"plugin list",
+           {},
+           "List the plugins that can be used",
+           with_common_flags({{json_flag(), markdown}}),
+           {"tagline plugin list --plugin-path build/plugins"},
+           list_plugins},
+          {"plugin describe",
+           {"NAME"},
+           "Show a plugin's options",
+           with_common_flags({{json_flag()}}),
+           {"tagline plugin describe my-feature --plugin-path build/plugins"},
+           describe_plugin,
+           "plugin list"},
+          {"plugin new",
+           {"NAME"},
+           "Start a plugin's project, with a test and a pipeline",
+           with_common_flags({{output, kind}}),
+           {"tagline plugin new my-feature -o my-feature",
+            "tagline plugin new my-tagger -o my-tagger --kind model"},
+           new_plugin},
+          {"plugin check",
+           {"LIBRARY"},
+           "Test that a plugin keeps the rules of the ABI",
+           with_common_flags({{set, limit, json_flag()}}),
+           {"tagline plugin check build/plugins/my-feature.so --set suffix=ji"},
+           check_library},
+          plugin_schema_command()};
 }
 
 }  // namespace tagline::cli

@@ -1,6 +1,5 @@
 // A JSON Schema of pipeline files, from the plugins' declarations.
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
@@ -10,7 +9,7 @@
 namespace tagline::cli {
 namespace {
 
-using Schema = nlohmann::ordered_json;
+using Schema = JsonValue;
 
 // All that does not depend on what is installed.
 constexpr std::string_view frame = R"({
@@ -86,9 +85,7 @@ Schema option_schema(const core::Plugin& plugin, const tagline_option& option) {
   }
   schema["description"] = option.help;
   if (option.default_value != nullptr) {
-    Json value;
-    value.set({}, core::default_of(plugin, option));
-    schema["default"] = Schema::parse(value.text());
+    schema["default"] = to_json_value(core::default_of(plugin, option));
   }
   return schema;
 }

@@ -1,8 +1,8 @@
-#include "core/cli/stage_reference.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
+#include "core/cli/manual.hpp"
 #include "core/plugin_tools/conformance/sample_stage.hpp"
 
 namespace tagline::cli {
