@@ -50,22 +50,18 @@ void RunMatcher::begin_batch(Layer words) { verdicts_.assign(words.dictionary().
 std::uint32_t RunMatcher::longest(Layer words, Indices units) {
   Verdict& alone = verdicts_[words.label(units.first())];
   if (alone.is_known && !alone.may_grow) return alone.matches ? 1 : 0;
-  run_.remove();
-  append(words.text(units.first()));
+  run_.remove().append(icu::UnicodeString::fromUTF8(words.text(units.first())));
   if (!alone.is_known) alone = judge();
 
   Verdict verdict = alone;
   std::uint32_t length = alone.matches ? 1 : 0;
   for (std::uint32_t n = 1; verdict.may_grow && n < std::min(units.size(), limits_.tokens); ++n) {
-    run_.append(u' ');
-    append(words.text(units.first() + n));
+    run_.append(u' ').append(icu::UnicodeString::fromUTF8(words.text(units.first() + n)));
     verdict = judge();
     if (verdict.matches) length = n + 1;
   }
   return length;
 }
-
-void RunMatcher::append(std::string_view word) { run_.append(icu::UnicodeString::fromUTF8(word)); }
 
 RunMatcher::Verdict RunMatcher::judge() {
   // On a blob of data even a plain pattern would run out of time.

@@ -40,7 +40,6 @@ class RunMatcher {
     bool may_grow = false;  // ICU reached the text's end, so more text might match
   };
 
-  void append(std::string_view word);
   Verdict judge();
 
   std::string_view name_;

@@ -37,7 +37,6 @@ class Spelling {
   // A very long word is read as its two ends, so that no word costs much.
   void read(std::string_view word);
 
-  std::string_view word() const { return word_; }
   std::string_view lower();        // "Straße" -> "strasse"
   std::string_view normal();       // "B-५2" -> "b-00"
   std::string_view shape();        // "McDonald99" -> "XxXxxxx99"

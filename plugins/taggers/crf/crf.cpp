@@ -13,17 +13,6 @@ using namespace tagline;
 using namespace tagline::crf;
 using namespace tagline::learn;
 
-// Goes on from an earlier model, whose labels are the first of this one's.
-void start_from(const LinearModel& earlier, const Examples& examples, Matrix& weights) {
-  const Matrix& transitions = earlier.transitions();
-  const std::size_t new_labels = weights.columns() - transitions.columns();
-  for (std::size_t x = 0; x < transitions.rows(); ++x) {
-    const bool is_edge = x >= start_row(transitions.columns());
-    std::ranges::copy(transitions[x], weights.data(is_edge ? x + new_labels : x));
-  }
-  earlier.copy_features(examples, weights);
-}
-
 // CRFsuite has no start or end weights, and with seen pairs none for a transition that is unseen.
 void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
   const std::size_t labels = trainable.columns();
@@ -151,7 +140,7 @@ class Crf final : public FeatureTagger {
     // data it makes the spans' probabilities a little better than with no margin.
     const float temperature = 1 + margin_ / 5;
     if (earlier) {
-      start_from(*earlier, examples, weights);
+      earlier->copy_weights(examples, weights);
       weights.add(weights, temperature - 1);
     }
 

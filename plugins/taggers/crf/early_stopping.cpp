@@ -50,8 +50,7 @@ double EarlyStopping::quality(const Matrix& weights) const {
   std::vector<Label> path;
   double matches = 0;
   double total = 0;
-  for (const auto sequence : examples_.view().sequences()) {
-    const Indices units = examples_.view().sequence(sequence);
+  for (const Indices units : sequences_of(examples_.view())) {
     if (units.empty()) continue;
     examples_.read(units, instance);
     instance.score(weights, scores);

@@ -22,8 +22,7 @@ ErrorSample::ErrorSample(const Examples& examples, const Matrix& weights, Loss& 
   Scores scores;
   Gradient gradient(examples);
   std::size_t found = 0;
-  for (const auto sequence : examples.view().sequences()) {
-    const Indices units = examples.view().sequence(sequence);
+  for (const Indices units : sequences_of(examples.view())) {
     if (units.empty()) continue;
     examples.read(units, instance);
     instance.score(weights, scores);

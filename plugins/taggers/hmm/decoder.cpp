@@ -1,11 +1,11 @@
 // The model holds only counts. Each thread turns those that it needs into logarithms, and keeps
 // them in caches of bounded size.
-#include "decoder.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <tagline/learn/tagger/second_order_decoder.hpp>
 #include <vector>
+
+#include "model.hpp"
 
 namespace tagline::hmm {
 namespace {

@@ -5,8 +5,6 @@
 #include <tagline/plugin.hpp>
 #include <vector>
 
-#include "decoder.hpp"
-#include "inspect.hpp"
 #include "model.hpp"
 
 namespace tagline::hmm {

@@ -1,5 +1,4 @@
-#include "inspect.hpp"
-
+// What an HMM learnt, and why it labels as it does.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +6,8 @@
 #include <string>
 #include <tagline/learn/tagger/diagnostics.hpp>
 #include <vector>
+
+#include "model.hpp"
 
 namespace tagline::hmm {
 namespace {

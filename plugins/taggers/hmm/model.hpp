@@ -1,8 +1,7 @@
 #pragma once
 
 #include <string_view>
-#include <tagline/blob.hpp>
-#include <tagline/learn/lattice/label_set.hpp>
+#include <tagline/learn/tagger/tagger.hpp>
 
 #include "lexicon.hpp"
 #include "transitions.hpp"
@@ -23,5 +22,17 @@ struct Model {
   Transitions transitions;
   Lexicon lexicon;
 };
+
+// `beam` is as in SecondOrderLattice. The model must outlive the result.
+std::unique_ptr<learn::Decoder> make_decoder(const Model& model, Reads observed, double beam);
+
+// Labelling knows words by their hashes, so each label's commonest are saved as text too.
+void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t label_count,
+                          BlobWriter& blob);
+
+void inspect(const Model& model, BlobReader commonest_words, std::uint32_t top, Report& report);
+// `best` has the label of each unit of `observed`; `words` is on the root view.
+void explain(const Model& model, Layer observed, std::span<const learn::Label> best, Layer words,
+             std::uint32_t top, Report& report);
 
 }  // namespace tagline::hmm

@@ -101,8 +101,7 @@ void LocalTagger::learn(const Lesson& lesson, BlobWriter& blob) const {
     TagDictionary::save(lesson.training.batch()[*words_], lesson.gold, *min_count_, blob);
   }
   Contexts contexts(window_, lesson.labels.size());
-  const View view = lesson.gold.view();
-  for (const auto sequence : view.sequences()) contexts.add(lesson.gold[view.sequence(sequence)]);
+  for (const Indices units : sequences_of(lesson.gold.view())) contexts.add(lesson.gold[units]);
   contexts.save(blob);
   fit(lesson, contexts, blob);
 }

@@ -60,10 +60,9 @@ class Examples::Builder {
   }
 
   void build() {
-    const View view = examples_.view();
-    for (const auto sequence : view.sequences()) {
-      for (const auto unit : view.sequence(sequence)) {
-        queue_unit({view.sequence(sequence), unit});
+    for (const Indices units : sequences_of(examples_.view())) {
+      for (const auto unit : units) {
+        queue_unit({units, unit});
         if (queue_.size() >= 512) flush();
       }
     }

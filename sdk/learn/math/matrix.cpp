@@ -31,8 +31,6 @@ void* detail::allocate_rows(std::size_t bytes) {
   return rows;
 }
 
-void detail::free_rows(void* rows) { std::free(rows); }
-
 void Matrix::add(const Matrix& other, float factor) {
   kernels().add(data(), other.data(), factor, cells_.size());
 }

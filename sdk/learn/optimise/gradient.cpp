@@ -55,8 +55,7 @@ Matrix seen_pairs(const Examples& examples, const Gold& gold) {
     std::ranges::fill(seen[row], 1);
   Instance instance;
   Matrix allowed;
-  for (const auto sequence : examples.view().sequences()) {
-    const Indices units = examples.view().sequence(sequence);
+  for (const Indices units : sequences_of(examples.view())) {
     examples.read(units, instance);
     gold.allowed(units, allowed);
     std::vector<Label> previous{static_cast<Label>(start_row(seen.columns()))};

@@ -31,8 +31,7 @@ Attributes names_of_features(const Features& features, const Batch& batch) {
       value == 1 ? names.add(name) : names.add(name, value);
     });
   };
-  for (const auto sequence : batch.view().sequences()) {
-    const Indices units = batch.view().sequence(sequence);
+  for (const Indices units : sequences_of(batch.view())) {
     for (const auto unit : units) {
       for (const auto number : extractor.observation_templates()) add_names(number, {units, unit});
       names.end_unit();

@@ -85,8 +85,7 @@ void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
     });
   };
 
-  for (const auto sequence : batch.view().sequences()) {
-    const Indices units = batch.view().sequence(sequence);
+  for (const Indices units : sequences_of(batch.view())) {
     const auto path = std::span(best).subspan(units.first(), units.size());
     for (const auto unit : units) {
       const std::size_t t = unit - units.first();

@@ -9,11 +9,11 @@
 namespace tagline::learn {
 namespace {
 
-// Adds the rows of a feature in one model to those of another that may have more labels.
+// Copies rows of one model to another that may have more labels, and so later start and end rows.
 void copy_rows(const Matrix& from, Matrix& to, std::size_t first) {
+  const std::size_t new_labels = to.columns() - from.columns();
   for (std::size_t x = 0; x < from.rows(); ++x) {
-    std::ranges::copy(
-        from[x], to.data(first + (x == start_row(from.columns()) ? start_row(to.columns()) : x)));
+    std::ranges::copy(from[x], to.data(first + x + (x >= from.columns() ? new_labels : 0)));
   }
 }
 
@@ -159,7 +159,8 @@ LinearModel::LinearModel(BlobReader& blob, std::uint32_t label_count, std::size_
   pairs_ = NamedWeights(blob, pair_rows(label_count), label_count);
 }
 
-void LinearModel::copy_features(const Examples& examples, Matrix& weights) const {
+void LinearModel::copy_weights(const Examples& examples, Matrix& weights) const {
+  copy_rows(transitions_, weights, 0);
   std::size_t first = examples.transition_rows();
   Matrix rows;
   const auto copy = [&](std::span<const Examples::Feature> features, const NamedWeights& kind,

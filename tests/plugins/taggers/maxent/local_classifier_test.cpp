@@ -170,7 +170,7 @@ TEST_P(EveryWindow, GradientMatchesFiniteDifferences) {
         weight += step;
       }
     };
-    expect_slopes(model.own, gradient.transitions());
+    expect_slopes(model.own, gradient.all_transitions());
     expect_slopes(model.scores.emissions, gradient.emissions);
     expect_slopes(model.scores.pairs, gradient.pairs);
   }

@@ -89,7 +89,6 @@ class Examples {
   // for each offset, as a bundle. In the list of a unit, rows() + b stands for all of bundle b.
   const RowLists& units() const { return units_; }
   const RowLists& bundles() const { return bundles_; }
-  const RowLists& pairs() const { return pairs_; }
 
  private:
   class Builder;

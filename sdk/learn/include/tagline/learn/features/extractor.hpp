@@ -13,6 +13,12 @@
 
 namespace tagline::learn {
 
+inline std::vector<Indices> sequences_of(View view) {
+  std::vector<Indices> sequences;
+  for (const auto sequence : view.sequences()) sequences.push_back(view.sequence(sequence));
+  return sequences;
+}
+
 // Where a template is applied. The unit may lie outside its sequence, as long as it is known which
 // side the terms fall on.
 struct Site {
@@ -40,7 +46,6 @@ class Extractor {
   Extractor(const Features& features, const Batch& batch);
   Extractor(const Extractor&) = delete;
   Extractor& operator=(const Extractor&) = delete;
-  ~Extractor() = default;
 
   // The templates that score one label, and those that also see the previous one. The groups of
   // a window come by rising offset. How the templates are grouped depends on the batch.

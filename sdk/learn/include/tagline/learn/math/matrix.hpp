@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -30,13 +31,12 @@ namespace detail {
 
 // On a cache line; on a huge page if large, since weights are read at random.
 void* allocate_rows(std::size_t bytes);
-void free_rows(void* rows);
 
 template <class T>
 struct RowAllocator {
   using value_type = T;
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_rows(count * sizeof(T))); }
-  void deallocate(T* rows, std::size_t /*count*/) { free_rows(rows); }
+  void deallocate(T* rows, std::size_t /*count*/) { std::free(rows); }
   bool operator==(const RowAllocator&) const = default;
 };
 

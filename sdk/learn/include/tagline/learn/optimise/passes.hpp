@@ -7,12 +7,6 @@
 
 namespace tagline::learn {
 
-inline std::vector<Indices> sequences_of(View view) {
-  std::vector<Indices> sequences;
-  for (const auto sequence : view.sequences()) sequences.push_back(view.sequence(sequence));
-  return sequences;
-}
-
 // Each pass shuffles the sequences, and calls step(units, the share of all steps that is done) for
 // those that are not empty. Then end_pass(pass, the sum of the steps' results) says whether to go
 // on.

@@ -28,8 +28,6 @@ class Gradient {
   std::span<float> transition(std::uint32_t row);
   Matrix& all_transitions();
 
-  const Matrix& transitions() const { return transitions_; }
-
   // The chain rule. Each call of `step` says that the derivative by the weights in rows[i] includes
   // values[i] * slope; null `values` are all 1.
   using Step = std::function<void(std::span<const float> slope, std::span<const std::uint32_t> rows,

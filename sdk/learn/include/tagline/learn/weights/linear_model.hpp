@@ -63,8 +63,8 @@ class LinearModel {
   const NamedWeights& observations() const { return observations_; }
   const NamedWeights& pairs() const { return pairs_; }
 
-  // Sets the rows of the examples' features to this model's. Its labels are the first ones.
-  void copy_features(const Examples& examples, Matrix& weights) const;
+  // Sets a chain's transitions and the examples' features to this model's. Its labels come first.
+  void copy_weights(const Examples& examples, Matrix& weights) const;
 
  private:
   Matrix transitions_;
