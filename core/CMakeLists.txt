@@ -1,8 +1,12 @@
-# tagline_core_library(NAME SOURCES file... [USES part...] [LIBRARIES target...])
+# tagline_core_library(NAME [SOURCES file...] [USES part...] [LIBRARIES target...])
 #
 # One folder of the runner, as the target tagline_NAME. USES names the other folders it may include.
+# By default its sources are all that the folder holds.
 function(tagline_core_library name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;USES;LIBRARIES")
+  if(NOT part_SOURCES)
+    file(GLOB_RECURSE part_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   list(TRANSFORM part_USES PREPEND tagline_)
   add_library(tagline_${name} STATIC ${part_SOURCES})
   target_include_directories(tagline_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

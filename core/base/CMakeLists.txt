@@ -1,7 +1,4 @@
-tagline_core_library(
-  base
-  SOURCES context.cpp files.cpp hash.cpp installation.cpp suggest.cpp workers.cpp
-  LIBRARIES PkgConfig::xxhash TBB::tbb Threads::Threads)
+tagline_core_library(base LIBRARIES PkgConfig::xxhash TBB::tbb Threads::Threads)
 target_compile_definitions(
   tagline_base PRIVATE TAGLINE_PLUGIN_SUBDIR="${TAGLINE_PLUGIN_SUBDIR}"
                        TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}"

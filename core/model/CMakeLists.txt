@@ -1,2 +1,2 @@
-tagline_core_library(model SOURCES model.cpp USES pipeline LIBRARIES ICU::uc)
+tagline_core_library(model USES pipeline LIBRARIES ICU::uc)
 target_compile_definitions(tagline_model PRIVATE TAGLINE_VERSION="${PROJECT_VERSION}")

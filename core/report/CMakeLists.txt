@@ -7,9 +7,6 @@ constexpr std::string_view style_sheet = R"asset(@style_sheet@)asset";
 constexpr std::string_view script = R"asset(@script@)asset";
 ]])
 
-tagline_core_library(
-  report
-  SOURCES chart.cpp details.cpp page.cpp table.cpp tables.cpp
-  USES experiment)
+tagline_core_library(report USES experiment)
 target_include_directories(tagline_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(tagline_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,1 +1,1 @@
-tagline_core_library(scaffold SOURCES scaffold.cpp USES host)
+tagline_core_library(scaffold USES host)

@@ -1,1 +1,1 @@
-tagline_builtin_plugin(map SOURCES map.cpp)
+tagline_builtin_plugin(map)

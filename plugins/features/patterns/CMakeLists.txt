@@ -1,2 +1,1 @@
-tagline_builtin_plugin(patterns SOURCES expression.cpp patterns.cpp
-                       LIBRARIES tagline::labels tagline::text fmt::fmt ICU::i18n ICU::uc)
+tagline_builtin_plugin(patterns LIBRARIES tagline::labels tagline::text fmt::fmt ICU::i18n ICU::uc)

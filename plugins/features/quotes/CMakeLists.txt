@@ -1,1 +1,1 @@
-tagline_builtin_plugin(quotes SOURCES quotes.cpp)
+tagline_builtin_plugin(quotes)

@@ -1,1 +1,1 @@
-tagline_builtin_plugin(rare-word SOURCES rare_word.cpp LIBRARIES tagline::text fmt::fmt)
+tagline_builtin_plugin(rare-word LIBRARIES tagline::text fmt::fmt)

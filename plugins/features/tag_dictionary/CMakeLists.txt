@@ -1,1 +1,1 @@
-tagline_builtin_plugin(tag-dictionary SOURCES tag_dictionary.cpp LIBRARIES tagline::labels)
+tagline_builtin_plugin(tag-dictionary LIBRARIES tagline::labels)

@@ -1,1 +1,1 @@
-tagline_builtin_plugin(word-form SOURCES spelling.cpp word_form.cpp LIBRARIES tagline::text)
+tagline_builtin_plugin(word-form LIBRARIES tagline::text)

@@ -1,2 +1,1 @@
-tagline_builtin_plugin(word-vectors SOURCES table.cpp vector_file.cpp word_vectors.cpp
-                       LIBRARIES tagline::text fmt::fmt)
+tagline_builtin_plugin(word-vectors LIBRARIES tagline::text fmt::fmt)

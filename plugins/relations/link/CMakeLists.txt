@@ -1,1 +1,1 @@
-tagline_builtin_plugin(link SOURCES link.cpp)
+tagline_builtin_plugin(link)

@@ -1,1 +1,1 @@
-tagline_builtin_plugin(pairs SOURCES pairs.cpp)
+tagline_builtin_plugin(pairs)

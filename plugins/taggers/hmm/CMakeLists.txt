@@ -1,4 +1,1 @@
-tagline_builtin_plugin(
-  hmm
-  SOURCES decoder.cpp hmm.cpp inspect.cpp lexicon.cpp transitions.cpp
-  LIBRARIES tagline::learn tagline::text fmt::fmt)
+tagline_builtin_plugin(hmm LIBRARIES tagline::learn tagline::text fmt::fmt)

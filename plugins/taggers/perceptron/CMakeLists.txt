@@ -1,1 +1,1 @@
-tagline_builtin_plugin(perceptron SOURCES perceptron.cpp learner.cpp LIBRARIES tagline::learn)
+tagline_builtin_plugin(perceptron LIBRARIES tagline::learn)

@@ -1,1 +1,1 @@
-tagline_builtin_plugin(sparse-crf SOURCES candidates.cpp sparse_crf.cpp LIBRARIES tagline::learn)
+tagline_builtin_plugin(sparse-crf LIBRARIES tagline::learn)
