@@ -12,30 +12,6 @@ namespace {
 
 using core::Failure;
 
-template <class Input, class Size>
-std::vector<Indices> split_by_bytes(std::span<const Input> inputs, const Size& size_of) {
-  constexpr std::size_t batch_bytes = 64 << 10;
-  std::vector<Indices> batches;
-  std::size_t bytes = batch_bytes;
-  for (const auto i : Indices(0, inputs.size())) {
-    if (bytes >= batch_bytes) {
-      batches.emplace_back(i, i);
-      bytes = 0;
-    }
-    batches.back() = {batches.back().first(), i + 1};
-    bytes += size_of(inputs[i]) + 1;
-  }
-  return batches;
-}
-
-std::size_t bytes_in(const Tokenized& document) {
-  std::size_t bytes = 0;
-  for (const auto& sentence : document.words) {
-    for (const auto& word : sentence) bytes += word.size() + 1;
-  }
-  return bytes;
-}
-
 void check_size(std::size_t bytes, std::uint64_t number) {
   if (bytes <= core::limits::line_bytes) return;
   throw Failure("document {}: is longer than the limit of {} bytes; split it", number,
@@ -75,12 +51,12 @@ void add_words(const Sentences& sentences, std::uint64_t number, core::Documents
 
 }  // namespace
 
-std::vector<Indices> split_into_batches(std::span<const std::string> texts) {
-  return split_by_bytes(texts, [](const std::string& text) { return text.size(); });
-}
-
-std::vector<Indices> split_into_batches(std::span<const Tokenized> documents) {
-  return split_by_bytes(documents, bytes_in);
+std::size_t bytes_in(const Tokenized& document) {
+  std::size_t bytes = 0;
+  for (const auto& sentence : document.words) {
+    for (const auto& word : sentence) bytes += word.size() + 1;
+  }
+  return bytes;
 }
 
 core::Documents read_batch(std::span<const std::string> texts, std::uint64_t first,

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"

@@ -1,5 +1,4 @@
 // tagline-corpus fetch|verify quiet|verbose [NAME...]: the program behind `tagline corpus`.
-#include <algorithm>
 #include <clocale>
 #include <cstdio>
 

@@ -1,6 +1,5 @@
 #include "core/experiment/experiment.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/config/yaml.hpp"

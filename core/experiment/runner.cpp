@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 
 #include "core/base/hash.hpp"
 #include "core/base/stopwatch.hpp"

@@ -1,6 +1,5 @@
 #include "core/host/plugins.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <set>

@@ -113,7 +113,9 @@ LayerPtr Subject::count(const LayerSet& layers) const {
   return stage_->count(layers.find("gold"), layers.find("predicted"), {}, *context_);
 }
 
-Results Subject::results(const Sample& sample, StageScratch& scratch) const {
+Results Subject::results(const Sample& sample, StageScratch* kept) const {
+  StageScratch fresh;
+  StageScratch& scratch = kept != nullptr ? *kept : fresh;
   const LayerSet inputs = layers(sample);
   const std::vector<std::uint8_t> everything(stage_->ports().size(), TAGLINE_WANT_SCORES);
   Results all = run(inputs, everything, true, scratch);
@@ -126,11 +128,6 @@ Results Subject::results(const Sample& sample, StageScratch& scratch) const {
     all["count"] = print_layer(count(inputs)->get(), true);
   }
   return all;
-}
-
-Results Subject::results(const Sample& sample) const {
-  StageScratch scratch;
-  return results(sample, scratch);
 }
 
 Results Subject::reports(const Sample& sample) const {

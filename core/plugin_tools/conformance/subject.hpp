@@ -28,8 +28,7 @@ class Subject {
   std::string train(std::uint32_t threads) const;
   void load(std::string_view blob);
 
-  Results results(const Sample& sample, StageScratch& scratch) const;
-  Results results(const Sample& sample) const;
+  Results results(const Sample& sample, StageScratch* kept = nullptr) const;
   // Just what `run` writes, with or without the scores.
   Results run(LayerSet layers, std::span<const std::uint8_t> wanted, bool shows_scores,
               StageScratch& scratch) const;

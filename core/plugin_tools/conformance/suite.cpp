@@ -129,9 +129,9 @@ std::string check_running(const Trial& trial) {
 std::string check_repetition(const Trial& trial) {
   const Subject subject = ready(trial);
   StageScratch scratch;
-  const Results first = subject.results(usual_sample(), scratch);
-  subject.results(small_sample(5, 2), scratch);
-  expect_same(first, subject.results(usual_sample(), scratch), "the second time");
+  const Results first = subject.results(usual_sample(), &scratch);
+  subject.results(small_sample(5, 2), &scratch);
+  expect_same(first, subject.results(usual_sample(), &scratch), "the second time");
   expect_same(subject.reports(usual_sample()), subject.reports(usual_sample()), "the second time");
   return "";
 }
@@ -157,7 +157,7 @@ std::string check_threads(const Trial& trial) {
     StageScratch scratch;
     start.arrive_and_wait();
     for (int round = 0; round < 50; ++round) {
-      expect_same(expected[i], subject.results(samples[i], scratch), "beside another thread");
+      expect_same(expected[i], subject.results(samples[i], &scratch), "beside another thread");
     }
   };
   auto other = std::async(std::launch::async, repeat, 1);

@@ -1,5 +1,3 @@
-#include <cmath>
-#include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/plugin.hpp>
 

@@ -1,6 +1,5 @@
 // The probabilities in a SecondOrderLattice. It keeps no arcs, of which there may be L^3 at each
 // position, but asks for their scores again.
-#include <algorithm>
 #include <cmath>
 #include <tagline/learn/lattice/second_order.hpp>
 #include <utility>

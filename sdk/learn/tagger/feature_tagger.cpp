@@ -1,4 +1,3 @@
-#include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/learn/features/extractor.hpp>
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <tagline/learn/optimise/trainers.hpp>
 #include <vector>
