@@ -3,9 +3,8 @@
 #include <unicode/utext.h>
 
 #include <tagline/text/graphemes.hpp>
+#include <tagline/text/icu_status.hpp>
 #include <tagline/text/unicode.hpp>
-
-#include "icu_status.hpp"
 
 namespace tagline::text {
 namespace {

@@ -8,9 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <tagline/text/icu_status.hpp>
 #include <tagline/text/unicode.hpp>
-
-#include "icu_status.hpp"
 
 namespace tagline::text {
 namespace {

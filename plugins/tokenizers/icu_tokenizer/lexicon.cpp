@@ -7,8 +7,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-
-#include "icu_status.hpp"
+#include <tagline/text/icu_status.hpp>
 
 namespace tagline::tokenizer {
 namespace {
@@ -32,7 +31,7 @@ std::vector<std::string> spellings_of(std::string_view entry) {
   UErrorCode status = U_ZERO_ERROR;
   const auto* nfc = icu::Normalizer2::getNFCInstance(status);
   const auto* nfd = icu::Normalizer2::getNFDInstance(status);
-  check(status);
+  text::require_success(status);
 
   const auto written = icu::UnicodeString::fromUTF8(entry).findAndReplace(u"’", u"'");
   auto capitalised = written;
@@ -56,7 +55,7 @@ std::vector<std::string> spellings_of(std::string_view entry) {
       }
     }
   }
-  check(status);
+  text::require_success(status);
   return spellings;
 }
 
@@ -87,7 +86,7 @@ Lexicon::Lexicon(const Entries& entries) {
     if (letters > 0) start_sketches_.set(sketch(text.slice(0, letters)));
   }
   const icu::StringPiece trie = builder.buildStringPiece(USTRINGTRIE_BUILD_FAST, status);
-  check(status);
+  text::require_success(status);
   trie_.assign(trie.data(), trie.size());
 }
 

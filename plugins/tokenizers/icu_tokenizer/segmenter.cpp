@@ -3,8 +3,7 @@
 #include <unicode/utext.h>
 
 #include <algorithm>
-
-#include "icu_status.hpp"
+#include <tagline/text/icu_status.hpp>
 
 namespace tagline::tokenizer {
 namespace {
@@ -30,14 +29,14 @@ Offset Segmenter::word_end(Text text, Offset begin) {
 void Segmenter::ask_icu(Text text, Offset begin) {
   UErrorCode status = U_ZERO_ERROR;
   if (!iterator_) iterator_.reset(icu::BreakIterator::createWordInstance(locale_, status));
-  check(status);
+  text::require_success(status);
 
   const auto run = text.slice(begin, text.skip(begin, [](Character c) { return !is_barrier(c); }));
   UText source = UTEXT_INITIALIZER;
   const icu::LocalUTextPointer opened(
       utext_openUTF8(&source, run.data(), static_cast<std::int64_t>(run.size()), &status));
   iterator_->setText(&source, status);
-  check(status);
+  text::require_success(status);
 
   boundaries_.clear();
   for (auto end = iterator_->next(); end != icu::BreakIterator::DONE; end = iterator_->next()) {

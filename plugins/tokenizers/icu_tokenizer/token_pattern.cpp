@@ -2,9 +2,8 @@
 
 #include <unicode/utext.h>
 
+#include <tagline/text/icu_status.hpp>
 #include <tagline/text/unicode.hpp>
-
-#include "icu_status.hpp"
 
 namespace tagline::tokenizer {
 namespace {
@@ -32,7 +31,7 @@ std::optional<Range> search(icu::RegexMatcher& matcher, Text line, Offset begin,
                 std::string(text::first_code_points(line.from(begin), 40)) +
                 "'; avoid a repeat within a repeat, as in (a+)+");
   }
-  check(status);
+  text::require_success(status);
   if (!is_found) return std::nullopt;
   return Range{static_cast<Offset>(matcher.start(status)),
                static_cast<Offset>(matcher.end(status))};
@@ -50,7 +49,7 @@ void find_in_line(icu::RegexMatcher& matcher, Text line, Add add) {
   UText source = UTEXT_INITIALIZER;
   const icu::LocalUTextPointer opened(
       utext_openUTF8(&source, line.from(0).data(), line.size(), &status));
-  check(status);
+  text::require_success(status);
   matcher.reset(&source);
   for (Offset at = 0; at < line.size();) {
     const Offset end = character_start(line, at + window_bytes);
@@ -85,7 +84,7 @@ void TokenPattern::find(Text text, Matcher& matcher, const std::function<void(Ra
   UErrorCode status = U_ZERO_ERROR;
   if (!matcher) {
     matcher.reset(compiled_->matcher(status));
-    check(status);
+    text::require_success(status);
     // So that ^, \b and looking behind see the line, and not the window.
     matcher->useAnchoringBounds(0).useTransparentBounds(1).setTimeLimit(max_ticks, status);
   }
