@@ -52,15 +52,15 @@ Names split(std::string_view text, char separator) {
 }
 
 std::string suggest(std::string_view unknown, const Names& known) {
-  constexpr std::size_t longest_name = 64;
-  unknown = unknown.substr(0, longest_name);
+  constexpr std::size_t max_name_bytes = 64;
+  unknown = unknown.substr(0, max_name_bytes);
   const std::string* nearest = nullptr;
-  std::size_t least = std::max<std::size_t>(1, unknown.size() / 3) + 1;
+  std::size_t min_distance = std::max<std::size_t>(1, unknown.size() / 3) + 1;
   for (const auto& name : known) {
     const std::size_t distance =
-        edit_distance(unknown, std::string_view(name).substr(0, longest_name));
-    if (distance < least) {
-      least = distance;
+        edit_distance(unknown, std::string_view(name).substr(0, max_name_bytes));
+    if (distance < min_distance) {
+      min_distance = distance;
       nearest = &name;
     }
   }

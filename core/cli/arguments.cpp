@@ -95,14 +95,14 @@ std::optional<Names> Arguments::list(std::string_view flag) const {
   return names;
 }
 
-std::optional<std::uint32_t> Arguments::number(std::string_view flag, std::uint32_t least) const {
+std::optional<std::uint32_t> Arguments::number(std::string_view flag, std::uint32_t minimum) const {
   const auto text = find(flag);
   if (!text) return std::nullopt;
   std::uint32_t value = 0;
   const char* end = text->data() + text->size();
   const auto result = std::from_chars(text->data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end || value < least) {
-    throw UsageError("--{} takes a whole number from {} up, not '{}'", flag, least, *text);
+  if (result.ec != std::errc() || result.ptr != end || value < minimum) {
+    throw UsageError("--{} takes a whole number from {} up, not '{}'", flag, minimum, *text);
   }
   return value;
 }

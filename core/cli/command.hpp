@@ -41,7 +41,7 @@ class Arguments {
   std::optional<std::string> find(std::string_view flag) const;
   // A flag's comma-separated names.
   std::optional<Names> list(std::string_view flag) const;
-  std::optional<std::uint32_t> number(std::string_view flag, std::uint32_t least) const;
+  std::optional<std::uint32_t> number(std::string_view flag, std::uint32_t minimum) const;
 
  private:
   Names operands_;

@@ -41,7 +41,7 @@ Override parse_override(const std::string& assignment) {
   const std::string key = assignment.substr(0, equals);
   Names path = split(key, '.');
   if (equals == std::string::npos || path.empty() || contains(path, "") ||
-      path.size() > deepest_yaml) {
+      path.size() > max_yaml_depth) {
     throw Failure("--set {}: expected KEY=VALUE, as in seed=2", assignment);
   }
   return {std::move(path),

@@ -70,7 +70,7 @@ class TreeBuilder final : public YAML::EventHandler {
   void charge(const Node& node, std::size_t depth, const Place& where) {
     ++nodes_;
     bytes_ += node.text.size() + node.key.size();
-    if (depth > deepest_yaml) throw where.failure("nested more than {} deep", deepest_yaml);
+    if (depth > max_yaml_depth) throw where.failure("nested more than {} deep", max_yaml_depth);
     if (nodes_ > max_yaml_nodes || bytes_ > max_yaml_bytes) {
       throw where.failure(
           "with aliases expanded, this is more than the limit of {} values or {} MB",

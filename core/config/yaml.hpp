@@ -7,7 +7,7 @@
 namespace tagline::core {
 
 // Far above real use; they keep a runaway file from exhausting the stack or memory.
-inline constexpr std::size_t deepest_yaml = 64;
+inline constexpr std::size_t max_yaml_depth = 64;
 inline constexpr std::size_t max_yaml_nodes = 200'000;  // with aliases expanded
 inline constexpr std::size_t max_yaml_bytes = 16 << 20;
 

@@ -16,7 +16,7 @@ constexpr std::size_t max_settings = 500;  // so that the lock stays within max_
 // The key of `change` is a dotted path, as in `--set`.
 void apply_change(const Node& change, Node& pipeline, const Plugins& plugins) {
   const Names path = split(change.key, '.');
-  if (path.empty() || contains(path, "") || path.size() > deepest_yaml) {
+  if (path.empty() || contains(path, "") || path.size() > max_yaml_depth) {
     throw change.key_place.failure("'{}' is not a key such as stages.pos.use", change.key);
   }
   if (path[0] == "seed") {

@@ -21,15 +21,15 @@ std::string tick_label(double value) {
 }
 
 Axis axis_over(const std::vector<Series>& all, double Point::* low, double Point::* high) {
-  double least = HUGE_VAL;
-  double most = -HUGE_VAL;
+  double minimum = HUGE_VAL;
+  double maximum = -HUGE_VAL;
   for (const Series& series : all) {
     for (const Point& point : series.points) {
-      least = std::min(least, point.*low);
-      most = std::max(most, point.*high);
+      minimum = std::min(minimum, point.*low);
+      maximum = std::max(maximum, point.*high);
     }
   }
-  return {least, most};
+  return {minimum, maximum};
 }
 
 std::vector<Series> merged(const std::vector<Series>& all) {
@@ -105,18 +105,19 @@ double across(const Axis& axis, double value) { return 16 + 288 * axis.position(
 
 }  // namespace
 
-Axis::Axis(double least, double most) {
-  if (most - least <= 1e-9 * std::max(1.0, std::abs(most)))
-    least -= std::max(1.0, std::abs(most) / 100);
-  const double rough = (most - least) / 5;
+Axis::Axis(double minimum, double maximum) {
+  if (maximum - minimum <= 1e-9 * std::max(1.0, std::abs(maximum)))
+    minimum -= std::max(1.0, std::abs(maximum) / 100);
+  const double rough = (maximum - minimum) / 5;
   const double power = std::pow(10, std::floor(std::log10(rough)));
   const double step = power * (rough <= power       ? 1
                                : rough <= 2 * power ? 2
                                : rough <= 5 * power ? 5
                                                     : 10);
   constexpr std::size_t max_ticks = 8;
-  const double first = std::floor(least / step);
-  while (ticks_.size() < 2 || (ticks_.back() < most - step / 1000 && ticks_.size() < max_ticks)) {
+  const double first = std::floor(minimum / step);
+  while (ticks_.size() < 2 ||
+         (ticks_.back() < maximum - step / 1000 && ticks_.size() < max_ticks)) {
     ticks_.push_back((first + static_cast<double>(ticks_.size())) * step);
   }
 }

@@ -9,7 +9,7 @@ namespace tagline::core::report {
 // Round numbers that cover some values.
 class Axis {
  public:
-  Axis(double least, double most);
+  Axis(double minimum, double maximum);
 
   // 0 at the first tick and 1 at the last.
   double position(double value) const;

@@ -119,9 +119,9 @@ std::string matrix(const Grid& grid) {
     }
     body += "</tr>\n";
   }
-  const std::string cut = shown_of(labels.size(), errors.size(), "labels, the most confused");
+  const std::string shown = shown_of(labels.size(), errors.size(), "labels, the most confused");
   return block(
-      grid.name, "rows are gold, columns predicted" + (cut.empty() ? "" : "; " + cut),
+      grid.name, "rows are gold, columns predicted" + (shown.empty() ? "" : "; " + shown),
       fmt::format(
           R"(<div class="scroll"><table class="matrix"><tr><th></th>{}</tr>{}</table></div>)", head,
           body));
@@ -145,8 +145,9 @@ std::string marked(const Names& words, const std::vector<Mark>& marks) {
   return line + text(reached, static_cast<std::uint32_t>(words.size()));
 }
 
-std::string mistake_list(const LayerSummary& layer, const std::string& language, std::size_t most) {
-  const std::size_t count = std::min(most, layer.mistakes.size());
+std::string mistake_list(const LayerSummary& layer, const std::string& language,
+                         std::size_t max_count) {
+  const std::size_t count = std::min(max_count, layer.mistakes.size());
   std::string items;
   for (std::size_t i = 0; i < count; ++i) {
     const Mistake& mistake = layer.mistakes[i * layer.mistakes.size() / count];

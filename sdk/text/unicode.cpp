@@ -120,13 +120,13 @@ void compose(std::string_view text, std::string& out) {
   require_success(status);
   // Sorting a run of combining marks takes quadratic time, so a run far longer than any language
   // writes is composed in pieces.
-  constexpr std::size_t longest_run = 64;
+  constexpr std::size_t max_run = 64;
   const char* begin = text.begin();
-  if (text.size() > longest_run) {
+  if (text.size() > max_run) {
     std::size_t run = 0;
     for (const CodePoint& c : CodePoints(text)) {
       run = nfc->hasBoundaryBefore(static_cast<UChar32>(c.value)) != 0 ? 0 : run + 1;
-      if (run <= longest_run) continue;
+      if (run <= max_run) continue;
       nfc->normalizeUTF8(0, piece({begin, c.bytes.begin()}), sink, nullptr, status);
       begin = c.bytes.begin();
       run = 1;

@@ -9,13 +9,14 @@
 namespace tagline::core {
 namespace {
 
-Names print_cuts(const Tokenization& cuts) {
+Names print_tokens(const Tokenization& tokenization) {
   Names sentences;
-  const auto& starts = cuts.sentences.sequence_starts;
+  const auto& starts = tokenization.sentences.sequence_starts;
   for (std::size_t i = 1; i < starts.size(); ++i) {
     std::string& text = sentences.emplace_back();
     for (const auto token : Indices(starts[i - 1], starts[i])) {
-      text += fmt::format("[{},{})", cuts.tokens[token].begin, cuts.tokens[token].end);
+      text +=
+          fmt::format("[{},{})", tokenization.tokens[token].begin, tokenization.tokens[token].end);
     }
   }
   return sentences;
@@ -122,7 +123,7 @@ Results Subject::results(const Sample& sample, StageScratch* kept) const {
   if (stage_->plugin().tokenizer() != nullptr) {
     const Names texts = texts_of(sample);
     const std::vector<std::string_view> views(texts.begin(), texts.end());
-    all["cut"] = print_cuts(stage_->tokenize(views, scratch, *context_));
+    all["cut"] = print_tokens(stage_->tokenize(views, scratch, *context_));
   }
   if (stage_->plugin().evaluator() != nullptr) {
     all["count"] = print_layer(count(inputs)->get(), true);

@@ -9,7 +9,7 @@
 namespace tagline::core {
 
 // What a stage gives, as text: by the name of a layer, a string for each of its sequences. A
-// tokenizer's cuts and an evaluator's counts are among them.
+// tokenizer's tokens and an evaluator's counts are among them.
 using Results = std::map<std::string, Names>;
 
 // Fails with the first difference, which it says is there `when`.

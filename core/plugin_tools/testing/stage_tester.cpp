@@ -157,13 +157,14 @@ Layers StageTester::teach(const Layers& data) const {
 
 std::vector<std::vector<std::string>> StageTester::cut(const std::string& text) const {
   const std::string_view whole = text;
-  const core::Tokenization cuts = state_->able(state_->stage->plugin().tokenizer(), "tokenize")
-                                      .tokenize({&whole, 1}, *state_->scratch, state_->context);
-  const auto& starts = cuts.sentences.sequence_starts;
+  const core::Tokenization tokenization =
+      state_->able(state_->stage->plugin().tokenizer(), "tokenize")
+          .tokenize({&whole, 1}, *state_->scratch, state_->context);
+  const auto& starts = tokenization.sentences.sequence_starts;
   std::vector<std::vector<std::string>> sentences(starts.size() - 1);
   for (std::size_t i = 0; i < sentences.size(); ++i) {
     for (const auto token : Indices(starts[i], starts[i + 1])) {
-      const auto [begin, end] = cuts.tokens[token];
+      const auto [begin, end] = tokenization.tokens[token];
       sentences[i].push_back(text.substr(begin, end - begin));
     }
   }

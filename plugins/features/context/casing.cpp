@@ -5,7 +5,7 @@
 namespace tagline::context {
 namespace {
 
-// A sentence of so few words may be mostly names without being a headline.
+// A sentence of so few words may be mostly entities without being a headline.
 constexpr std::uint32_t max_words_in_brief = 3;
 
 bool may_precede_a_sentence(std::string_view word) {

@@ -43,7 +43,7 @@ Attributes neighbours_of(Layer words, const Casing& casing, const Recurrences& r
   return neighbours;
 }
 
-// The non-local features of Ratinov and Roth (2009): a name that is unclear in one sentence is
+// The non-local features of Ratinov and Roth (2009): an entity that is unclear in one sentence is
 // often plain in another.
 class Context final : public Stage {
  public:

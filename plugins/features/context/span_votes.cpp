@@ -7,7 +7,7 @@ namespace tagline::context {
 namespace {
 
 // Longer spans are not compared as phrases, so that a unit's cost is bounded.
-constexpr std::uint32_t longest_phrase = 16;
+constexpr std::uint32_t max_phrase_units = 16;
 
 // The attributes that each type of span has.
 enum Vote : std::uint8_t { mostly, some, longer, begins, inside, ends, whole };
@@ -72,7 +72,7 @@ class Poll {
 
   // Whether all the words of the span around `other` stand around `unit` too.
   bool recurs(Range span, std::uint32_t other, std::uint32_t unit, Indices sentence) const {
-    if (span.end - span.begin > longest_phrase) return false;
+    if (span.end - span.begin > max_phrase_units) return false;
     for (const auto there : Indices(span.begin, span.end)) {
       const std::uint32_t here = there - other + unit;
       if (!sentence.contains(here) || words_.label(here) != words_.label(there)) return false;

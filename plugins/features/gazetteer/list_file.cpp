@@ -11,7 +11,7 @@ namespace tagline::gazetteer {
 namespace {
 
 // Matching takes time in proportion to an entry's length, and prose is no list.
-constexpr std::size_t longest_entry = 1000;
+constexpr std::size_t max_entry_bytes = 1000;
 
 // Of white space, invisible characters and the ASCII characters in `also`.
 std::string_view trim_end(std::string_view line, std::string_view also = {}) {
@@ -125,11 +125,11 @@ class RowParser {
     }
     if (column_.value_or(0) >= cells.size()) return {};
     std::string& entry = cells[column_.value_or(0)];
-    if (entry.size() > longest_entry) {
+    if (entry.size() > max_entry_bytes) {
       throw Error(
           fmt::format("{}:{}: an entry of {} bytes is over the limit of {}; put one entry "
                       "on each line",
-                      path_, number, entry.size(), longest_entry));
+                      path_, number, entry.size(), max_entry_bytes));
     }
     return std::move(entry);
   }

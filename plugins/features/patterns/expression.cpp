@@ -65,8 +65,8 @@ std::uint32_t RunMatcher::longest(Layer words, Indices units) {
 
 RunMatcher::Verdict RunMatcher::judge() {
   // On a blob of data even a plain pattern would run out of time.
-  constexpr std::int32_t longest_run = 1000;
-  if (run_.length() > longest_run) return {true, false, false};
+  constexpr std::int32_t max_run_length = 1000;
+  if (run_.length() > max_run_length) return {true, false, false};
   UErrorCode status = U_ZERO_ERROR;
   const bool matches = matcher_->reset(run_).matches(status) != 0;
   if (U_SUCCESS(status)) return {true, matches, matches || matcher_->hitEnd() != 0};

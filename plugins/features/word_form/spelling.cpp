@@ -8,7 +8,7 @@ using text::CodePoint;
 using text::CodePoints;
 
 constexpr int code_points_at_each_end = 64;
-constexpr int longest_run_in_shape = 4;
+constexpr int max_run_in_shape = 4;
 
 // Empty for what adds nothing to a shape.
 std::string_view shape_of(const CodePoint& c) {
@@ -36,14 +36,14 @@ std::string_view shape_of(const CodePoint& c) {
   }
 }
 
-void write_shape(std::string_view word, int longest_run, std::string& out) {
+void write_shape(std::string_view word, int max_run, std::string& out) {
   std::string_view previous;
   int run = 0;
   for (const CodePoint& c : CodePoints(word)) {
     const std::string_view shape = shape_of(c);
     if (shape.empty()) continue;
     run = shape == previous ? run + 1 : 1;
-    if (run <= longest_run) out += shape;
+    if (run <= max_run) out += shape;
     previous = shape;
   }
   if (out.empty()) out = "m";  // nothing but marks and invisible characters
@@ -96,7 +96,7 @@ std::string_view Spelling::normal() {
 }
 
 std::string_view Spelling::shape() {
-  if (shape_.empty()) write_shape(word_, longest_run_in_shape, shape_);
+  if (shape_.empty()) write_shape(word_, max_run_in_shape, shape_);
   return shape_;
 }
 

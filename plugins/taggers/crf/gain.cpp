@@ -9,12 +9,12 @@ namespace tagline::crf {
 //   G'(w) = hits - sum of q - w    and    G''(w) = -sum of q * (1 - q) - 1.
 // G is concave, but Newton's steps can swing about its peak, so they are kept inside a bracket.
 double likelihood_gain(std::span<const float> probabilities, std::size_t hits) {
-  constexpr double greatest_weight = 30;
+  constexpr double max_weight = 30;
   constexpr double tolerance = 0.02;
   constexpr int max_steps = 30;
   const auto hit_count = static_cast<double>(hits);
-  double low = std::max(hit_count - static_cast<double>(probabilities.size()), -greatest_weight);
-  double high = std::min(hit_count, greatest_weight);
+  double low = std::max(hit_count - static_cast<double>(probabilities.size()), -max_weight);
+  double high = std::min(hit_count, max_weight);
   double weight = 0;
   double factor = 1;
   for (int step = 0; step < max_steps; ++step) {

@@ -13,7 +13,7 @@ using text::Category;
 
 // As in TnT: rare words stand in for the unknown.
 constexpr std::uint32_t max_tokens_of_rare_word = 10;
-constexpr int longest_suffix = 10;
+constexpr int max_suffix_length = 10;
 // The k of each step. TnT's is a fixed small share, which trusts a suffix seen once as much as one
 // seen a thousand times, and costs 0.3 to 0.8 points of accuracy.
 constexpr float suffix_smoothing = 5;
@@ -38,7 +38,7 @@ void for_each_suffix(std::string_view word, const Visit& visit) {
   const std::uint64_t shape = (is_capitalised(word) ? 1U : 0U) +
                               (categories.has(Category::digit) ? 2U : 0U) +
                               (categories.has(Category::hyphen) ? 4U : 0U);
-  for (int length = 0; length <= longest_suffix; ++length) {
+  for (int length = 0; length <= max_suffix_length; ++length) {
     const std::string_view suffix = text::last_code_points(word, length);
     const std::uint64_t key = join(key_of(Group::suffix, shape), text::hash(suffix));
     if (!visit(key, suffix) || suffix.size() == word.size()) return;

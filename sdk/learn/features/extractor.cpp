@@ -73,12 +73,12 @@ Extractor::Extractor(const Features& features, const Batch& batch) {
 // Covers the conjunctions within one layer, and the layer's own templates, with as few places of a
 // window as it can: pos[-2..2] with its pairs and triples needs three.
 void Extractor::group_by_windows(Layer layer, std::vector<std::uint32_t>& ungrouped) {
-  constexpr int widest = 3;
+  constexpr int max_width = 3;
   std::vector<std::uint32_t> within;
   int width = 0;
   for (const auto number : ungrouped) {
     const Bound& bound = templates_[number];
-    if (!bound.is_simple || bound.terms.empty() || bound.last - bound.first >= widest) continue;
+    if (!bound.is_simple || bound.terms.empty() || bound.last - bound.first >= max_width) continue;
     if (std::ranges::count(bound.terms, &layer.raw(), &BoundTerm::layer) < std::ssize(bound.terms))
       continue;
     within.push_back(number);

@@ -38,13 +38,13 @@ HWY_INLINE float max_of(Vector vector) { return hn::GetLane(hn::MaxOfLanes(d, ve
 
 // Calls block(n, column) to cover a row in blocks of n vectors. As n is a constant, a block's
 // running results stay in registers.
-template <size_t Most = 6, class Block>
+template <size_t MaxVectors = 6, class Block>
 HWY_INLINE void in_blocks(size_t width, const Block& block, size_t column = 0) {
-  for (; column + Most * lanes <= width; column += Most * lanes) {
-    block(std::integral_constant<size_t, Most>(), column);
+  for (; column + MaxVectors * lanes <= width; column += MaxVectors * lanes) {
+    block(std::integral_constant<size_t, MaxVectors>(), column);
   }
-  if constexpr (Most > 1) {
-    if (column < width) in_blocks<Most - 1>(width, block, column);
+  if constexpr (MaxVectors > 1) {
+    if (column < width) in_blocks<MaxVectors - 1>(width, block, column);
   }
 }
 

@@ -19,8 +19,8 @@ bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights
   std::uint32_t gap = 0;
   for (const float weight : weights) {
     if (weight != 0) {
-      for (; gap > Entry::widest_gap; gap -= Entry::widest_gap) {
-        entries_.push_back(Entry::of(0, Entry::widest_gap));
+      for (; gap > Entry::max_gap; gap -= Entry::max_gap) {
+        entries_.push_back(Entry::of(0, Entry::max_gap));
       }
       entries_.push_back(Entry::of(weight, std::exchange(gap, 0)));
     }

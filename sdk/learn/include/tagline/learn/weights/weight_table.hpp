@@ -76,7 +76,7 @@ class WeightTable {
   // A weight with 16 significant bits. The float's last byte holds, in their place, twice the
   // distance from the column before, plus 1 in the last entry of a row.
   struct Entry {
-    static constexpr std::uint32_t widest_gap = 127;
+    static constexpr std::uint32_t max_gap = 127;
     static Entry of(float weight, std::uint32_t gap) {
       return {((std::bit_cast<std::uint32_t>(weight) + 0x80) & ~0xFFU) | gap * 2};
     }
