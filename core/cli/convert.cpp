@@ -4,6 +4,7 @@
 
 #include "core/cli/flags.hpp"
 #include "core/data/dataset.hpp"
+#include "core/data/label_columns.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -56,7 +57,9 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   input.batch_tokens = 1 << 22;
   input.fills_batches = !info_of(input.format).has(core::FormatInfo::raw);
   if (arguments.has("columns")) return input;
-  if (input.format == Format::conll || input.format == Format::table) {
+  const bool is_unseen = path == "-" && !arguments.has("layers") &&
+                         (input.format == Format::csv || input.format == Format::conllup);
+  if (input.format == Format::conll || input.format == Format::table || is_unseen) {
     throw UsageError("--columns is missing: name the columns of {}, as in word,pos,ner",
                      input_name(path));
   }
@@ -67,7 +70,8 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
   if (input.format == Format::slash) {
     input.columns = {"word", "pos"};
   } else {
-    input.columns = arguments.list("layers").value_or(core::own_columns(path, input));
+    input.columns =
+        arguments.has("layers") ? *arguments.list("layers") : core::own_columns(path, input);
     input.columns_are_sampled = !arguments.has("layers") && std::filesystem::is_regular_file(path);
     std::erase(input.columns, "word");
   }
@@ -75,14 +79,16 @@ core::ReadOptions source_options(const Arguments& arguments, const std::string& 
 }
 
 // Tags stay as they are unless the output shows spans or a scheme is asked for.
+bool wants_spans(const Arguments& arguments, Format output) {
+  return arguments.has("scheme") || info_of(output).has(core::FormatInfo::shows_spans);
+}
+
 std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
                                              const core::ReadOptions& input, Format output,
                                              const core::LayerSet& columns) {
   Names names = input.columns;
   std::erase(names, "_");
   if (!core::contains(names, "word")) names.insert(names.begin(), "word");
-  const bool wants_spans =
-      arguments.has("scheme") || info_of(output).has(core::FormatInfo::shows_spans);
   std::vector<core::ShownLayer> shown;
   for (const auto& name : arguments.list("layers").value_or(names)) {
     if (!core::contains(names, name)) {
@@ -92,7 +98,7 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
     const core::LayerPtr column = columns.find(name);
     const bool may_be_tags =
         column && layer.kind == Kind::labels && name != "word" && name != "lemma";
-    if (wants_spans && may_be_tags && labels::TagSet(column->get()).has_spans())
+    if (wants_spans(arguments, output) && may_be_tags && labels::TagSet(column->get()).has_spans())
       layer.kind = Kind::spans;
   }
   return shown;
@@ -122,7 +128,7 @@ void convert(const Arguments& arguments) {
         "{} is read as raw text; if it has columns, name them with --columns", input_name(path)));
   }
   core::WriteOptions output = write_options(arguments, input.format);
-  if (output.format != Format::conllu && !arguments.has("columns") && !arguments.has("layers")) {
+  if (!is_conllu(output.format) && !arguments.has("columns") && !arguments.has("layers")) {
     warn_of_unread_misc(path, input, session.context);
   }
   const auto reader = core::open_reader(path, input, session.context.warner());
@@ -144,6 +150,11 @@ void convert(const Arguments& arguments) {
     }
     core::LayerSet columns =
         core::take_columns(*documents, tokenizer.get(), scratch, session.context);
+    if (!writer) core::check_words(columns, *documents);
+    if (const auto entities = columns.find("ner");
+        entities && wants_spans(arguments, output.format)) {
+      columns.layers["ner"] = core::respell_tags(entities, true);
+    }
     if (!writer) begin_writing(columns);
     std::vector<Layer> layers;
     for (const core::ShownLayer& shown : output.layers) {

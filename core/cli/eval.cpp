@@ -2,6 +2,7 @@
 #include "core/batch/gather.hpp"
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
+#include "core/data/label_columns.hpp"
 #include "core/eval/evaluation.hpp"
 
 namespace tagline::cli {
@@ -56,7 +57,10 @@ core::LayerSet read_last_columns(const Arguments& arguments, const Session& sess
   if (batches.empty()) {
     throw core::Failure("{}: holds no tokens to score", input_name(path));
   }
-  return core::Gatherer(core::wholes(batches)).gather(options.columns);
+  core::LayerSet columns =
+      core::Gatherer(core::wholes(batches)).gather({"word", "gold", "predicted"});
+  core::prepare_to_score(columns);
+  return columns;
 }
 
 void score(const Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "core/formats/usual_names.hpp"
 #include "core/io/line_source.hpp"
 
 namespace tagline::cli {
@@ -158,6 +159,11 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
       .has_header = arguments.has("header"),
       .offsets = core::parse_offset_unit(arguments.find("offsets").value_or(""))};
   if (!core::contains(core::readable_formats(), name_of(options.format))) options.format = unmarked;
+  if (options.format == Format::csv) {
+    options.layout = options.columns;
+    std::erase_if(options.columns, core::names_sentences);
+    std::erase_if(options.columns, core::names_documents);
+  }
   if (!core::has_positional_columns(options.format)) {
     std::erase(options.columns, "word");
     std::erase(options.columns, "_");
@@ -171,7 +177,7 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
   const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;
-  if (input == Format::conllu || has_json_records(input)) format = input;
+  if (is_conllu(input) || input == Format::csv || has_json_records(input)) format = input;
   format = core::format_of_path(arguments.find("output").value_or("")).value_or(format);
   const char* no_colour = std::getenv("NO_COLOR");
   return {.format = format_flag(arguments, "to").value_or(format),

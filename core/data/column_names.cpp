@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <map>
 #include <set>
-#include <tagline/labels/tags.hpp>
+#include <tagline/labels/spellings.hpp>
 
+#include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
 #include "core/io/line_source.hpp"
 #include "core/io/strings.hpp"
@@ -31,14 +32,17 @@ struct Sample {
 };
 
 Sample read_sample(const std::string& path, const ReadOptions& options) {
-  LineSource source(path, {.encoding = options.encoding,
-                           .encoding_advice = "; give its encoding with --encoding or 'encoding'"});
+  LineSource source(
+      path,
+      {.encoding = options.encoding,
+       .encoding_advice = "name the file's encoding with --encoding ('encoding:' in a data entry)",
+       .keeps_damaged_lines = options.skip_malformed});
   Sample sample;
   std::map<std::size_t, std::size_t> widths;
   Cells cells;
   for (Line line; sample.rows.size() < rows_to_sample && source.next(line);) {
     const std::string_view text = trimmed(line.text);
-    if (text.empty()) continue;
+    if (text.empty() || line.is_damaged) continue;
     if (text.starts_with("# ") || text.starts_with("-DOCSTART-")) continue;
     const bool uses_tabs = options.format == Format::table || text.find('\t') != text.npos;
     uses_tabs ? split_at_tabs(text, cells) : split_at_blanks(text, cells);
@@ -51,40 +55,12 @@ Sample read_sample(const std::string& path, const ReadOptions& options) {
 }
 
 // Empty unless the row is a header. A column that is not needed keeps its own name.
-Names names_in_header(const Names& row, const Names& needed, const Names& gold) {
-  const std::map<std::string, Names> synonyms{
-      {"word", {"words", "token", "tokens", "form", "text"}},
-      {"pos", {"upos", "pos_tag", "pos_tags", "postag"}},
-      {"chunk", {"chunk_tag", "chunk_tags"}},
-      {"ner", {"ner_tag", "ner_tags", "ne", "entity"}}};
-  const Names generic{"tag", "tags", "label", "labels"};
-  Names names;
-  for (const auto& cell : row) {
-    const std::string name = contains(needed, cell) ? cell : ascii_lower(cell);
-    names.push_back(name.empty() || contains(names, name) ? "_" : name);
-  }
-  const auto rename = [&](const std::string& name, const Names& others) {
-    const auto found = std::ranges::find_first_of(names, others);
-    if (!contains(names, name) && found != names.end()) *found = name;
-  };
-  for (const auto& [name, others] : synonyms) rename(name, others);
-  if (gold.size() == 1) rename(gold[0], generic);
+Names names_in_header(const Names& row, const Names& needed) {
+  const Names names = columns_of_header(row, needed);
   const auto is_known = [&](const std::string& name) {
-    return contains(needed, name) || synonyms.contains(name) || contains(generic, name);
+    return contains(needed, name) || is_usual_column_name(name);
   };
   return contains(names, "word") && std::ranges::count_if(names, is_known) > 1 ? names : Names{};
-}
-
-bool has_span_tags(const std::vector<std::string_view>& cells) {
-  std::map<std::string_view, std::uint64_t> counts;
-  for (const auto cell : cells) ++counts[cell];
-  std::vector<std::string_view> names;
-  std::vector<std::uint64_t> numbers;
-  for (const auto& [name, count] : counts) {
-    names.push_back(name);
-    numbers.push_back(count);
-  }
-  return labels::TagSet(names, numbers).style() == labels::TagSet::Style::prefixed;
 }
 
 // Why the first column may not be the word, or the last the label; or "".
@@ -96,10 +72,10 @@ std::string doubt_about(const Sample& sample, const DataSpec& spec, Format forma
   };
   if (format == Format::table) return "it has more columns than are needed";
   if (are_numbers(first)) return "the first holds numbers, not words";
+  if (spec.has_spans && labels::are_prefixed_tags(last)) return "";
   if (are_numbers(last)) return "the last holds numbers, not labels";
-  if (spec.has_spans && has_span_tags(last)) return "";
   for (std::size_t place = 1; place + 1 < sample.width; ++place) {
-    if (spec.has_spans && has_span_tags(sample.column(place))) {
+    if (spec.has_spans && labels::are_prefixed_tags(sample.column(place))) {
       return fmt::format("the span tags are in column {}, not the last", place + 1);
     }
   }
@@ -132,9 +108,12 @@ void name_columns(const DataSpec& spec, const std::string& path, ReadOptions& op
   Sample sample = read_sample(path, options);
   options.columns = needed;
   if (sample.rows.empty()) return;
-  if (const Names names = names_in_header(sample.rows[0], needed, spec.gold); !names.empty()) {
+  if (const Names names = names_in_header(sample.rows[0], needed); !names.empty()) {
     options.columns = names;
-    options.has_header = options.has_header || sample.first_line == 1;
+    // The reader must see a header that numbers sentences, to check that blank lines do so too.
+    const bool is_left =
+        options.format == Format::conll && std::ranges::any_of(names, names_sentences);
+    options.has_header = options.has_header || (sample.first_line == 1 && !is_left);
     return;
   }
   if (options.has_header) sample.rows.erase(sample.rows.begin());

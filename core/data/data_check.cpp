@@ -90,11 +90,13 @@ class DataCheck {
 
   void check_tags(const std::string& name) {
     Cases strays;
+    Cases foreign;
     Cases ill_formed;
     for (const auto& [split, part] : *survey_) {
       const auto column = part.columns.find(name);
       if (column == part.columns.end()) continue;
       strays.add(column->second.strays, *part.dataset);
+      foreign.add(column->second.foreign_tags, *part.dataset);
       if (const Occurrences spans = column->second.ill_formed_spans; spans.count > 0) {
         ill_formed.add({{name_of(split), spans}}, *part.dataset);
       }
@@ -108,6 +110,10 @@ class DataCheck {
            fmt::format("{} ({}), read as O; say what is meant in the data entry, as in relabel: "
                        "{{{}}}",
                        counted(strays.count, "stray label"), strays.listed(), join(map)));
+    report(foreign, name,
+           fmt::format("{} of another scheme than the rest ({}), read as the end of a span; fix "
+                       "the tags, or map them with 'relabel'",
+                       counted(foreign.count, "stray tag"), foreign.listed()));
     report(ill_formed, name,
            fmt::format("{} ({}), repaired as conlleval does; check the tags here",
                        counted(ill_formed.count, "ill-formed span"), ill_formed.listed()));

@@ -133,6 +133,7 @@ ReadOptions DataSpec::read_options(const std::string& path, const Names& needed)
                       .offsets = offsets,
                       .label_names = label_names};
   for (const auto& [label, replacement] : relabel) options.relabelled.push_back(label);
+  if (options.format == Format::csv) options.layout = columns;
   if (!has_positional_columns(options.format)) {
     options.columns = needed;
     std::erase(options.columns, "word");

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.hpp"
 #include "core/batch/gather.hpp"
+#include "core/data/label_columns.hpp"
 #include "core/host/words.hpp"
 
 namespace tagline::core {
@@ -17,6 +18,16 @@ LayerSet concatenate(const std::vector<LayerSet>& sets, const Names& names) {
     return empty;
   }
   return sets.size() == 1 ? sets[0] : Gatherer(wholes(sets)).gather(names);
+}
+
+// What `relabel` names is left for it to find.
+void respell_gold(const DataSpec& spec, LayerSet& columns) {
+  Names kept;
+  for (const auto& [from, to] : spec.relabel) kept.push_back(from);
+  for (auto& [name, column] : columns.layers) {
+    if (name == "word" || contains(spec.inputs, name)) continue;
+    column = respell_tags(column, name == "ner", kept);
+  }
 }
 
 }  // namespace
@@ -35,6 +46,7 @@ LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageS
   }
   LayerSet set{seal(documents.sentences)};
   for (Column& column : std::exchange(documents.columns, {})) {
+    if (column.name != "word" && column.name != "lemma") trim_labels(column.data);
     set.layers[column.name] = seal(std::move(column.data), set.root);
   }
   return set;
@@ -64,6 +76,8 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
         if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);
       }
       std::erase_if(set.layers, [&](const auto& column) { return !contains(names, column.first); });
+      check_words(set, *documents);
+      respell_gold(spec, set);
       parts_->push_back(std::move(*documents));
       part_starts_.push_back(static_cast<std::uint32_t>(tokens));
       tokens += set.root->get().unit_count();
@@ -74,7 +88,14 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
     skipped_.count += reader->skipped().count;
   }
   columns_ = concatenate(sets, names);
+  if (sets.size() > 1) respell_gold(spec, columns_);  // a small file may not show its spelling
   relabel(spec);
+  if (const LayerPtr entities = columns_.find("ner"); entities && are_numbered(entities->get())) {
+    throw Failure(
+        "{}: the labels of 'ner' are numbers, which do not show where entities begin; name them in "
+        "the data entry, as in relabel: {{0: O, 1: B-PER, 2: I-PER}}",
+        place_of(0));
+  }
 
   LayerSet normal = columns_;
   if (tokenizer != nullptr) normalise_words(*tokenizer, normal, scratch, context);
@@ -179,11 +200,27 @@ std::vector<std::uint64_t> Dataset::sentence_hashes(Layer normal) const {
   return sentences;
 }
 
-std::string Dataset::place_of(std::uint32_t token) const {
+std::pair<const Documents*, std::uint32_t> Dataset::origin_of(std::uint32_t token) const {
   if (!origins_.empty()) token = origins_[token];
   const auto part = std::ranges::upper_bound(part_starts_, token) - part_starts_.begin() - 1;
-  return fmt::format("{}:{}", (*parts_)[part].source,
-                     (*parts_)[part].line_of(token - part_starts_[part]));
+  return {&(*parts_)[part], token - part_starts_[part]};
+}
+
+std::vector<float> Dataset::sentence_weights() const {
+  const auto has_none = [](const Documents& part) { return part.sentence_weights.empty(); };
+  if (std::ranges::all_of(*parts_, has_none)) return {};
+  std::vector<float> weights;
+  for (const auto sentence : view().sequences()) {
+    const auto [part, token] = origin_of(view().sequence(sentence).first());
+    const auto weight = part->sentence_weights.find(token);
+    weights.push_back(weight != part->sentence_weights.end() ? weight->second : 1);
+  }
+  return weights;
+}
+
+std::string Dataset::place_of(std::uint32_t token) const {
+  const auto [part, own_token] = origin_of(token);
+  return fmt::format("{}:{}", part->source, part->line_of(own_token));
 }
 
 }  // namespace tagline::core

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/data/data_spec.hpp"
@@ -51,6 +52,8 @@ class Dataset {
   std::vector<std::uint64_t> sentence_hashes() const { return sentence_hashes(words_->get()); }
   // The same, if its words were normalised in another way.
   std::vector<std::uint64_t> sentence_hashes(Layer normal) const;
+  // For each sentence; empty if all are 1.
+  std::vector<float> sentence_weights() const;
   // "train.txt:12"
   std::string place_of(std::uint32_t token) const;
   const std::vector<Relabelled>& relabelled() const { return relabelled_; }
@@ -60,6 +63,8 @@ class Dataset {
 
  private:
   void relabel(const DataSpec& spec);
+  // The part that a token is in, and its number there.
+  std::pair<const Documents*, std::uint32_t> origin_of(std::uint32_t token) const;
 
   std::shared_ptr<std::vector<Documents>> parts_ = std::make_shared<std::vector<Documents>>();
   std::vector<std::uint32_t> part_starts_;  // in tokens

@@ -17,6 +17,10 @@ void survey_spans(Layer column, const labels::TagSet& tag_set, LabelSurvey& surv
     for (const labels::Span span : reader.read(sentence)) {
       const std::int64_t first = tokens.first() + span.begin;
       survey.span_types[tag_set.types()[span.type]].add(first);
+      const std::int64_t last = tokens.first() + span.end - 1;
+      if (!marks_ends(scheme) && reader.tags()[span.end - 1].position >= labels::Position::last) {
+        survey.foreign_tags[std::string(column.text(last))].add(last);
+      }
       // Beside an unknown label, the tag that would fix the span may be the one that nobody knows.
       if (!labels::is_well_formed(reader.tags(), span, scheme) && !is_unknown(first - 1) &&
           !is_unknown(tokens.first() + span.end)) {

@@ -25,7 +25,8 @@ struct LabelSurvey {
   // The rest is for span tags; plain labels, such as parts of speech, have no scheme.
   std::optional<labels::Scheme> scheme;
   OccurrencesByName span_types;
-  OccurrencesByName strays;  // labels that are no tags, such as `-NEL`
+  OccurrencesByName strays;        // labels that are no tags, such as `-NEL`
+  OccurrencesByName foreign_tags;  // those of another scheme, such as `E-LOC` in IOB2
   Occurrences ill_formed_spans;
 };
 

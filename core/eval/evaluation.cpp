@@ -27,7 +27,7 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
   if (test.has_header) spec.has_header = true;
   // These name their own.
   if (test.file && (has_json_records(spec.format.value_or(Format::conll)) ||
-                    (spec.format == Format::conllu && test.file != "-")))
+                    (spec.format && is_conllu(*spec.format) && test.file != "-")))
     spec.columns.clear();
   if (test.columns) spec.columns = *test.columns;
   if (test.skip_malformed) spec.skip_malformed = *test.skip_malformed;
@@ -101,8 +101,7 @@ void check_one_layout(const Pipeline& pipeline, const Names& data, const TestDat
         "this model learnt from several corpora, so it scores a file, not standard input");
   }
   const auto format = test.format ? test.format : format_of_path(*test.file);
-  if (test.columns || format == Format::conllu || has_json_records(format.value_or(Format::conll)))
-    return;
+  if (test.columns || (format && !has_positional_columns(*format))) return;
   for (const auto& name : data) {
     if (pipeline.data(name).columns == pipeline.data(data[0]).columns) continue;
     throw Failure(

@@ -1,27 +1,37 @@
 // What the CoNLL-U reader and writer agree on.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <optional>
 #include <string_view>
 
+#include "core/base/suggest.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core::conllu {
 
-// The layer that each field stands for. Any other layer is an entry of MISC.
-inline constexpr std::array<std::string_view, 10> layers{"",      "word", "lemma",  "pos",  "xpos",
-                                                         "feats", "head", "deprel", "deps", "misc"};
-inline constexpr std::size_t id = 0;
-inline constexpr std::size_t form = 1;
-inline constexpr std::size_t misc = 9;
+// The ten columns of CoNLL-U, or those that a file of CoNLL-U Plus declares. A layer that has no
+// column is an entry of MISC.
+struct Columns {
+  Columns();
+  explicit Columns(Names declared);
+  // From "# global.columns = ID FORM PARSEME:MWE"; nothing from any other line.
+  static std::optional<Columns> declared_by(std::string_view line);
 
-inline std::optional<std::size_t> field_of(std::string_view layer) {
-  const auto* found = std::ranges::find(layers, layer == "upos" ? "pos" : layer);
-  if (found == layers.end()) return std::nullopt;
-  return static_cast<std::size_t>(found - layers.begin());
-}
+  std::string declaration() const;
+  std::optional<std::size_t> find(std::string_view layer) const;
+  // Where the words come first, one may begin with '#'.
+  bool is_comment(std::string_view line) const {
+    line = trimmed(line);
+    return line.starts_with('#') &&
+           (form != 0 || line.starts_with("# ") || line.find('\t') == std::string_view::npos);
+  }
+
+  Names names;   // as declared
+  Names layers;  // that each stands for: `word`, `mwe`
+  std::optional<std::size_t> id;
+  std::optional<std::size_t> form;
+  std::optional<std::size_t> misc;
+};
 
 // The value of `key` in "key=value|key=value", as a part of `entries`.
 inline std::optional<std::string_view> find_entry(std::string_view entries, std::string_view key) {

@@ -80,10 +80,12 @@ struct Documents {
   std::string_view word(std::uint32_t document, std::uint32_t token) const;
 
   Format format = Format::text;
-  StringList text;                            // for each document
-  std::vector<std::uint64_t> first_lines;     // for each document
-  std::vector<std::vector<Field>> fields;     // for each document of JSONL
-  std::vector<std::uint64_t> record_numbers;  // for each document of a JSON array
+  std::map<std::uint32_t, float> sentence_weights;  // by first token; those that are not 1
+  std::uint64_t documents_before = 0;               // in the source
+  StringList text;                                  // for each document
+  std::vector<std::uint64_t> first_lines;           // for each document
+  std::vector<std::vector<Field>> fields;           // for each document of JSONL
+  std::vector<std::uint64_t> record_numbers;        // for each document of a JSON array
   std::vector<Range> tokens;
   std::vector<std::uint64_t> token_lines;  // empty where a tokenizer split the text
   // Words that are not their bytes of the text, such as "de" and "el" from "del".
@@ -92,6 +94,7 @@ struct Documents {
   // the last sentence are left unended.
   StringList comments;
   std::string conllu;                        // every line of CoNLL-U input
+  Names conllu_columns;                      // and its columns
   std::vector<OffsetColumn> offset_columns;  // until there are tokens
   std::vector<Column> record_columns;        // likewise: a symbol for each document of a table
 };

@@ -17,6 +17,7 @@ Documents DocumentsBuilder::replace_batch(bool is_raw) {
   fresh.source = source_;
   fresh.format = format_;
   fresh.is_raw = is_raw;
+  fresh.documents_before = batch_.documents_before + batch_.document_count();
   for (const std::string& name : columns_) {
     if (!is_raw) {
       fresh.columns.push_back({name, {}});

@@ -17,6 +17,8 @@ enum class Format : std::uint8_t {
   lines,
   conll,
   conllu,
+  conllup,
+  csv,
   jsonl,
   slash,
   crfsuite,
@@ -42,6 +44,9 @@ MakeWriter make_lines_writer, make_conll_writer, make_conllu_writer, make_jsonl_
     make_crfsuite_writer, make_inline_writer, make_html_writer;
 MakeWriter make_label_studio_writer;
 FindColumns json_columns;
+MakeParser make_csv_parser;
+MakeWriter make_csv_writer;
+FindColumns csv_columns, conllup_columns;
 
 struct FormatInfo {
   enum Trait : std::uint8_t {
@@ -69,6 +74,10 @@ inline std::string_view name_of(Format format) { return info_of(format).name; }
 std::optional<Format> parse_format(std::string_view name);
 Names readable_formats();
 Names writable_formats();
+
+inline bool is_conllu(Format format) {
+  return format == Format::conllu || format == Format::conllup;
+}
 
 inline bool has_positional_columns(Format format) {
   return info_of(format).has(FormatInfo::positional);

@@ -42,6 +42,7 @@ struct Call::Services {
     });
   }
 
+  template <bool OnlyWhole>
   static tagline_status read_lines(void* context, tagline_string path,
                                    tagline_status (*line)(void*, tagline_string, std::uint64_t),
                                    void* state) {
@@ -51,11 +52,16 @@ struct Call::Services {
     const tagline_status status = call(context).guard([&] {
       if (!call(context).tokenize_)
         throw call(context).fault("it may read files only while it trains");
+      const auto each = [&](std::string_view text, std::uint64_t number) {
+        if (line(state, to_abi(text), number) != TAGLINE_OK) throw Stopped();
+      };
       try {
-        for_each_line(std::string(from_abi(path)),
-                      [&](std::string_view text, std::uint64_t number) {
-                        if (line(state, to_abi(text), number) != TAGLINE_OK) throw Stopped();
-                      });
+        if (OnlyWhole) {
+          for_each_whole_line(std::string(from_abi(path)), each,
+                              [&](const std::string& message) { warn(context, to_abi(message)); });
+        } else {
+          for_each_line(std::string(from_abi(path)), each);
+        }
       } catch (const Stopped&) {
         has_stopped = true;
       }
@@ -86,8 +92,9 @@ Call::Call(const HostedStage& stage, const Context& context, std::string task, T
             .warn = Services::warn,
             .progress = Services::progress,
             .parallel_for = Services::parallel_for,
-            .read_lines = Services::read_lines,
-            .tokenize = Services::tokenize} {}
+            .read_lines = Services::read_lines<false>,
+            .tokenize = Services::tokenize,
+            .read_whole_lines = Services::read_lines<true>} {}
 
 void Call::finish(tagline_status status) const {
   if (failure_) std::rethrow_exception(failure_);

@@ -1,7 +1,9 @@
 #include "core/io/line_source.hpp"
 
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -47,10 +49,15 @@ std::string why_unknown_encoding(const std::string& name) {
 // Turns a stream in one named encoding into UTF-8.
 class LineSource::Decoder {
  public:
-  explicit Decoder(const std::string& encoding) : from_(open(encoding)), to_(open("UTF-8")) {}
+  Decoder(const std::string& encoding, bool goes_on)
+      : from_(open(encoding)), to_(open("UTF-8")), goes_on_(goes_on) {
+    UErrorCode status = U_ZERO_ERROR;
+    if (goes_on)
+      ucnv_setToUCallBack(from_.getAlias(), write_nul, nullptr, nullptr, nullptr, &status);
+  }
 
   struct Result {
-    std::string_view text;  // up to the first bad byte
+    std::string_view text;  // up to the first bad byte, unless it goes on with a NUL for each
     bool is_valid;
   };
 
@@ -67,12 +74,23 @@ class LineSource::Decoder {
     const std::string_view text(text_.data(), target);
     const std::size_t nul = text.find('\0');
     has_met_nul_ = nul != std::string_view::npos;
+    if (goes_on_) return {text, U_SUCCESS(status) != 0};
     return {text.substr(0, nul), U_SUCCESS(status) != 0 && !has_met_nul_};
   }
 
   bool has_met_nul() const { return has_met_nul_; }
+  bool is_wide() const { return ucnv_getMinCharSize(from_.getAlias()) > 1; }
 
  private:
+  static void write_nul(const void* /*context*/, UConverterToUnicodeArgs* arguments,
+                        const char* /*bytes*/, std::int32_t /*size*/,
+                        UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason > UCNV_IRREGULAR) return;  // the converter is being reset or closed
+    const UChar nul = 0;
+    *status = U_ZERO_ERROR;
+    ucnv_cbToUWriteUChars(arguments, &nul, 1, 0, status);
+  }
+
   static icu::LocalUConverterPointer open(const std::string& encoding) {
     UErrorCode status = U_ZERO_ERROR;
     icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
@@ -86,6 +104,7 @@ class LineSource::Decoder {
 
   icu::LocalUConverterPointer from_;
   icu::LocalUConverterPointer to_;
+  bool goes_on_;
   std::array<UChar, 1024> pivot_{};
   UChar* pivot_source_ = pivot_.data();
   UChar* pivot_target_ = pivot_.data();
@@ -96,7 +115,7 @@ class LineSource::Decoder {
 LineSource::LineSource(const std::string& path, Options options)
     : bytes_(path),
       options_(std::move(options)),
-      decoder_(std::make_unique<Decoder>(options_.encoding)),
+      decoder_(std::make_unique<Decoder>(options_.encoding, options_.keeps_damaged_lines)),
       longest_(options_.piece_bytes > 0 ? options_.piece_bytes : limits::line_bytes) {}
 
 LineSource::~LineSource() = default;
@@ -124,6 +143,7 @@ bool LineSource::next(Line& line) {
                     bytes_.name(), number_, longest_ / limits::mebibyte);
     }
     line = {{text_.data() + start_, longest_}, number_, true};
+    if (has_damage_) check_for_damage(line);
     start_ += longest_;
     return true;
   }
@@ -132,10 +152,24 @@ bool LineSource::next(Line& line) {
     if (start_ == end_) return false;
   }
   line.text = without_joined_mark({text_.data() + start_, end_ - start_});
+  line.goes_on = line.is_damaged = false;
+  if (has_damage_) check_for_damage(line);
   line.number = number_++;
-  line.goes_on = false;
   start_ = end_ = std::min(end_ + 1, text_.size());
   return true;
+}
+
+void LineSource::check_for_damage(Line& line) const {
+  line.is_damaged = line.text.find('\0') != std::string_view::npos;
+  if (line.is_damaged && is_other_kind_of_file()) throw Failure(describe_bad_bytes());
+}
+
+// Such as an archive, or UTF-16 that is read as something else.
+bool LineSource::is_other_kind_of_file() const {
+  const auto begins = [&](std::string_view start) { return first_bytes_.starts_with(start); };
+  const bool is_wide = begins("\xFF\xFE") || begins("\xFE\xFF") || first_bytes_.find('\0') < 2;
+  return (is_wide && !decoder_->is_wide()) ||
+         std::ranges::any_of(signatures, [&](const auto& kind) { return begins(kind.first); });
 }
 
 std::string LineSource::describe_bad_bytes() const {
@@ -143,7 +177,7 @@ std::string LineSource::describe_bad_bytes() const {
     if (first_bytes_.starts_with(signature)) return fmt::format("{}: is {}", bytes_.name(), remedy);
   }
   return fmt::format("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
-                     decoder_->has_met_nul() ? ", since it holds a NUL" : "",
+                     decoder_->has_met_nul() && !has_damage_ ? ", since it holds a NUL" : "",
                      options_.encoding_advice);
 }
 
@@ -158,6 +192,7 @@ void LineSource::read_more() {
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   }
   append_with_plain_line_ends(text);
+  has_damage_ = has_damage_ || (options_.keeps_damaged_lines && decoder_->has_met_nul());
   ends_in_bad_bytes_ = !is_valid;
   has_ended_ = !bytes || !is_valid;
   if (has_ended_) text_.append(std::exchange(held_returns_, 0), '\n');

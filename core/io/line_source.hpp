@@ -12,7 +12,8 @@ namespace tagline::core {
 struct Line {
   std::string_view text;
   std::uint64_t number = 0;
-  bool goes_on = false;  // this is a piece of a long line, and not its last
+  bool goes_on = false;     // this is a piece of a long line, and not its last
+  bool is_damaged = false;  // it has a NUL in place of each run of bytes that are not text
 };
 
 // Why no file can be read in this encoding, or "" if ICU knows it.
@@ -27,6 +28,8 @@ class LineSource {
     std::string encoding_advice;  // ends the message about bytes that are not in the encoding
     // A longer line comes in pieces of this size, split anywhere. With 0, lines come whole.
     std::size_t piece_bytes = 0;
+    // Bad bytes spoil only their line, unless the file's first bytes show that it is not such text.
+    bool keeps_damaged_lines = false;
   };
 
   LineSource(const std::string& path, Options options);
@@ -45,7 +48,9 @@ class LineSource {
 
   bool holds_line();
   void read_more();
+  bool is_other_kind_of_file() const;
   std::string describe_bad_bytes() const;
+  void check_for_damage(Line& line) const;
   void append_with_plain_line_ends(std::string_view text);
 
   ByteSource bytes_;
@@ -62,6 +67,7 @@ class LineSource {
   bool is_at_start_ = true;
   bool has_ended_ = false;
   bool ends_in_bad_bytes_ = false;
+  bool has_damage_ = false;
 };
 
 }  // namespace tagline::core

@@ -7,6 +7,7 @@
 #include "core/batch/gather.hpp"
 #include "core/host/words.hpp"
 #include "core/pipeline/model_file.hpp"
+#include "core/train/weighting.hpp"
 
 namespace tagline::core {
 namespace {
@@ -156,9 +157,14 @@ Tokenize Trainer::tokenize() const {
 }
 
 Trainer::Labelled& Trainer::labelled(const std::string& data, Split split) {
-  const Dataset& dataset = corpora_->at(data).splits.at(split);
+  if (const auto made = labelled_.find({data, split}); made != labelled_.end()) return made->second;
+  const Dataset* dataset = &corpora_->at(data).splits.at(split);
+  if (auto repeated =
+          split == Split::train ? repeat_by_weight(*dataset, *context_) : std::nullopt) {
+    dataset = &weighted_.emplace(data, std::move(*repeated)).first->second;
+  }
   return labelled_
-      .try_emplace({data, split}, Labelled{&dataset, dataset.inputs(pipeline_->inputs())})
+      .try_emplace({data, split}, Labelled{dataset, dataset->inputs(pipeline_->inputs())})
       .first->second;
 }
 
@@ -222,7 +228,7 @@ TrainingSet Trainer::derived_set(std::size_t index, const Wants& wants, Split sp
 }
 
 std::vector<std::uint64_t> Trainer::learnt_hashes(const PipelineStage& stage) {
-  auto all = corpora_->at(stage.learn->data).splits.at(Split::train).sentence_hashes();
+  auto all = labelled(stage.learn->data, Split::train).dataset->sentence_hashes();
   if (!stage.derived) return all;
   std::vector<std::uint64_t> kept;
   for (const Range run : derived_gold(stage.derived->label_source, Split::train).kept) {

@@ -1,61 +1,12 @@
 #include <algorithm>
-#include <array>
+#include <tagline/labels/spellings.hpp>
 #include <tagline/labels/tags.hpp>
 #include <unordered_map>
 
+#include "prefixes.hpp"
+
 namespace tagline::labels {
 namespace {
-
-struct Prefix {
-  std::string_view text;
-  Position position;
-};
-
-constexpr std::array<Prefix, 15> prefixes{{{"B", Position::begin},
-                                           {"I", Position::inside},
-                                           {"M", Position::inside},
-                                           {"L", Position::last},
-                                           {"E", Position::last},
-                                           {"U", Position::unit},
-                                           {"S", Position::unit},
-                                           {"BEGIN", Position::begin},
-                                           {"IN", Position::inside},
-                                           {"INSIDE", Position::inside},
-                                           {"MIDDLE", Position::inside},
-                                           {"LAST", Position::last},
-                                           {"END", Position::last},
-                                           {"UNIT", Position::unit},
-                                           {"SINGLE", Position::unit}}};
-
-bool is_outside(std::string_view label) {
-  return label == "O" || label == "OUT" || label == "OUTSIDE";
-}
-
-char capital(char letter) {
-  return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-}
-
-struct PrefixedLabel {
-  Position position;
-  std::string_view type;
-};
-
-std::optional<PrefixedLabel> split_prefix(std::string_view label) {
-  const std::size_t split = label.find_first_of("-_");
-  std::string_view head = label.substr(0, split);
-  // A word in lower case, as in `last_name`, is more likely a type than a prefix.
-  const char letter = head.size() == 1 ? capital(head[0]) : '\0';
-  if (letter != '\0') head = {&letter, 1};
-  const auto* prefix = std::ranges::find(prefixes, head, &Prefix::text);
-  if (prefix == prefixes.end()) return std::nullopt;
-  if (split == std::string_view::npos) {
-    if (label == "IN") return std::nullopt;  // Penn's tag for prepositions
-    return PrefixedLabel{prefix->position, {}};
-  }
-  const std::string_view type = label.substr(split + 1);
-  if (type.empty() || type == "O" || type == "o") return std::nullopt;
-  return PrefixedLabel{prefix->position, type};
-}
 
 // The remains of a prefixed label, rather than a bare type.
 bool is_broken(std::string_view label) {
@@ -105,16 +56,16 @@ std::vector<std::string_view> strings_of(Dictionary dictionary) {
 
 }  // namespace
 
-TagSet::TagSet(std::span<const std::string_view> labels, std::span<const std::uint64_t> counts)
-    : style_(style_of(labels, counts)) {
-  interpret(labels, style_ == Style::prefixed, style_ != Style::prefixed);
+TagSet::TagSet(std::span<const std::string_view> labels, std::span<const std::uint64_t> counts) {
+  const std::vector<std::string> respelt = usual_spellings(labels, counts);
+  const std::vector<std::string_view> usual(respelt.begin(), respelt.end());
+  style_ = style_of(usual, counts);
+  interpret(usual, style_ == Style::prefixed, style_ != Style::prefixed);
 }
 
 TagSet::TagSet(Layer layer) {
-  const auto labels = strings_of(layer.dictionary());
-  std::vector<std::uint64_t> counts(labels.size());
-  for (const auto unit : layer.view().units()) ++counts[layer.label(unit)];
-  *this = TagSet(labels, counts);
+  const LabelCounts column(layer);
+  *this = TagSet(column.labels, column.counts);
 }
 
 TagSet TagSet::each_alone(std::span<const std::string_view> labels) {

@@ -79,7 +79,7 @@ AT(value, text, 32);
 AT(value, real, 48);
 AT(value, integer, 56);
 
-SIZE(host, 64);
+SIZE(host, 72);
 AT(host, thread_count, 4);
 AT(host, context, 8);
 AT(host, fail, 16);
@@ -88,6 +88,7 @@ AT(host, progress, 32);
 AT(host, parallel_for, 40);
 AT(host, read_lines, 48);
 AT(host, tokenize, 56);
+AT(host, read_whole_lines, 64);
 
 SIZE(setup, 80);
 AT(setup, input_count, 4);

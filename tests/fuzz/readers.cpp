@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/data/dataset.hpp"
+#include "core/data/label_columns.hpp"
 #include "core/formats/write/writer.hpp"
 #include "core/host/plugins.hpp"
 #include "tests/fuzz/fuzzer.hpp"
@@ -54,7 +55,12 @@ void read(std::uint8_t format, std::uint8_t flags) {
                       .batch_tokens = (flags & 2U) != 0 ? 1U : 1000U};
   if (has_positional_columns(options.format)) {
     options.columns = (flags & 16U) != 0 ? Names{"_", "word", "ner"} : Names{"word", "ner"};
+  } else if (options.format == Format::csv && (flags & 16U) != 0) {
+    options.layout = {"_", "word", "ner"};
+    options.columns = {"ner"};
+    options.has_header = (flags & 32U) != 0;
   } else {
+    options.gold = (flags & 32U) != 0 ? Names{"ner"} : Names{};
     options.columns = own_columns(with.path, options);
     std::erase(options.columns, "word");
   }
@@ -62,6 +68,8 @@ void read(std::uint8_t format, std::uint8_t flags) {
   while (auto documents = reader->next()) {
     const LayerSet columns = take_columns(*documents, &with.tokenizer, with.scratch, with.context);
     write_in_every_format(*documents, columns);
+    for (const auto& [name, column] : columns.layers) respell_tags(column, name == "ner");
+    check_words(columns, *documents);
   }
 }
 

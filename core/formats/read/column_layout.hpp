@@ -8,6 +8,11 @@
 
 namespace tagline::core {
 
+// As a spreadsheet may save every cell. In these formats, quotes would be part of the token.
+inline bool is_in_quotes(std::string_view cell) {
+  return cell.size() > 2 && cell.front() == '"' && cell.back() == '"';
+}
+
 // Which cells of a row go to which column, in the formats whose columns the user names.
 struct ColumnLayout {
   // Fails if a name comes twice, or if `word` is wanted and missing.

@@ -1,12 +1,15 @@
 // Column files: a token a line, and a blank line after each sentence. They have no standard, so
 // what is a comment, a header or a title is judged by the rows around it.
 #include <algorithm>
-#include <array>
+#include <tagline/labels/spellings.hpp>
 #include <utility>
 
 #include "core/formats/read/column_layout.hpp"
 #include "core/formats/read/parser.hpp"
+#include "core/formats/read/usual_row.hpp"
+#include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
+#include "core/io/invisible.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -14,8 +17,17 @@ namespace {
 
 bool has_tab(std::string_view line) { return line.find('\t') != std::string_view::npos; }
 bool has_inner_tab(std::string_view line) { return has_tab(trimmed(line)); }
+bool may_be_mark(std::string_view line) { return line.front() == '#' || line.front() == '-'; }
+bool is_conlleval_boundary(std::string_view line) { return starts_with_word(line, "-X-"); }
 bool may_be_row(const Line& line) {
-  return !line.text.empty() && line.text.front() != '#' && !is_docstart(line.text);
+  if (line.text.empty() || !may_be_mark(line.text)) return !line.text.empty();
+  return line.text.front() != '#' && !is_docstart(line.text) && !is_conlleval_boundary(line.text);
+}
+
+void split_tabbed(std::string_view line, Cells& cells) {
+  split_at_tabs(line, cells);
+  for (auto& text : cells) text = trimmed(text);
+  while (cells.back().empty()) cells.pop_back();
 }
 
 std::size_t count_words(std::string_view line) {
@@ -38,25 +50,9 @@ bool is_metadata(std::string_view line) {
          key.find('=', 1) != std::string_view::npos;
 }
 
-bool is_usual_column_name(std::string_view name) {
-  constexpr std::array<std::string_view, 24> names{
-      "word",   "words",  "token", "tokens", "form",    "text",     "tag",       "tags",
-      "label",  "labels", "pos",   "upos",   "xpos",    "ner",      "chunk",     "lemma",
-      "entity", "gold",   "guess", "pred",   "ner_tag", "ner_tags", "predicted", "prediction"};
-  return std::ranges::find(names, name) != names.end();
-}
-
 std::string_view last_word(std::string_view line) {
   line = trimmed(line);
   return line.substr(line.find_last_of(" \t") + 1);
-}
-
-// As in NN, B-person, N_NNP and PRP$, but not in "corpus", "Corpus" or "2020".
-bool is_in_capitals(std::string_view label) {
-  return !is_digit(label.front()) &&
-         std::ranges::none_of(label.substr(0, label.find_first_of("-_")), [](unsigned char byte) {
-           return (byte >= 'a' && byte <= 'z') || byte > 0x7F;
-         });
 }
 
 // A title may have as many words as a row has cells. Then it shows by its last, if that is no label
@@ -88,7 +84,7 @@ class ConllParser final : public SentenceParser {
   }
 
   Role role_of(std::string_view line) const override {
-    if (line.front() != '#' && line.front() != '-') return Role::token;
+    if (!may_be_mark(line)) return Role::token;
     if (is_docstart(line) || is_newdoc(line)) return Role::document_mark;
     return is_metadata(line) ? Role::comment : Role::token;
   }
@@ -101,14 +97,28 @@ class ConllParser final : public SentenceParser {
                  std::ranges::any_of(block, [](const Line& line) {
                    return has_inner_tab(line.text) && !has_comment_opening(line.text);
                  });
+    block_ = block;
     for (; !block.empty(); block = block.subspan(1)) {
       const Line& line = block.front();
-      if (!may_be_row(line) && (is_docstart(line.text) || is_comment(line.text))) {
-        out().add_comment(line.text);
-      } else if (!std::exchange(is_at_top_, false) || !skip_header(line, block.subspan(1))) {
+      if (may_be_mark(line.text) && take_mark(line)) continue;
+      if (!is_at_top_ || !skip_header(line, block.subspan(1))) {
         parse_row(line, block.subspan(1));
       }
     }
+  }
+
+  // False if the line is an ordinary row. Files to be scored are read as conlleval reads them.
+  bool take_mark(const Line& line) {
+    if (are_last_ && is_conlleval_boundary(line.text)) {
+      if (out().has_open_sentence()) out().end_sentence();
+    } else if (are_last_ && is_docstart(line.text) && count_words(line.text) > width()) {
+      return false;
+    } else if (is_docstart(line.text) || (line.text.front() == '#' && is_comment(line.text))) {
+      out().add_comment(line.text);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   // For a line that begins with '#'.
@@ -128,9 +138,14 @@ class ConllParser final : public SentenceParser {
 
   // Whether the file's first row is no token: it names the columns, or it is a title.
   bool skip_header(const Line& line, std::span<const Line> below) {
+    if (is_docstart(line.text)) return false;
+    is_at_top_ = false;
     if (split(line.text)) {
       refuse_export(line);
-      if (names_the_columns()) return true;
+      if (names_the_columns()) {
+        refuse_numbered_sentences(line, below);
+        return true;
+      }
     }
     if (!is_title(line.text, below)) return false;
     malformed(line.number,
@@ -141,10 +156,7 @@ class ConllParser final : public SentenceParser {
 
   // A spreadsheet can save a table in ways that would make every row wrong.
   void refuse_export(const Line& line) {
-    const auto is_quoted = [](std::string_view text) {
-      return text.size() > 2 && text.front() == '"' && text.back() == '"';
-    };
-    if (cells_.size() > 1 && std::ranges::all_of(cells_, is_quoted)) {
+    if (cells_.size() > 1 && std::ranges::all_of(cells_, is_in_quotes)) {
       throw Failure("{}:{}: every cell is in quotes; save the file without them", out().source(),
                     line.number);
     }
@@ -156,7 +168,27 @@ class ConllParser final : public SentenceParser {
     }
   }
 
+  // Only a blank line ends a sentence here, so a column of their numbers would go unheeded.
+  void refuse_numbered_sentences(const Line& header, std::span<const Line> below) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find_if(cells_, names_sentences) - cells_.begin());
+    if (place == cells_.size()) return;
+    std::string_view first;
+    for (const Line& row : below) {
+      if (!may_be_row(row)) continue;
+      split(row.text);
+      if (place >= cells_.size() || cells_[place].empty()) continue;
+      if (first.empty()) first = cells_[place];
+      if (cells_[place] == first) continue;
+      throw Failure(
+          "{}:{}: a column numbers the sentences, with no blank line between them; read the file "
+          "with --from csv ('format: csv')",
+          out().source(), header.number);
+    }
+  }
+
   bool is_title(std::string_view line, std::span<const Line> below) const {
+    if (labels::is_span_tag(last_word(line)) && count_words(line) > 1) return false;
     const std::size_t words = count_words(line);
     if (words < width()) return false;
     Cells next_rows;
@@ -184,19 +216,97 @@ class ConllParser final : public SentenceParser {
              std::ranges::all_of(layout_.places, is_name);
     }
     // A lone "word" may well be one, so another cell has to agree.
-    return std::ranges::count_if(
-               cells_, [](auto name) { return is_usual_column_name(ascii_lower(name)); }) > 1;
+    return std::ranges::count_if(cells_, [](auto name) { return is_usual_column_name(name); }) > 1;
   }
 
   void parse_row(const Line& line, std::span<const Line> below) {
+    const bool is_whole = split(line.text);
+    if ((is_whole && cells_.size() == usual_.width()) || split_odd_row(line, below)) add_row(line);
+  }
+
+  // For the first row, and any unlike it. False if it is no token.
+  bool split_odd_row(const Line& line, std::span<const Line> below) {
+    if (is_docstart(line.text)) {  // in a file to be scored
+      split_at_blanks(line.text, cells_);
+      return true;
+    }
+    if (usual_.width() == 0) learn_usual_row(line, below);
+    if (split_space_token(line.text)) return true;
     if (!split(line.text) && !split_mixed_row(line)) {
       if (is_heading(line, below)) {
         out().add_comment(fmt::format("# {}", line.text));
       } else {
         malformed(line.number, describe_fault(line.text));
       }
-      return;
+      return false;
     }
+    while (cells_.size() > width() && visible_part(cells_.back()).empty()) cells_.pop_back();
+    if (!is_shifted()) return true;
+    malformed(
+        line.number,
+        fmt::format("'{}' has {} cells, where the rows around it have {} (if a word or a label "
+                    "holds spaces, put tabs between the columns, and only there)",
+                    excerpt(line.text), cells_.size(), usual_.width()));
+    return false;
+  }
+
+  void learn_usual_row(const Line& first, std::span<const Line> below) {
+    std::vector<Cells> rows;
+    for (const auto lines : {std::span(&first, 1), below, lines_ahead()}) {
+      for (const Line& line : lines) {
+        if (rows.size() == UsualRow::rows_to_sample) break;
+        if (!may_be_row(line) && &line != &first) continue;
+        if (has_inner_tab(line.text) || (width() == 1 && line.text.ends_with('\t'))) {
+          split_tabbed(line.text, rows.emplace_back());
+        } else {
+          split_at_blanks(line.text, rows.emplace_back());
+        }
+      }
+    }
+    usual_ = UsualRow(rows, width(), are_last_);
+    if (uses_tabs_ || !usual_.may_have_spaces_in_types()) return;
+    throw Failure(
+        "{}:{}: a word follows every tag, as in '{}', and may be part of its type; if so, put tabs "
+        "between the columns; if it is a column, name it '_'",
+        out().source(), first.number, excerpt(first.text));
+  }
+
+  // Whether a row has more cells than is usual, so that those named may be the wrong ones.
+  bool is_shifted() const {
+    if (cells_.size() <= std::max(usual_.width(), width())) return false;
+    if (are_last_) return !usual_.is_label(cell(0)) || !usual_.is_label(cell(1));
+    if (!uses_tabs_) return true;
+    // Tabs are meant, so a further cell is a note, unless the label has moved into it.
+    if (usual_.is_label(cells_[width() - 1]) || !usual_.is_label(cells_.back())) return false;
+    const auto tabs = static_cast<std::ptrdiff_t>(cells_.size()) - 1;
+    const auto is_narrower = [&](const Line& row) {
+      return may_be_row(row) && std::ranges::count(row.text, '\t') < tabs;
+    };
+    const auto near = block_.first(std::min<std::size_t>(block_.size(), 100));
+    return width() > 1 && (block_.size() == 1 || std::ranges::any_of(near, is_narrower));
+  }
+
+  // A row whose word is a space. It has the usual cells, counting that one.
+  bool split_space_token(std::string_view line) {
+    const std::size_t word = layout_.word.value_or(0);
+    if (has_tab(line)) {
+      split_at_tabs(line, cells_);
+      if (word >= cells_.size() || cells_[word].empty() || !trimmed(cells_[word]).empty())
+        return false;
+      const std::string_view space = cells_[word];
+      split_tabbed(line, cells_);
+      cells_.resize(std::max(cells_.size(), word + 1));
+      cells_[word] = space;
+    } else {
+      if (word > 0 || uses_tabs_ || !line.starts_with("  ")) return false;
+      split_at_blanks(line, cells_);
+      if (!usual_.is_label(cells_.back())) return false;
+      cells_.insert(cells_.begin(), line.substr(0, 1));
+    }
+    return cells_.size() == std::max(usual_.width(), width()) && has_every_value();
+  }
+
+  void add_row(const Line& line) {
     for (std::size_t column = 0; column < layout_.places.size(); ++column) {
       out().add_label(column, cell(layout_.places[column]));
     }
@@ -209,12 +319,14 @@ class ConllParser final : public SentenceParser {
   // shows that its spaces are part of the word.
   bool split(std::string_view line) {
     if (uses_tabs_ || (width() == 1 && line.ends_with('\t'))) {
-      split_at_tabs(line, cells_);
-      for (auto& text : cells_) text = trimmed(text);
-      while (cells_.back().empty()) cells_.pop_back();
+      split_tabbed(line, cells_);
     } else {
       split_at_blanks(line, cells_);
     }
+    return has_every_value();
+  }
+
+  bool has_every_value() const {
     return cells_.size() >= width() &&
            std::ranges::none_of(layout_.places, [&](auto place) { return cell(place).empty(); });
   }
@@ -260,6 +372,8 @@ class ConllParser final : public SentenceParser {
   ColumnLayout layout_;
   bool are_last_;
   bool skips_first_;
+  std::span<const Line> block_;
+  UsualRow usual_;
   Cells cells_;
   std::string model_row_;   // the first sure row of the latest sentence that had one
   bool uses_tabs_ = false;  // in this sentence

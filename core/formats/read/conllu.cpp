@@ -1,3 +1,4 @@
+// CoNLL-U, and CoNLL-U Plus, whose first line declares its columns.
 #include "core/formats/conllu.hpp"
 
 #include <charconv>
@@ -5,6 +6,7 @@
 #include <utility>
 
 #include "core/formats/read/parser.hpp"
+#include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
 
 namespace tagline::core {
@@ -16,11 +18,26 @@ std::uint32_t number_in(std::string_view digits) {
   return number;
 }
 
+// A column such as "TAG" or "X:LABEL" stands for the one that is wanted.
+Names layers_for(const conllu::Columns& columns, const Names& wanted) {
+  return columns_of_header(columns.layers, wanted);
+}
+
+conllu::Columns columns_of_file(const std::string& path, const ReadOptions& options) {
+  std::optional<conllu::Columns> declared;
+  sample_lines(path, options, 100, [&](std::string_view line) {
+    if (!declared) declared = conllu::Columns::declared_by(line);
+  });
+  return declared.value_or(conllu::Columns());
+}
+
 class ConlluParser final : public SentenceParser {
  public:
   ConlluParser(const ParserSetup& setup, const Names& names)
-      : SentenceParser(setup, names), names_(names) {
-    for (const std::string& name : names) fields_.push_back(conllu::field_of(name));
+      : SentenceParser(setup, names),
+        names_(names),
+        needs_declaration_(setup.options.format == Format::conllup) {
+    find_fields();
   }
 
  private:
@@ -33,15 +50,50 @@ class ConlluParser final : public SentenceParser {
 
   Role role_of(std::string_view line) const override {
     if (line.front() != '#') return Role::token;
+    if (!line.starts_with("# ") && line.find('\t') != std::string_view::npos) return Role::token;
     return is_newdoc(line) ? Role::document_mark : Role::comment;
+  }
+
+  void find_fields() {
+    fields_.clear();
+    const Names layers = layers_for(columns_, names_);
+    for (const std::string& name : names_) {
+      const auto found = std::ranges::find(layers, name);
+      fields_.push_back(found != layers.end() ? std::optional<std::size_t>(found - layers.begin())
+                                              : columns_.find(name));
+    }
+  }
+
+  void declare(conllu::Columns columns, std::uint64_t line) {
+    if (has_rows_ && columns.names != columns_.names) {
+      throw Failure("{}:{}: these are not the columns of the rows above; keep the files apart",
+                    out().source(), line);
+    }
+    columns_ = std::move(columns);
+    is_declared_ = true;
+    find_fields();
+    for (std::size_t column = 0; column < names_.size(); ++column) {
+      if (fields_[column] || (columns_.misc && column > 0)) continue;
+      throw Failure("{}:{}: there is no column '{}' among {}; declare it, or ask for another",
+                    out().source(), line, column == 0 ? "FORM" : names_[column],
+                    join(columns_.names, " "));
+    }
   }
 
   void parse(std::span<const Line> block) override {
     std::string& kept = out().batch().conllu;
+    const std::size_t size_before = kept.size();
+    block_ = block;
     multiword_ = {};
     for (const Line& line : block) {
-      const std::string_view row = trimmed(line.text);
-      if (row.front() == '#') {
+      std::string_view row = trimmed(line.text);
+      if (columns_.form == 0 && line.text.starts_with(" \t"))
+        row = {line.text.data(), row.data() + row.size()};
+      if (columns_.is_comment(row)) {
+        if (auto declared = conllu::Columns::declared_by(row)) {
+          declare(std::move(*declared), line.number);
+          continue;
+        }
         if (row.starts_with("# newpar")) gap_ = "\n\n";
         out().add_comment(line.text.substr(line.text.find('#')));
         kept.append(line.text) += '\n';
@@ -49,16 +101,25 @@ class ConlluParser final : public SentenceParser {
         kept.append(row) += '\n';
       }
     }
-    kept += '\n';
+    if (kept.size() > size_before) kept += '\n';
+    if (out().batch().conllu_columns != columns_.names)
+      out().batch().conllu_columns = columns_.names;
   }
 
   bool parse_row(std::string_view row, std::uint64_t line) {
+    if (needs_declaration_ && !is_declared_) {
+      throw Failure(
+          "{}:{}: CoNLL-U Plus must begin by declaring its columns, as in '# global.columns = ID "
+          "FORM UPOS'; add that line, or read the file with --from conllu",
+          out().source(), line);
+    }
+    has_rows_ = true;
     split_at_tabs(row, cells_);
     if (const std::string fault = find_fault(); !fault.empty()) {
       malformed(line, fault);
       return false;
     }
-    const std::string_view id = cells_[conllu::id];
+    const std::string_view id = row_id();
     if (is_number(id)) {
       add_word(number_in(id), line);
     } else if (const std::size_t dash = id.find('-'); dash != std::string_view::npos) {
@@ -68,12 +129,27 @@ class ConlluParser final : public SentenceParser {
     return true;
   }
 
+  std::string_view row_id() const { return columns_.id ? cells_[*columns_.id] : "0"; }
+  std::string_view misc() const { return columns_.misc ? cells_[*columns_.misc] : ""; }
+
+  // Some corpora add columns to CoNLL-U, but to a whole sentence. In one row, a tab has slipped in.
+  bool are_all_as_wide() const {
+    const auto is_narrower = [&](const Line& line) {
+      const auto tabs = static_cast<std::size_t>(std::ranges::count(trimmed(line.text), '\t'));
+      return is_number(line.text.substr(0, line.text.find('\t'))) && tabs + 1 < cells_.size();
+    };
+    return !is_declared_ &&
+           std::ranges::none_of(block_.first(std::min<std::size_t>(block_.size(), 100)),
+                                is_narrower);
+  }
+
   std::string find_fault() {
-    if (cells_.size() < conllu::layers.size()) {
+    if (cells_.size() < columns_.names.size() ||
+        (cells_.size() > columns_.names.size() && !are_all_as_wide())) {
       return fmt::format("expected the {} columns of CoNLL-U, with tabs between, but found {}",
-                         conllu::layers.size(), cells_.size());
+                         columns_.names.size(), cells_.size());
     }
-    const std::string_view id = cells_[conllu::id];
+    const std::string_view id = row_id();
     if (!is_number(id)) {
       const std::size_t split = id.find_first_of("-.");
       if (is_number(id.substr(0, split)) && is_number(id.substr(split + 1))) return {};
@@ -91,11 +167,11 @@ class ConlluParser final : public SentenceParser {
 
   std::string_view value_of(std::size_t column) const {
     if (fields_[column]) return cells_[*fields_[column]];
-    return conllu::find_entry(cells_[conllu::misc], names_[column]).value_or("");
+    return conllu::find_entry(misc(), names_[column]).value_or("");
   }
 
   void add_word(std::uint32_t id, std::uint64_t line) {
-    const std::string_view form = cells_[conllu::form];
+    const std::string_view form = cells_[*columns_.form];
     const bool is_part = multiword_.last_word > 0 && id <= multiword_.last_word;
     out().add_token(is_part ? bytes_of_part(form, id) : add_form(), line);
     for (std::size_t column = 0; column < names_.size(); ++column) {
@@ -120,8 +196,8 @@ class ConlluParser final : public SentenceParser {
   Range add_form() {
     if (out().text_size() > 0) out().add_text(gap_);
     const std::uint32_t begin = out().text_size();
-    out().add_text(cells_[conllu::form]);
-    gap_ = conllu::find_entry(cells_[conllu::misc], "SpaceAfter") == "No" ? "" : " ";
+    out().add_text(cells_[*columns_.form]);
+    gap_ = conllu::find_entry(misc(), "SpaceAfter") == "No" ? "" : " ";
     return {begin, out().text_size()};
   }
 
@@ -134,6 +210,11 @@ class ConlluParser final : public SentenceParser {
   }
 
   Names names_;
+  bool needs_declaration_;
+  bool is_declared_ = false;
+  std::span<const Line> block_;
+  bool has_rows_ = false;
+  conllu::Columns columns_;
   std::vector<std::optional<std::size_t>> fields_;
   Cells cells_;
   MultiwordToken multiword_;
@@ -147,13 +228,22 @@ std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup) {
   return std::make_unique<ConlluParser>(setup, requested_columns(setup.options));
 }
 
+Names conllup_columns(const std::string& path, const ReadOptions& options) {
+  Names names = layers_for(columns_of_file(path, options), options.gold);
+  std::erase_if(names, [](const auto& name) { return contains({"id", "deps", "misc"}, name); });
+  return names;
+}
+
 Names misc_keys(const std::string& path, const ReadOptions& options) {
   Names names;
   std::error_code error;
-  if (options.format != Format::conllu || !std::filesystem::is_regular_file(path, error)) return {};
+  if (!is_conllu(options.format) || !std::filesystem::is_regular_file(path, error)) return {};
+  const auto place = columns_of_file(path, options).misc;
+  Cells cells;
   sample_lines(path, options, 10'000, [&](std::string_view line) {
-    if (line.starts_with('#')) return;
-    for (std::string_view misc = line.substr(line.rfind('\t') + 1); !misc.empty();) {
+    split_at_tabs(line, cells);
+    if (line.starts_with('#') || !place || *place >= cells.size()) return;
+    for (std::string_view misc = cells[*place]; !misc.empty();) {
       const std::string_view entry = take_until(misc, '|');
       const std::string key(entry.substr(0, entry.find('=')));
       if (key != entry) add_once(names, key);
@@ -163,7 +253,7 @@ Names misc_keys(const std::string& path, const ReadOptions& options) {
 }
 
 Names further_columns(const std::string& path, const ReadOptions& options) {
-  if (options.format != Format::conllu) return {};
+  if (!is_conllu(options.format)) return {};
   Names names{"upos", "deps", "misc"};
   for (const auto& key : misc_keys(path, options)) add_once(names, key);
   return names;

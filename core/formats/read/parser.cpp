@@ -19,14 +19,20 @@ Names requested_columns(const ReadOptions& options) {
 Parser::Parser(const ParserSetup& setup, Names columns)
     : out_(setup.source, setup.options.format, std::move(columns)),
       warn_(setup.warn ? setup.warn : [](const std::string&) {}),
+      encoding_(setup.options.encoding),
       skips_malformed_(setup.options.skip_malformed) {}
+
+void Parser::take_damaged(const Line& line) {
+  malformed(line.number, fmt::format("this is not {} text (--encoding names another)", encoding_));
+}
 
 void Parser::malformed(std::uint64_t line, const std::string& fault) {
   if (!skips_malformed_) {
     throw Failure("{}:{}: {}; fix the line or set 'malformed: skip' (--malformed skip)",
                   out_.source(), line, fault);
   }
-  if (skipped_.count++ > 0) return;
+  if (skipped_.count++ > 0 && line >= first_line_) return;
+  first_line_ = line;
   skipped_.first_place = fmt::format("{}:{}", out_.source(), line);
   first_fault_ = fault;
 }
@@ -40,7 +46,7 @@ void Parser::finish() {
 }
 
 void SentenceParser::take(const Line& line) {
-  if (trimmed(line.text).empty()) {
+  if (std::ranges::all_of(line.text, is_space)) {
     end_block();
     return;
   }

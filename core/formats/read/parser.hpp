@@ -29,6 +29,8 @@ class Parser {
   virtual ~Parser() = default;
 
   virtual void take(const Line& line) = 0;
+  // For a line with bytes that are not text, which comes only if malformed lines are skipped.
+  virtual void take_damaged(const Line& line);
   // Called once, after the last line.
   void finish();
   DocumentsBuilder& out() { return out_; }
@@ -43,8 +45,10 @@ class Parser {
  private:
   DocumentsBuilder out_;
   Warn warn_;
+  std::string encoding_;
   bool skips_malformed_;
   SkippedLines skipped_;
+  std::uint64_t first_line_ = 0;  // faults are not met in order, as some lines are held back
   std::string first_fault_;
 };
 
@@ -53,7 +57,7 @@ class Parser {
 class SentenceParser : public Parser {
  public:
   using Parser::Parser;
-  void take(const Line& line) final;
+  void take(const Line& line) override;
 
  protected:
   enum class Role : std::uint8_t { token, sentence, comment, document_mark };

@@ -18,7 +18,10 @@ LineSource::Options line_options(const ReadOptions& options) {
   return {options.encoding,
           "name the file's encoding with --encoding ('encoding:' in a data entry), such as "
           "windows-1252 or UTF-16",
-          piece_bytes};
+          piece_bytes,
+          // A line of a JSON array may be any part of a record.
+          options.skip_malformed &&
+              (options.format == Format::jsonl || !has_json_records(options.format))};
 }
 
 std::optional<OffsetUnit> parse_offset_unit(std::string_view name) {
@@ -40,7 +43,7 @@ class ParsingReader final : public Reader {
  public:
   ParsingReader(const std::string& path, const ReadOptions& options, Warn warn)
       : batch_tokens_(options.batch_tokens),
-        has_header_(options.has_header),
+        has_header_(options.has_header && options.format != Format::csv),
         fills_batches_(options.fills_batches),
         lines_(path, line_options(options)),
         parser_(make_parser({lines_.bytes().name(), options, std::move(warn), path})) {}
@@ -53,7 +56,13 @@ class ParsingReader final : public Reader {
       parse_line();
     }
     if (out.is_empty()) return std::nullopt;
-    return out.take();
+    Documents batch = out.take();
+    // Comments whose own sentence was skipped go with the next, wherever batches end.
+    if (StringList& comments = batch.comments; !has_ended_ && batch.document_count() > 0) {
+      out.batch().comments.bytes.append(comments.unended());
+      comments.bytes.resize(comments.starts.back());
+    }
+    return batch;
   }
 
   // Only parsing can tell whether the bytes that have arrived finish a document.
@@ -75,7 +84,8 @@ class ParsingReader final : public Reader {
  private:
   void parse_line() const {
     if (Line line; lines_.next(line)) {
-      if (!has_header_ || line.number > 1) parser_->take(line);
+      if (has_header_ && line.number == 1) return;
+      line.is_damaged ? parser_->take_damaged(line) : parser_->take(line);
     } else {
       has_ended_ = true;
       parser_->finish();
@@ -83,7 +93,7 @@ class ParsingReader final : public Reader {
   }
 
   std::size_t batch_tokens_;
-  bool has_header_;
+  bool has_header_;  // to pass over; that of CSV is read
   bool fills_batches_;
   mutable LineSource lines_;
   std::unique_ptr<Parser> parser_;
@@ -102,7 +112,9 @@ void sample_lines(const std::string& path, const ReadOptions& options, std::uint
                   const std::function<void(std::string_view)>& visit) {
   if (std::error_code error; path == "-" || std::filesystem::is_other(path, error)) return;
   LineSource source(path, line_options(options));
-  for (Line line; source.next(line) && line.number <= count;) visit(line.text);
+  for (Line line; source.next(line) && line.number <= count;) {
+    if (!line.is_damaged) visit(line.text);
+  }
 }
 
 Names own_columns(const std::string& path, const ReadOptions& options) {

@@ -31,9 +31,10 @@ struct ReadOptions {
   bool has_header = false;  // the first line is not data
   Names inputs;  // columns that a stage will read, which unnamed spans must not be taken for
   bool fills_batches = false;  // from a pipe too, so that they do not depend on its timing
+  Names gold;                  // the columns that a pipeline learns or compares
+  Names layout;                // csv: the name of each column in turn, if the user gave them
 
   // The rest is for JSON.
-  Names gold;                         // the columns that a pipeline learns or compares
   std::optional<OffsetUnit> offsets;  // else the spans show it
   // By column, the names of the labels 0, 1, 2...; under "", those of the only gold column.
   std::map<std::string, Names> label_names;

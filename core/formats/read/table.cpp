@@ -1,4 +1,7 @@
 // Tables: a record a line, with tabs between. `word` is raw text, and the other cells are values.
+#include <algorithm>
+#include <utility>
+
 #include "core/formats/read/column_layout.hpp"
 #include "core/formats/read/parser.hpp"
 #include "core/io/cells.hpp"
@@ -17,6 +20,7 @@ class TableParser final : public Parser {
     if (trimmed(line.text).empty()) return;
     split_at_tabs(line.text, cells_);
     for (auto& cell : cells_) cell = trimmed(cell);
+    if (std::exchange(is_at_top_, false) && is_header(line)) return;
     if (const std::string fault = find_fault(); !fault.empty()) {
       malformed(line.number, fault);
       return;
@@ -33,6 +37,17 @@ class TableParser final : public Parser {
   }
 
  private:
+  bool is_header(const Line& line) {
+    if (cells_.size() > 1 && std::ranges::all_of(cells_, is_in_quotes)) {
+      throw Failure("{}:{}: every cell is in quotes; save the file without them", out().source(),
+                    line.number);
+    }
+    return layout_.places.size() > 1 && std::ranges::all_of(layout_.places, [&](auto place) {
+             return place < cells_.size() &&
+                    ascii_lower(cells_[place]) == ascii_lower(layout_.declared[place]);
+           });
+  }
+
   std::string find_fault() const {
     if (cells_.size() < layout_.declared.size()) {
       return fmt::format("expected {} columns ({}), with tabs between, but found {}",
@@ -48,6 +63,7 @@ class TableParser final : public Parser {
 
   ColumnLayout layout_;
   Cells cells_;
+  bool is_at_top_ = true;
 };
 
 }  // namespace

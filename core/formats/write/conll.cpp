@@ -17,6 +17,15 @@ bool escape_first_cell(std::string_view text, std::string& out) {
   return false;
 }
 
+// A word that is a space can stand before a tab.
+bool escape_first_word(std::string_view text, std::string& out) {
+  if (text.empty() || text.find_first_not_of(' ') != std::string_view::npos) {
+    return escape_first_cell(text, out);
+  }
+  out.append(text);
+  return true;
+}
+
 // A tab after a lone column tells the reader that its spaces do not separate columns.
 bool escape_only_cell(std::string_view text, std::string& out) {
   const std::size_t start = out.size();
@@ -33,8 +42,9 @@ class ConllWriter final : public FormatWriter {
              std::string& out) const override {
     std::vector<TokenColumn> columns;
     std::vector<Alternatives> further;
+    Escape first = layer_name(0) == "word" ? escape_first_word : escape_first_cell;
+    if (layers.size() == 1) first = escape_only_cell;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-      const Escape first = layers.size() == 1 ? escape_only_cell : escape_first_cell;
       if (layers[layer].kind() == Kind::labels && !layers[layer].view().is_root()) {
         further.push_back({layer, {}});
       } else {

@@ -18,30 +18,63 @@ bool escape_misc_value(std::string_view text, std::string& out) {
   return is_exact;
 }
 
-// Writes rows with the shown layers put into their fields, or into MISC.
+// CoNLL-U has its ten. CoNLL-U Plus has the input's, and one for each other layer that is shown.
+conllu::Columns columns_to_write(const WriteOptions& options, const conllu::Columns& input) {
+  if (options.format == Format::conllu) return {};
+  Names names = input.names;
+  for (const ShownLayer& layer : options.layers) {
+    if (input.find(layer.name)) continue;
+    const conllu::Columns standard;
+    const auto place = standard.find(layer.name);
+    std::string name = place ? standard.names[*place] : "TAGLINE:" + layer.name;
+    for (char& byte : name) {
+      if (byte >= 'a' && byte <= 'z') byte -= 'a' - 'A';
+      if (is_space(byte)) byte = '_';
+    }
+    names.push_back(std::move(name));
+  }
+  return conllu::Columns(std::move(names));
+}
+
+// Writes rows with the shown layers put into their columns, or into MISC.
 class ConlluRows {
  public:
-  ConlluRows(const FormatWriter& writer, const Documents& documents,
-             std::span<const Layer> layers) {
+  ConlluRows(const FormatWriter& writer, const Documents& documents, std::span<const Layer> layers)
+      : input_(documents.conllu_columns.empty() ? conllu::Columns()
+                                                : conllu::Columns(documents.conllu_columns)),
+        output_(columns_to_write(writer.options(), input_)) {
+    for (const std::string& name : output_.names) {
+      const auto found = std::ranges::find(input_.names, name);
+      sources_.push_back(found - input_.names.begin());
+    }
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       const std::string& name = writer.layer_name(layer);
       if (name == "word") continue;
-      const auto field = conllu::field_of(name);
+      const auto field = output_.find(name);
+      if (!field && !output_.misc) {
+        writer.report(FormatWriter::Loss::layer, layer);
+        continue;
+      }
       const Escape escape = field ? escape_cell : escape_misc_value;
       shown_.push_back({name, field, TokenColumn(writer, documents, layers, layer, escape)});
     }
   }
 
-  void write(Cells& cells, std::uint32_t token, std::string& out) {
-    for (const Shown& layer : shown_) {
-      if (layer.field) cells[*layer.field] = layer.column[token];
+  const conllu::Columns& input() const { return input_; }
+  const conllu::Columns& output() const { return output_; }
+
+  // `row` has the input's columns. A multiword token or an empty node is no token.
+  void write(const Cells& row, std::optional<std::uint32_t> token, std::string_view id,
+             std::string& out) {
+    cells_.clear();
+    for (const std::size_t source : sources_)
+      cells_.push_back(source < row.size() ? row[source] : "_");
+    if (output_.names.size() == input_.names.size() && row.size() > cells_.size()) {
+      cells_.insert(cells_.end(), row.begin() + std::ssize(cells_), row.end());  // a corpus's own
     }
-    misc_ = cells[conllu::misc];
-    for (const Shown& layer : shown_) {
-      if (!layer.field) set_entry(layer.name, layer.column[token]);
-    }
-    cells[conllu::misc] = misc_;
-    for (const std::string_view cell : cells) out.append(cell) += '\t';
+    if (output_.id) cells_[*output_.id] = id;
+    if (token) put_layers(*token);
+    for (const std::string_view cell : cells_) out.append(cell) += '\t';
     out.back() = '\n';
   }
 
@@ -52,6 +85,18 @@ class ConlluRows {
     TokenColumn column;
   };
 
+  void put_layers(std::uint32_t token) {
+    for (const Shown& layer : shown_) {
+      if (layer.field) cells_[*layer.field] = layer.column[token];
+    }
+    if (!output_.misc) return;
+    misc_ = cells_[*output_.misc];
+    for (const Shown& layer : shown_) {
+      if (!layer.field) set_entry(layer.name, layer.column[token]);
+    }
+    cells_[*output_.misc] = misc_;
+  }
+
   void set_entry(std::string_view key, std::string_view value) {
     if (const auto old = conllu::find_entry(misc_, key)) {
       misc_.replace(old->data() - misc_.data(), old->size(), value);
@@ -61,19 +106,31 @@ class ConlluRows {
     misc_.append(misc_.empty() ? "" : "|").append(key).append("=").append(value);
   }
 
+  conllu::Columns input_;
+  conllu::Columns output_;
+  std::vector<std::size_t> sources_;  // for each column, its place in the input; past it if new
   std::vector<Shown> shown_;
+  Cells cells_;
   std::string misc_;
 };
 
-void pass_through(std::string_view lines, ConlluRows& rows, std::string& out) {
+void pass_through(const Documents& documents, ConlluRows& rows, std::string& out) {
   Cells cells;
-  for (std::uint32_t token = 0; !lines.empty();) {
+  std::uint32_t token = 0;
+  std::uint32_t number = 0;
+  for (std::string_view lines = documents.conllu; !lines.empty();) {
     const std::string_view line = take_until(lines, '\n');
-    if (is_number(line.substr(0, line.find('\t')))) {
-      split_at_tabs(line, cells);
-      rows.write(cells, token++, out);
-    } else {
+    if (line.empty() || rows.input().is_comment(line)) {
+      if (line.empty()) number = 0;
       out.append(line) += '\n';
+      continue;
+    }
+    split_at_tabs(line, cells);
+    if (const auto id = rows.input().id) {
+      rows.write(cells, is_number(cells[*id]) ? std::optional(token++) : std::nullopt, cells[*id],
+                 out);
+    } else {
+      rows.write(cells, token++, std::to_string(++number), out);
     }
   }
 }
@@ -148,12 +205,11 @@ class ConlluMaker {
     }
     out_ += '\n';
     for (const auto word : Indices(0, tokens.size())) {
-      const std::string id = std::to_string(word + 1);
-      cells_.assign(conllu::layers.size(), "_");
-      cells_[conllu::id] = id;
-      cells_[conllu::form] = forms_[word];
-      if (!has_space_after_[word]) cells_[conllu::misc] = "SpaceAfter=No";
-      rows_.write(cells_, tokens.first() + word, out_);
+      const conllu::Columns& columns = rows_.input();
+      cells_.assign(columns.names.size(), "_");
+      cells_[*columns.form] = forms_[word];
+      if (!has_space_after_[word]) cells_[*columns.misc] = "SpaceAfter=No";
+      rows_.write(cells_, tokens.first() + word, std::to_string(word + 1), out_);
     }
     out_ += '\n';
   }
@@ -173,8 +229,12 @@ class ConlluWriter final : public FormatWriter {
   void write(const Documents& documents, std::span<const Layer> layers,
              std::string& out) const override {
     ConlluRows rows(*this, documents, layers);
-    if (documents.format == Format::conllu) {
-      pass_through(documents.conllu, rows, out);
+    if (options().format == Format::conllup && documents.documents_before == 0 &&
+        documents.document_count() > 0) {
+      out.append(rows.output().declaration());
+    }
+    if (is_conllu(documents.format)) {
+      pass_through(documents, rows, out);
       return;
     }
     ConlluMaker maker(documents, rows, out);

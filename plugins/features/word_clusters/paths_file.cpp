@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tagline/text/blank_words.hpp>
 #include <tagline/text/unicode.hpp>
 
 namespace tagline::word_clusters {
@@ -27,13 +28,26 @@ bool read_count(std::string_view field, std::uint64_t& count) {
   return error == std::errc() && end == field.end();
 }
 
+// A path and a tab, then nothing but white space before the count, if there is one.
+bool has_blank_word(std::string_view line, const std::vector<std::string_view>& fields) {
+  if (fields[0].find_first_not_of("01") != std::string_view::npos) return false;
+  if (fields.size() == 1)
+    return line.size() > fields[0].size() + 1 && line[fields[0].size()] == '\t';
+  std::uint64_t count = 0;
+  return fields.size() > 2 && read_count(fields.back(), count) &&
+         std::all_of(fields.begin() + 1, fields.end() - 1,
+                     [](auto field) { return field.empty(); });
+}
+
 }  // namespace
 
 std::vector<Member> read_paths(const Path& file, const Host& host) {
   std::vector<Member> members;
-  host.read_lines(file, [&](std::string_view line, std::uint64_t number) {
+  text::BlankWords blank_words;
+  host.read_whole_lines(file, [&](std::string_view line, std::uint64_t number) {
     const auto fields = fields_of(text::trim(line));
     if (fields.empty()) return;
+    if (has_blank_word(line, fields)) return blank_words.add(number);
     std::uint64_t count = 0;
     const bool is_whole =
         fields.size() == 2 || (fields.size() == 3 && read_count(fields[2], count));
@@ -46,6 +60,7 @@ std::vector<Member> read_paths(const Path& file, const Host& host) {
     }
     members.push_back({std::string(fields[0]), std::string(fields[1]), count});
   });
+  if (const auto message = blank_words.describe(file.name)) host.warn(*message);
   if (members.empty())
     throw Error(fmt::format("{} has no clusters; is it the right file?", file.name));
   std::ranges::stable_sort(members, std::greater{}, &Member::count);

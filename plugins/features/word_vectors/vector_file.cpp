@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <tagline/text/blank_words.hpp>
 #include <tagline/text/unicode.hpp>
 
 namespace tagline::word_vectors {
@@ -33,12 +34,14 @@ class VectorParser {
 
   // The line's word, if it has one; its numbers are then in `vector`.
   std::string_view read(std::string_view line, std::uint64_t number) {
+    vector_count_ += number - line_number_ - 1;  // those that the host left out
     line_number_ = number;
     std::string_view rest = text::trim(line);
     if (rest.empty()) return {};
+    const bool is_indented = rest.data() != line.data();
     if (vector_.empty()) {
       if (read_header(rest)) return {};
-      set_dimensions(count_numbers(rest));
+      set_dimensions(count_numbers(rest, is_indented));
     }
     // Many words of a pruned table share one vector, which need not be parsed again.
     if (!numbers_.empty() && rest.ends_with(numbers_)) {
@@ -46,7 +49,8 @@ class VectorParser {
     } else {
       read_numbers(rest);
     }
-    if (rest.empty() && !line.starts_with(' ')) throw miscounted("fewer");
+    if (rest.empty() && !is_indented) throw miscounted("fewer");
+    if (rest.empty()) blank_words_.add(number);
     std::string_view start = rest;
     const std::string_view last = take_last_field(start);
     if (!start.empty() && last.find('.') != std::string_view::npos && parse<double>(last)) {
@@ -58,6 +62,7 @@ class VectorParser {
 
   std::span<const float> vector() const { return vector_; }
   std::uint64_t vector_count() const { return vector_count_; }
+  const text::BlankWords& blank_words() const { return blank_words_; }
   std::uint64_t promised_count() const { return promised_count_; }
 
  private:
@@ -80,9 +85,9 @@ class VectorParser {
     return true;
   }
 
-  static std::size_t count_numbers(std::string_view line) {
+  static std::size_t count_numbers(std::string_view line, bool may_lack_word) {
     std::size_t count = 0;
-    while (parse<double>(take_last_field(line)) && !line.empty()) ++count;
+    while (parse<double>(take_last_field(line)) && (may_lack_word || !line.empty())) ++count;
     return count;
   }
 
@@ -114,6 +119,7 @@ class VectorParser {
   std::uint64_t line_number_ = 0;
   std::uint64_t promised_count_ = 0;
   std::uint64_t vector_count_ = 0;
+  text::BlankWords blank_words_;
   std::vector<float> vector_;
   std::string numbers_;  // the text of `vector_`, from the blank before it
 };
@@ -128,16 +134,19 @@ void read_vectors(const Path& file, const Host& host, std::optional<int> max_wor
   struct HasEnough : std::exception {};
   VectorParser parser(file);
   int taken = 0;
+  bool has_enough = false;
   try {
-    host.read_lines(file, [&](std::string_view line, std::uint64_t number) {
+    host.read_whole_lines(file, [&](std::string_view line, std::uint64_t number) {
       const std::string_view word = parser.read(line, number);
       if (word.empty()) return;
       take(word, parser.vector());
       if (++taken == max_words) throw HasEnough();
     });
   } catch (const HasEnough&) {
-    return;
+    has_enough = true;
   }
+  if (const auto message = parser.blank_words().describe(file.name)) host.warn(*message);
+  if (has_enough) return;
   if (taken == 0) throw Error(fmt::format("{} has no vectors; is it the right file?", file.name));
   if (parser.vector_count() < parser.promised_count()) {
     host.warn(fmt::format("{} has {} vectors, but its header says {}; was it cut short?", file.name,

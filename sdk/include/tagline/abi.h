@@ -189,6 +189,12 @@ typedef struct tagline_host {
    * no tokenizer). Each text is one sequence of *words, which lives until the next such call. */
   tagline_status (*tokenize)(void* context, uint32_t count, const tagline_string* texts,
                              const tagline_layer** words);
+  /* As read_lines, for a table of words that a program wrote: a line whose word is cut off in
+   * mid-character is left out, and the user is told how many were. Check `size` first. */
+  tagline_status (*read_whole_lines)(void* context, tagline_string path,
+                                     tagline_status (*line)(void* state, tagline_string text,
+                                                            uint64_t number),
+                                     void* state);
 } tagline_host;
 
 /* ---- Stages -------------------------------------------------------------------------------- */

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <span>
@@ -53,23 +54,15 @@ class Host {
   // bad UTF-8.
   template <class Line>
   void read_lines(const Path& path, const Line& line) const {
-    struct State {
-      const Line* line;
-      std::exception_ptr failure;
-    } state{&line, nullptr};
-    const auto call = [](void* opaque, tagline_string text, std::uint64_t number) {
-      auto& shared = *static_cast<State*>(opaque);
-      try {
-        (*shared.line)(from_abi(text), number);
-        return tagline_status{TAGLINE_OK};
-      } catch (...) {
-        shared.failure = std::current_exception();
-        return tagline_status{TAGLINE_FAILED};
-      }
-    };
-    const tagline_status status = raw_->read_lines(raw_->context, to_abi(path.name), call, &state);
-    if (state.failure) std::rethrow_exception(state.failure);
-    detail::check(status);
+    read_with(raw_->read_lines, path, line);
+  }
+
+  // The same for a table of words that a program wrote, such as word vectors. A line whose word is
+  // cut off in mid-character is left out, and the user is told how many were.
+  template <class Line>
+  void read_whole_lines(const Path& path, const Line& line) const {
+    const bool is_offered = raw_->size > offsetof(tagline_host, read_whole_lines);
+    read_with(is_offered ? raw_->read_whole_lines : raw_->read_lines, path, line);
   }
 
   // While training: the words of each text as one sequence, cut and normalised as the pipeline's
@@ -85,6 +78,28 @@ class Host {
   }
 
  private:
+  template <class Line>
+  void read_with(decltype(tagline_host::read_lines) read, const Path& path,
+                 const Line& line) const {
+    struct State {
+      const Line* line;
+      std::exception_ptr failure;
+    } state{&line, nullptr};
+    const auto call = [](void* opaque, tagline_string text, std::uint64_t number) {
+      auto& shared = *static_cast<State*>(opaque);
+      try {
+        (*shared.line)(from_abi(text), number);
+        return tagline_status{TAGLINE_OK};
+      } catch (...) {
+        shared.failure = std::current_exception();
+        return tagline_status{TAGLINE_FAILED};
+      }
+    };
+    const tagline_status status = read(raw_->context, to_abi(path.name), call, &state);
+    if (state.failure) std::rethrow_exception(state.failure);
+    detail::check(status);
+  }
+
   const tagline_host* raw_;
 };
 

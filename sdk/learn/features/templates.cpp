@@ -50,7 +50,7 @@ class Scanner {
     return std::string(trimmed(text));
   }
   int number() {
-    accept("+");
+    accept("+");  // which also passes over blanks
     int value = 0;
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (error == std::errc::invalid_argument) expected("a whole number");
@@ -111,6 +111,31 @@ void conjoin(Template& conjunction, Term term, const Scanner& in) {
   conjunction.terms.push_back(std::move(term));
 }
 
+// The rest of a line of a template file.
+Template parse_macros(Scanner& in, std::span<const std::string_view> columns) {
+  Template conjunction;
+  while (in.skip_past("%")) {
+    for (const char* macro : {"X[", "t[", "T[", "m[", "M["}) {
+      if (!in.accept(macro)) continue;
+      in.fail(
+          "of Wapiti's macros only %x is read; for lower case, affixes or patterns, name the "
+          "layers "
+          "of a word-form or patterns stage in 'features'");
+    }
+    in.expect("x[");
+    const int offset = in.number();
+    in.expect(",");
+    const auto column = static_cast<std::size_t>(in.number());
+    in.expect("]");
+    if (column >= columns.size()) {
+      in.fail(fmt::format("columns count the pipeline's 'inputs' from 0, and it has {}",
+                          columns.size()));
+    }
+    conjoin(conjunction, {std::string(columns[column]), offset, offset}, in);
+  }
+  return conjunction;
+}
+
 }  // namespace
 
 std::string Template::text() const {
@@ -163,22 +188,17 @@ std::vector<Template> parse_crfpp(std::string_view text,
     text.remove_prefix(end + 1);
     if (line.empty() || line[0] == '#') continue;
 
-    Scanner in(line, fmt::format("in line {} of the template file, '{}'", number, line));
-    Template& conjunction = templates.emplace_back();
-    conjunction.sees_previous_label = in.accept("B");
-    if (!conjunction.sees_previous_label && !in.accept("U")) in.expected("'U' or 'B'");
-    while (in.skip_past("%")) {
-      in.expect("x[");
-      const int offset = in.number();
-      in.expect(",");
-      const auto column = static_cast<std::size_t>(in.number());
-      in.expect("]");
-      if (column >= columns.size()) {
-        in.fail(fmt::format("columns count the pipeline's 'inputs' from 0, and it has {}",
-                            columns.size()));
-      }
-      conjoin(conjunction, {std::string(columns[column]), offset, offset}, in);
-    }
+    const std::size_t comment = std::min(line.find(" #"), line.find("\t#"));
+    Scanner in(line.substr(0, comment),
+               fmt::format("in line {} of the template file, '{}'", number, line));
+    // Wapiti also has lower case, and '*' for both kinds.
+    const bool is_both = in.accept("*");
+    const bool is_bigram = is_both || in.accept("B") || in.accept("b");
+    if (!is_bigram && !in.accept("U") && !in.accept("u")) in.expected("'U', 'B' or '*'");
+    Template conjunction = parse_macros(in, columns);
+    if (is_both) templates.push_back(conjunction);
+    conjunction.sees_previous_label = is_bigram;
+    templates.push_back(std::move(conjunction));
   }
   return templates;
 }

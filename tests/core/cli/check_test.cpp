@@ -63,6 +63,12 @@ TEST_F(Check, NoticesSwappedColumns) {
   for (int i = 0; i < 300; ++i) rows += "O w" + std::to_string(i) + "\n\n";
   folder.write("train.txt", rows);
   folder.write("test.txt", "O w\n");
+  EXPECT_THAT(refusal("tagline check" + on_files()),
+              HasSubstr("train.txt:1: the columns 'word' and 'ner' seem to be swapped"));
+
+  rows.clear();
+  for (int i = 0; i < 300; ++i) rows += "a w" + std::to_string(i) + "\n\n";
+  folder.write("train.txt", rows);
   EXPECT_THAT(run("tagline check" + on_files()),
               HasSubstr("main.ner has 300 different labels, for only 1 different word;"));
 

@@ -52,7 +52,7 @@ TEST_F(BashCompletion, OffersJustTheFlagsThatHelpLists) {
 TEST_F(BashCompletion, OffersCommandsChoicesNamesAndPaths) {
   EXPECT_EQ(offers("c"), "check convert corpus");
   EXPECT_EQ(offers("corpus ''"), "list fetch verify");
-  EXPECT_EQ(offers("run m --to conl"), "conll conllu");
+  EXPECT_EQ(offers("run m --to conl"), "conll conllu conllup");
   EXPECT_EQ(offers("run m --to = js"), "jsonl json");
   EXPECT_EQ(offers("plugin describe hm"), "hmm");
   EXPECT_EQ(offers("corpus fetch wnut"), "wnut17");

@@ -35,7 +35,8 @@ TEST(FormatProperties, SplittingMatchesAPlainSearch) {
 }
 
 TEST(FormatProperties, WhatIsWrittenIsReadBack) {
-  for (const Format format : {Format::conll, Format::conllu, Format::jsonl, Format::slash}) {
+  for (const Format format :
+       {Format::conll, Format::conllu, Format::conllup, Format::jsonl, Format::slash}) {
     EXPECT_TRUE(holds([format] {
       const std::string bytes = drawn_columns(format != Format::slash);
       Read first(bytes, word_ner);
@@ -69,12 +70,18 @@ TEST(FormatProperties, TokensAreSlicesAndBatchesChangeNothing) {
                      "\n{\"text\":\"\"}\n"};
   for (const std::string& name : core::readable_formats()) {
     EXPECT_TRUE(holds([&] {
-      const std::string bytes = drawn_from(pieces);
       ReadOptions options{.format = *core::parse_format(name), .skip_malformed = true};
+      std::string bytes = drawn_from(pieces);
+      if (options.format == Format::conllup) bytes.insert(0, "# global.columns = FORM NER\n");
+      if (options.format == Format::csv) {
+        bytes = "sep=\t\nsentence_key\ttoken_no\tword\n" +
+                drawn_from({"d1s1\t1\ta\n", "d2s1\t2\t'é\n", "\t", "\n", "b"});
+      }
       Read whole(bytes, options);
       options.batch_tokens = *rc::gen::inRange(0, 4);
       Read cut(bytes, options);
-      for (const Format to : {Format::conll, Format::conllu, Format::jsonl, Format::lines}) {
+      for (const Format to : {Format::conll, Format::conllu, Format::conllup, Format::csv,
+                              Format::jsonl, Format::lines}) {
         RC_ASSERT(cut.written(to) == whole.written(to));
       }
       for (const Documents& batch : cut.batches) {

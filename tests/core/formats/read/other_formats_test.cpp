@@ -74,10 +74,18 @@ TEST(CrfsuiteFormat, ReadsSpacesWhereThereAreNoTabs) {
       "B\ta\tb:2\n\n");
 }
 
-TEST(CrfsuiteFormat, RefusesAValueThatIsNoNumber) {
-  for (const std::string cell : {"w=http://a", "a:nan", "a:1e99"}) {
-    EXPECT_THAT(refusal("O\t" + cell, {Format::crfsuite}), HasSubstr(":1: expected a number"));
+TEST(CrfsuiteFormat, ReadsAValueAsAtofDoes) {
+  Read read("O\tw=http://x\tt=12:30pm\tre:information\n",
+            {Format::crfsuite, {"label", "attributes"}});
+  EXPECT_EQ(read.written(Format::crfsuite), "O\tw=http:0\tt=12:30\tre:0\n\n");
+  EXPECT_THAT(read.warnings, ElementsAre(HasSubstr("in.txt:1: 'w=http://x'")));
+}
+
+TEST(CrfsuiteFormat, RefusesAValueThatIsNotFinite) {
+  for (const std::string cell : {"a:nan", "a:1e99", "a:1e999"}) {
+    EXPECT_THAT(refusal("O\t" + cell, {Format::crfsuite}), HasSubstr(":1: expected a finite"));
   }
+  EXPECT_THAT(refusal("@weight:-1\nO\ta", {Format::crfsuite}), HasSubstr(":1: expected a weight"));
 }
 
 }  // namespace

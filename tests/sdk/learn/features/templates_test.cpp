@@ -41,6 +41,15 @@ TEST(Templates, SayWhatIsWrong) {
   }
 }
 
+TEST(Templates, AreReadFromWapitiFiles) {
+  const std::array<std::string_view, 2> columns{"word", "pos"};
+  EXPECT_THAT(
+      texts_of(parse_crfpp("*:W=%x[ 0,0]  # 100% sure\nu:P=%x[-1,1]\nb:%x[ 1,1]", columns)),
+      ::testing::ElementsAre("word[0]", "label[-1]|word[0]", "pos[-1]", "label[-1]|pos[1]"));
+  EXPECT_THAT([&] { parse_crfpp("*:%m[0,0,\"^.\"]", columns); },
+              ::testing::ThrowsMessage<tagline::Error>(::testing::HasSubstr("only %x")));
+}
+
 TEST(Templates, AreReadFromCrfppFiles) {
   const std::array<std::string_view, 2> columns{"word", "pos"};
   EXPECT_THAT(
