@@ -225,7 +225,7 @@ class ConllParser final : public SentenceParser {
   }
 
   // For the first row, and any unlike it. False if it is no token.
-  bool split_odd_row(const Line& line, std::span<const Line> below) {
+  [[gnu::cold]] bool split_odd_row(const Line& line, std::span<const Line> below) {
     if (is_docstart(line.text)) {  // in a file to be scored
       split_at_blanks(line.text, cells_);
       return true;
@@ -306,7 +306,7 @@ class ConllParser final : public SentenceParser {
     return cells_.size() == std::max(usual_.width(), width()) && has_every_value();
   }
 
-  void add_row(const Line& line) {
+  [[gnu::always_inline]] void add_row(const Line& line) {
     for (std::size_t column = 0; column < layout_.places.size(); ++column) {
       out().add_label(column, cell(layout_.places[column]));
     }
@@ -317,7 +317,7 @@ class ConllParser final : public SentenceParser {
 
   // Fills cells_, and says whether every loaded column has a value. A tab after the only column
   // shows that its spaces are part of the word.
-  bool split(std::string_view line) {
+  [[gnu::always_inline]] bool split(std::string_view line) {
     if (uses_tabs_ || (width() == 1 && line.ends_with('\t'))) {
       split_tabbed(line, cells_);
     } else {
