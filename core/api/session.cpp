@@ -18,7 +18,7 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
 Model open_with(const std::string& name, const std::vector<Override>& overrides,
                 const Plugins& plugins, const Context& context) {
   const std::string path = is_recipe(name) ? find_pipeline(Node::scalar(name)) : name;
-  const SharedBytes file = map_file(path);
+  const SharedBytes file = load_file(path);
   const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
     return {ModelFile(file, path), overrides, plugins, context};

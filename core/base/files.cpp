@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <new>
 #include <random>
 #include <system_error>
@@ -37,23 +38,43 @@ bool names_a_descriptor(const std::string& path) {
          path.starts_with("/proc/self/fd/");
 }
 
+// In huge pages where it is large: faulting in small ones would cost more than filling them.
+std::shared_ptr<char> allocate(std::size_t size) {
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::align_val_t alignment{size < huge_page ? 64 : huge_page};
+  auto* memory = static_cast<char*>(operator new(size, alignment));
+  if (size >= huge_page) madvise(memory, size, MADV_HUGEPAGE);
+  return {memory, [alignment](char* start) { operator delete(start, alignment); }};
+}
+
+std::size_t size_of_readable(const std::string& path) {
+  if (const auto why = why_unreadable(path); !why.empty()) throw Failure("{}: {}", path, why);
+  if (is_stream(path)) throw Failure("{}: must be a file, not a pipe or a device", path);
+  return fs::file_size(path);
+}
+
 }  // namespace
 
 SharedBytes aligned_copy(const std::vector<std::string_view>& pieces) {
   std::size_t size = 0;
   for (const auto piece : pieces) size += piece.size();
-  static constexpr std::align_val_t alignment{64};
-  const std::shared_ptr<void> owner(operator new(size, alignment),
-                                    [](void* memory) { operator delete(memory, alignment); });
-  auto* end = static_cast<char*>(owner.get());
+  const std::shared_ptr<char> owner = allocate(size);
+  char* end = owner.get();
   for (const auto piece : pieces) end += piece.copy(end, piece.size());
-  return {owner, {end - size, size}};
+  return {owner, {owner.get(), size}};
+}
+
+SharedBytes load_file(const std::string& path) {
+  const std::size_t size = size_of_readable(path);
+  const std::shared_ptr<char> owner = allocate(size);
+  std::ifstream file(path, std::ios::binary);
+  file.read(owner.get(), static_cast<std::streamsize>(size));
+  if (!file && !file.eof()) throw Failure("{}: cannot be read: {}", path, last_error());
+  return {owner, {owner.get(), static_cast<std::size_t>(file.gcount())}};
 }
 
 SharedBytes map_file(const std::string& path) {
-  if (const auto why = why_unreadable(path); !why.empty()) throw Failure("{}: {}", path, why);
-  if (is_stream(path)) throw Failure("{}: must be a file, not a pipe or a device", path);
-  const std::size_t size = fs::file_size(path);
+  const std::size_t size = size_of_readable(path);
   if (size == 0) return {};
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);

@@ -21,6 +21,9 @@ struct SharedBytes {
 
 // The pieces, one after another.
 SharedBytes aligned_copy(const std::vector<std::string_view>& pieces);
+// A copy, which nothing that later happens to the file can change.
+SharedBytes load_file(const std::string& path);
+// For one pass over a file of any size. The bytes change if the file does.
 SharedBytes map_file(const std::string& path);
 
 // `path` made absolute against `folder`, or against the current folder if that is empty.

@@ -30,7 +30,7 @@ Cache::Sections Cache::get(const std::string& key, const std::function<Sections(
 
 std::optional<Cache::Sections> Cache::read(const std::string& key) const {
   try {
-    const Sections sections = read_container(map_file(path_of(key)), key);
+    const Sections sections = read_container(load_file(path_of(key)), key);
     if (sections[0].bytes != key) return std::nullopt;
     return Sections(sections.begin() + 1, sections.end());
   } catch (const Failure&) {

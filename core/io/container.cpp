@@ -12,7 +12,7 @@
 namespace tagline::core {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "models are mapped as they are stored");
+static_assert(std::endian::native == std::endian::little, "models are used as they are stored");
 
 // As in PNG, the high byte and the line end show a transfer that treated the file as text.
 constexpr std::string_view magic = "\x89TAGLN\r\n";

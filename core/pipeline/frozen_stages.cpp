@@ -51,7 +51,7 @@ FrozenStages::SavedStage FrozenStages::locate(const Node& entry) {
   const std::string path = source.as_existing_file();
   if (!files_.contains(path)) {
     try {
-      files_.try_emplace(path, map_file(path), path);
+      files_.try_emplace(path, load_file(path), path);
     } catch (const Failure& failure) {
       throw source.place.failure(failure.what());
     }

@@ -67,7 +67,7 @@ std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline) {
   for (const PipelineStage& stage : pipeline.stages()) {
     if (!stage.continue_from) continue;
     const std::string path = stage.continue_from->as_existing_file();
-    const ModelFile file(map_file(path), path);
+    const ModelFile file(load_file(path), path);
     if (const Names names = file.manifest().at("stages").keys(); !contains(names, stage.name())) {
       throw stage.continue_from->place.failure("{} has no stage '{}' to continue{}", path,
                                                stage.name(), suggest(stage.name(), names));

@@ -112,8 +112,6 @@ class Component:
     def to_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> None:
         data = self.to_bytes()
         Path(path).mkdir(parents=True, exist_ok=True)
-        # Another process may have the old file mapped.
-        Path(path, _MODEL_FILE).unlink(missing_ok=True)
         Path(path, _MODEL_FILE).write_bytes(data)
 
     def from_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> "Component":

@@ -134,7 +134,7 @@ TEST_F(ModelTest, ASavedModelLabelsAsTheTrainedOneDid) {
   const Model trained = train(tests::source_path("pipelines/starter.yaml"), {"jackknife=0"});
   trained.save(folder.path("m.tagline"));
   const Model opened =
-      Model(ModelFile(map_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
+      Model(ModelFile(load_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
   const std::string text = tests::contents(tests::source_path("corpora/starter/sample.txt"));
   const auto describe = [&](const Model& model) {
     const Wants wants{{"pos", TAGLINE_WANT_SCORES}, {"ner", TAGLINE_WANT_SCORES}};
@@ -179,7 +179,7 @@ TEST_F(ModelTest, HoldsItsTemplateFileAndReadsNoneThatItsManifestNames) {
 TEST_F(ModelTest, AsksForAnUpgradeWhenALaterReleaseWroteWhatThisOneCannotRead) {
   saved_bytes();
   const Model model =
-      Model(ModelFile(map_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
+      Model(ModelFile(load_file(folder.path("m.tagline")), "m.tagline"), {}, plugins, context);
   expect_refusal(with_manifest(model, {"tagline=10.2.0", "pipeline.novelty=1"}), "upgrade tagline");
   const std::string readable = with_manifest(model, {"tagline=10.2.0", "novelty=1"});
   EXPECT_NO_THROW(Model(ModelFile(aligned_copy({readable}), "m.tagline"), {}, plugins, context));
