@@ -6,7 +6,6 @@ data:
 stages:
   aligned: {max_source: 3, max_target: 3, penalty: 3}
   cuts:
-    feature_names: false
     features:
       - letter[-3..3]
       - letter[-3]|letter[-2]

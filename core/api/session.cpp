@@ -21,7 +21,7 @@ Model open_with(const std::string& name, const std::vector<Override>& overrides,
   const SharedBytes file = load_file(path);
   const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
-    return {ModelFile(file, path), overrides, plugins, context};
+    return {ModelFile(file, path), overrides, plugins, context, path};
   }
   auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins).settings,
                                              plugins, context);
@@ -30,7 +30,7 @@ Model open_with(const std::string& name, const std::vector<Override>& overrides,
   }
   check_stage_files(*pipeline);
   Trainer(*pipeline, {}, context).train();
-  return {std::move(pipeline), {}};
+  return {std::move(pipeline), {}, plugins, path};
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ std::uint64_t Session::train(const std::string& pipeline, const std::string& out
     }
   }
   Trainer(*wired, corpora, context).train();
-  return Model(std::move(wired), corpora).save(output);
+  return Model(std::move(wired), corpora, plugins, output).save(output);
 }
 
 Model Session::open(const std::string& path, std::optional<std::uint32_t> nbest) const {

@@ -1,7 +1,7 @@
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
 #include "core/config/yaml.hpp"
-#include "core/model/model.hpp"
+#include "core/model/feature_names.hpp"
 #include "core/pipeline/labeller.hpp"
 
 namespace tagline::cli {
@@ -25,14 +25,14 @@ std::vector<const PipelineStage*> chosen_stages(const Arguments& arguments,
   return stages;
 }
 
-std::string describe_provenance(const core::Model& model) {
+std::string describe_provenance(const core::Model& model, const core::Node& settings) {
   const core::Node& manifest = model.manifest();
   std::string text =
       fmt::format("Trained by tagline {} with ICU {}; language {}, seed {}\n",
                   manifest.at("tagline").as_text(), manifest.at("icu").as_text(),
                   manifest.at("pipeline").at("language").as_text(), model.pipeline().seed());
   for (const core::Node& data : manifest.at("data").as_map()) {
-    const core::Node& entry = manifest.at("pipeline").at("data").at(data.key);
+    const core::Node& entry = settings.at("data").at(data.key);
     const core::Node* files = entry.find("train");
     text += fmt::format("Data '{}': {}\n  {} sentences, {} tokens; {}\n", data.key,
                         files != nullptr ? core::join(files->as_names())
@@ -44,13 +44,23 @@ std::string describe_provenance(const core::Model& model) {
 }
 
 void describe_model(const Arguments& arguments, const core::Model& model, std::uint32_t top,
-                    const core::Context& context) {
+                    const Session& session) {
+  std::vector<core::Inspection> inspections;
+  for (const PipelineStage* stage : chosen_stages(arguments, model.pipeline())) {
+    inspections.push_back({stage, stage->hosted->inspect(top, session.context)});
+  }
+  for (const auto& reason : core::name_features(model, inspections, session.context)) {
+    session.context.warn(
+        "features shown as #HASH have no name, as the model holds no training text: " + reason);
+  }
+  const core::Node settings = model.located(model.manifest().at("pipeline"), session.plugins);
   Json json;
   for (const char* key : {"tagline", "icu"}) json.set({key}, model.manifest().at(key).as_text());
-  for (const char* key : {"pipeline", "data"}) json.set({key}, model.manifest().at(key));
+  json.set({"pipeline"}, settings);
+  json.set({"data"}, model.manifest().at("data"));
   std::string table = "\nStages:\n";
   std::string details;
-  for (const PipelineStage* stage : chosen_stages(arguments, model.pipeline())) {
+  for (const auto& [stage, diagnostics] : inspections) {
     const core::HostedStage& hosted = *stage->hosted;
     const std::string& version =
         model.manifest().at("stages").at(stage->name()).at("version").as_text();
@@ -63,7 +73,6 @@ void describe_model(const Arguments& arguments, const core::Model& model, std::u
                         : "");
     table += row.erase(row.find_last_not_of(' ') + 1) + "\n";
 
-    const core::Diagnostics diagnostics = hosted.inspect(top, context);
     if (!diagnostics.text.empty())
       details += fmt::format("\n== {} ==\n{}", stage->name(), diagnostics.text);
     json.set({"stages", stage->name(), "plugin"}, hosted.plugin().name());
@@ -71,7 +80,8 @@ void describe_model(const Arguments& arguments, const core::Model& model, std::u
     json.set({"stages", stage->name(), "bytes"}, static_cast<double>(size));
     json.set({"stages", stage->name(), "learnt"}, diagnostics);
   }
-  print(arguments.has("json") ? json.text() : describe_provenance(model) + table + details);
+  print(arguments.has("json") ? json.text()
+                              : describe_provenance(model, settings) + table + details);
 }
 
 // Raw text if the model has a tokenizer; else tokens, each with its inputs, as in "the/DT cat/NN".
@@ -135,13 +145,14 @@ void inspect(const Arguments& arguments) {
     throw UsageError("give --pipeline or --explain, not both");
   const auto model = session.open(arguments.operands()[0]);
   if (arguments.has("pipeline")) {
+    const core::Node settings = model.located(model.pipeline().resolved(), session.plugins);
     Json json;
-    json.set({}, model.pipeline().resolved());
-    print(arguments.has("json") ? json.text() : core::to_yaml(model.pipeline().resolved()));
+    json.set({}, settings);
+    print(arguments.has("json") ? json.text() : core::to_yaml(settings));
   } else if (arguments.has("explain")) {
     explain(arguments, model.pipeline(), top, session.context);
   } else {
-    describe_model(arguments, model, top, session.context);
+    describe_model(arguments, model, top, session);
   }
 }
 

@@ -124,6 +124,7 @@ std::int64_t Node::as_version(std::string_view kind, std::int64_t newest) const 
 }
 
 std::string Node::as_path() const {
+  if (place.is_in_model()) return as_text();
   return absolute_path(as_text(), place.source ? place.source->folder : "");
 }
 

@@ -32,6 +32,7 @@ struct Place {
     return failure(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
   }
   std::string prefix() const;
+  bool is_in_model() const { return source && source->is_model; }
 };
 
 // The `as_` functions fail with the node's place and key if it is not what they ask for.
@@ -74,7 +75,8 @@ struct Node {
   double as_real() const;
   // The version of a file's format. `kind` is as in "pipeline".
   std::int64_t as_version(std::string_view kind, std::int64_t newest) const;
-  // Absolute, read against the folder of the file that it was written in.
+  // Absolute, read against the folder of the file that it was written in. One in a model stays as
+  // it is stored, for Model::locate.
   std::string as_path() const;
   std::string as_existing_file() const;
 

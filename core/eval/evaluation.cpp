@@ -11,8 +11,9 @@ namespace tagline::core {
 namespace {
 
 // `data` is empty for a file that no entry of the pipeline describes.
-DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestData& test) {
-  DataSpec spec = data.empty() ? DataSpec{.columns = {"word"}} : pipeline.data(data);
+DataSpec spec_for(const Model& model, const std::string& data, const TestData& test,
+                  const Context& context) {
+  DataSpec spec = data.empty() ? DataSpec{.columns = {"word"}} : model.pipeline().data(data);
   if (test.file) {
     spec.files = {{test.split, {{*test.file}}}};
     spec.encoding = "UTF-8";
@@ -23,6 +24,14 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
     if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
   }
   std::erase_if(spec.files, [&](const auto& split) { return split.first != test.split; });
+  for (auto& [split, files] : spec.files) {
+    for (const auto& path :
+         model.locate(files, "; give the file to score, as in 'tagline eval MODEL FILE'")) {
+      context.warn(
+          fmt::format("{} is not the {} file that the model was trained with: its checksum differs",
+                      path, name_of(split)));
+    }
+  }
   if (test.format) spec.format = test.format;
   if (test.has_header) spec.has_header = true;
   // These name their own.
@@ -41,7 +50,7 @@ DataSpec spec_for(const Pipeline& pipeline, const std::string& data, const TestD
 void score_data(const Model& model, const std::string& data, const TestData& test,
                 std::vector<Score>& scores, const Context& context) {
   const Pipeline& pipeline = model.pipeline();
-  const DataSpec spec = spec_for(pipeline, data, test);
+  const DataSpec spec = spec_for(model, data, test, context);
   if (!spec.has(test.split)) return;
   if (test.is_raw && !spec.provides.empty()) {
     throw Failure("data '{}' provides layers, which raw text lacks; leave out --raw", data);

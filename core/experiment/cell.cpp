@@ -92,7 +92,7 @@ class Cell {
     Trainer(*pipeline_, corpora_, context, [&](const HostedStage& stage, const TrainingJob& job) {
       return stages.train(stage, job);
     }).train();
-    model_.emplace(std::move(pipeline_), corpora_);
+    model_.emplace(std::move(pipeline_), corpora_, fixture_->plugins, "-");
     fixture_->provenance.check_unchanged(*setting_);
 
     Outcome outcome{.curves = stages.curves(), .cost = stages.cost()};

@@ -1,20 +1,14 @@
 // All that a result depends on besides the text of its pipeline.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 
 #include "core/experiment/experiment.hpp"
 #include "core/model/model.hpp"
+#include "core/pipeline/paths.hpp"
 
 namespace tagline::core::experiment {
-
-// Visits each value of a resolved pipeline that names a file: data, options, `continue` and
-// `source`.
-void for_each_path(Node& pipeline, const Plugins& plugins, const std::function<void(Node&)>& visit);
-// The same for the entry, or just the options, of one stage.
-void for_each_path(Node& stage, const Plugin& plugin, const std::function<void(Node&)>& visit);
 
 // Replaces a path by the file's name, whose ending may tell its format, and its checksum.
 void name_by_content(Node& path, const std::string& checksum);

@@ -71,6 +71,9 @@ struct Diagnostics {
   };
   std::string text;
   std::vector<Number> numbers;
+
+  // Those that it shows in place of names, sorted.
+  std::vector<std::uint64_t> hashes() const;
 };
 
 // A stage's working memory on one thread.
@@ -126,6 +129,9 @@ class HostedStage : boost::noncopyable {
                         const Context& context) const;
 
   Diagnostics inspect(std::uint32_t top, const Context& context) const;
+  // Replaces the hashes in what `inspect` gave with the names that these inputs show.
+  void name_features(Diagnostics& diagnostics, const LayerSet& layers,
+                     const Context& context) const;
   Diagnostics explain(const LayerSet& layers, Layer words, std::uint32_t top,
                       const Context& context) const;
 

@@ -36,7 +36,7 @@ void resolve_one(const tagline_option& option, Node& node) {
       break;
     case TAGLINE_TYPE_FILE_TEXT:
       if (!node.is_map()) {
-        if (node.place.source && node.place.source->is_model) {
+        if (node.place.is_in_model()) {
           throw node.place.failure(
               "'{}' names a file, but a model must hold the text itself; train it again", node.key);
         }

@@ -7,11 +7,26 @@
 #include <filesystem>
 
 #include "core/base/hash.hpp"
+#include "core/data/catalog.hpp"
+#include "core/model/stored_path.hpp"
 #include "core/pipeline/conventions.hpp"
+#include "core/pipeline/paths.hpp"
 #include "core/pipeline/pipeline_file.hpp"
 
 namespace tagline::core {
 namespace {
+
+// Through a link, as a model is written. Standard output counts as a file in the current folder.
+std::string folder_of_model(const std::string& path) {
+  std::error_code error;
+  const auto file = std::filesystem::weakly_canonical(absolute_path(path), error);
+  return folder_of(error || std::filesystem::is_other(file, error) ? "-" : file);
+}
+
+// Released models have absolute paths, and the user's overrides are where they say.
+bool is_stored(const std::string& path, const Place& place) {
+  return place.is_in_model() && !path.starts_with('/') && !path.starts_with(corpus_prefix);
+}
 
 Node add_hashes(std::vector<std::uint64_t> hashes, ModelFile& file) {
   std::ranges::sort(hashes);
@@ -26,9 +41,7 @@ Node add_corpus(const Corpus& corpus, ModelFile& file) {
   record.set("tokens", Node::number(dataset.view().unit_count()));
   Names checksums;
   for (const DataFile& part : corpus.spec.files.at(Split::train)) {
-    // A pipe cannot be read again.
-    const bool is_file = std::filesystem::is_regular_file(part.path);
-    checksums.push_back(is_file ? checksum_of(part.path) : "unknown");
+    checksums.push_back(checksum_if_file(part.path));
   }
   record.set("checksums", Node::list(checksums));
   if (corpus.gold_columns.empty()) return record;
@@ -48,7 +61,10 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
     record.set("section", file.add_section(blob->data));
   }
   if (!stage.frozen) return record;
-  record.set("origin", stage.frozen->origin);
+  // Nothing will read the files that a frozen stage was made from.
+  Node& origin = record.set("origin", stage.frozen->origin);
+  for_each_path(*origin.find("options"), stage.hosted->plugin(),
+                [](Node& path) { path.text = std::filesystem::path(path.text).filename(); });
   if (const SharedBytes& hashes = stage.frozen->learnt_sentences; !hashes.bytes.empty()) {
     record.set("sentence_hashes", file.add_section(hashes));
   }
@@ -89,11 +105,26 @@ std::string checksum_of(const std::string& path) {
   return "xxh128:" + fingerprint(map_file(path).bytes);
 }
 
-Model::Model(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora)
-    : pipeline_(std::move(pipeline)) {
+std::string checksum_if_file(const std::string& path) {
+  const bool is_file = why_unreadable(path).empty() && std::filesystem::is_regular_file(path);
+  return is_file ? checksum_of(path) : "unknown";
+}
+
+Model::Model(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora, const Plugins& plugins,
+             const std::string& path)
+    : pipeline_(std::move(pipeline)), folder_(folder_of_model(path)) {
   file_.set("tagline", Node::scalar(tagline_version()));
   file_.set("icu", Node::scalar(icu_version()));
-  file_.set("pipeline", pipeline_->resolved());
+  Node settings = pipeline_->resolved();
+  Node checksums = Node::map();
+  for_each_path(settings, plugins, [&](Node& file) {
+    if (!file.text.starts_with('/')) return;
+    const std::string stored = store_path(file.text, folder_);
+    checksums.set(stored, Node::scalar(checksum_if_file(file.text)));
+    file.text = stored;
+  });
+  file_.set("pipeline", std::move(settings));
+  file_.set("files", std::move(checksums));
   Node data = Node::map();
   for (const auto& [name, corpus] : corpora) {
     if (corpus.spec.has(Split::train)) data.set(name, add_corpus(corpus, file_));
@@ -107,8 +138,8 @@ Model::Model(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora)
 }
 
 Model::Model(ModelFile file, const std::vector<Override>& overrides, const Plugins& plugins,
-             const Context& context)
-    : file_(std::move(file)) {
+             const Context& context, const std::string& path)
+    : file_(std::move(file)), folder_(path.empty() ? "" : folder_of_model(path)) {
   try {
     load_stages(overrides, plugins, context);
   } catch (const Failure& failure) {
@@ -141,6 +172,49 @@ std::uint64_t Model::save(const std::string& path) const {
   const std::uint64_t size = file_.write([&](std::string_view bytes) { output.write(bytes); });
   output.commit();
   return size;
+}
+
+// A model that has been moved, or has no file, may still be used from where it was made. But there
+// only the checksum tells its files from others of the same names.
+std::optional<Model::Located> Model::locate(const std::string& stored) const {
+  const Node* files = manifest().find("files");
+  const Node* checksum = files != nullptr ? files->find(stored) : nullptr;
+  const std::string here = folder_of("-");
+  const Names expected = files_at(stored, folder_.empty() ? "/" : folder_);
+  std::string downward = stored;
+  while (downward.starts_with("../")) downward.erase(0, 3);
+  for (const Names& candidates : {expected, files_at(stored, here), files_at(downward, here)}) {
+    for (const auto& path : candidates) {
+      if (checksum != nullptr && checksum_if_file(path) == checksum->text) return Located{path};
+    }
+  }
+  if (expected.size() != 1) return std::nullopt;
+  return Located{expected[0], true};
+}
+
+Names Model::locate(std::vector<DataFile>& files, std::string_view remedy) const {
+  Names changed;
+  for (DataFile& file : files) {
+    if (!is_stored(file.path, file.place)) continue;
+    const auto found = locate(file.path);
+    if (!found) {
+      throw file.place.failure(
+          "cannot find {}, which is no longer where it lay from the model's file in training{}",
+          std::filesystem::path(file.path).filename().native(), remedy);
+    }
+    file.path = found->path;
+    if (found->has_changed) changed.push_back(file.path);
+  }
+  return changed;
+}
+
+Node Model::located(Node settings, const Plugins& plugins) const {
+  for_each_path(settings, plugins, [&](Node& file) {
+    if (!is_stored(file.text, file.place)) return;
+    const auto found = locate(file.text);
+    file.text = found ? found->path : std::filesystem::path(file.text).filename().native();
+  });
+  return settings;
 }
 
 std::span<const std::uint64_t> Model::vocabulary(const std::string& data) const {

@@ -159,8 +159,15 @@ SIZE(evaluate_ability, 24);
 AT(evaluate_ability, count, 8);
 AT(evaluate_ability, summarise, 16);
 
-SIZE(inspect_ability, 24);
+SIZE(naming, 32);
+AT(naming, count, 4);
+AT(naming, hashes, 8);
+AT(naming, context, 16);
+AT(naming, name, 24);
+
+SIZE(inspect_ability, 32);
 AT(inspect_ability, inspect, 8);
 AT(inspect_ability, explain, 16);
+AT(inspect_ability, name, 24);
 
 #endif

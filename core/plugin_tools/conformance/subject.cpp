@@ -136,7 +136,9 @@ Results Subject::reports(const Sample& sample) const {
   const LayerSet inputs = layers(sample);
   Results all;
   if (stage_->plugin().inspector() != nullptr) {
-    all["inspect"] = print_diagnostics(stage_->inspect(top, *context_));
+    Diagnostics learnt = stage_->inspect(top, *context_);
+    stage_->name_features(learnt, inputs, *context_);
+    all["inspect"] = print_diagnostics(learnt);
     all["explain"] =
         print_diagnostics(stage_->explain(inputs, inputs.find("word")->get(), top, *context_));
   }

@@ -71,6 +71,7 @@ struct StageTester::State {
   std::unique_ptr<core::HostedStage> stage;
   std::unique_ptr<core::StageScratch> scratch = std::make_unique<core::StageScratch>();
   std::optional<core::Blob> previous;
+  std::vector<core::LayerSet> trained_on;  // from which `inspect` names features
 };
 
 StageTester::StageTester(const std::string& library, const std::string& options,
@@ -103,10 +104,12 @@ void StageTester::train(const Layers& data, const Layers& dev) {
     if (job.dev) required(job.dev->layers, "gold");
   }
   state_->load(stage.train(job, state_->context));
+  if (job.train) state_->trained_on.push_back(job.train->layers);
 }
 
 void StageTester::continue_from(const StageTester& earlier) {
   state_->previous = earlier.state_->stage->blob();
+  state_->trained_on = earlier.state_->trained_on;
 }
 
 std::string StageTester::blob() const {
@@ -187,7 +190,11 @@ Findings StageTester::evaluate(const Layers& data) const {
 }
 
 Findings StageTester::inspect(std::uint32_t top) const {
-  return flatten(state_->stage->inspect(top, state_->context));
+  core::Diagnostics diagnostics = state_->stage->inspect(top, state_->context);
+  for (const core::LayerSet& layers : state_->trained_on) {
+    state_->stage->name_features(diagnostics, layers, state_->context);
+  }
+  return flatten(diagnostics);
 }
 
 Findings StageTester::explain(const Layers& data, std::uint32_t top) const {

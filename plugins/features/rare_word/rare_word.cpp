@@ -20,10 +20,12 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
   static constexpr auto affix_length =
       Option<int>{"affix_length", "The longest prefix and suffix, in code points", 4}.between(0,
                                                                                               16);
-  static constexpr auto options = std::tuple{min_count, affix_length};
+  static constexpr auto options = std::tuple{min_count, affix_length, feature_names_option};
 
   explicit RareWord(const Config& config)
-      : min_count_(config[min_count]), length_(config[affix_length]) {}
+      : min_count_(config[min_count]),
+        length_(config[affix_length]),
+        keeps_names_(config[feature_names_option]) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     const Layer layer = training.batch()[words()];
@@ -54,7 +56,7 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
     blob.value(census);
     blob.value<std::uint64_t>(frequent.size());
     for (const Symbol word : frequent) {
-      blob.text(dictionary[word]);
+      blob.text(keeps_names_ ? std::string(dictionary[word]) : hashed_name(dictionary.hash(word)));
       blob.value(counts[word]);
     }
   }
@@ -110,11 +112,11 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
     std::uint64_t count;
   };
 
-  // Only `inspect` needs words as text; labelling knows them by their hashes.
   static constexpr std::size_t words_to_show = 100;
 
   std::uint64_t min_count_;
   int length_;
+  bool keeps_names_;
   std::span<const std::uint64_t> frequent_;  // sorted
   Census census_;
   std::vector<WordCount> commonest_;

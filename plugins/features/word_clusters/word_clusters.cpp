@@ -1,9 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <tagline/plugin.hpp>
+#include <tagline/text/unicode.hpp>
 #include <tagline/text/word_index.hpp>
+#include <unordered_set>
 
 #include "exchange.hpp"
 #include "hierarchy.hpp"
@@ -33,7 +35,8 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
       Option<std::vector<int>>{"depths", "The lengths of the path's prefixes", "[4, 6, 10, 20]"}
           .at_least(1);
   static constexpr auto options =
-      std::tuple{text_files, clusters, min_count, ignore_case, file, depths, WordFeature::from};
+      std::tuple{text_files,           clusters,         min_count, ignore_case, file, depths,
+                 feature_names_option, WordFeature::from};
 
   explicit WordClusters(const Config& config)
       : text_files_(config[text_files]),
@@ -42,6 +45,7 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
         ignore_case_(config[ignore_case]),
         file_(config[file]),
         depths_(config[depths]),
+        keeps_names_(config[feature_names_option] || file_),
         language_(config.language()),
         words_(config.reads(WordFeature::from)),
         prefixes_(config.writes(Kind::attributes, Rows::of_symbols)),
@@ -58,7 +62,7 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
     const auto members = file_ ? read_paths(*file_, training.host()) : learn(training);
     if (members.empty())
       training.host().warn("no word has a cluster; add text, or lower 'min_count'");
-    save(members, blob);
+    save(members, training.batch(), blob);
   }
 
   void load(BlobReader& blob) override {
@@ -97,6 +101,10 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
     }
   }
 
+  void name_features(const Batch& batch, Naming& naming) const override {
+    for (const std::string& word : spellings(batch)) naming.add(text::hash(word), word);
+  }
+
  private:
   static constexpr std::string_view none = "none";
 
@@ -128,27 +136,46 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
     return members;
   }
 
-  // Only `inspect` needs words as text, and it shows the commonest of each cluster.
-  void save(std::span<const Member> members, BlobWriter& blob) const {
-    constexpr std::size_t sample_bytes = 50;
+  // The batch's words, as they are learnt.
+  std::unordered_set<std::string> spellings(const Batch& batch) const {
+    const Dictionary words = batch[words_].dictionary();
+    std::unordered_set<std::string> all;
+    for (const Symbol word : words.symbols()) {
+      std::string spelling(words[word]);
+      if (ignore_case_) text::fold_case(words[word], language_, spelling);
+      all.insert(std::move(spelling));
+    }
+    return all;
+  }
+
+  // For `inspect`, each cluster has a sample of its commonest words. As hashed names, they are
+  // those that the training text can name again.
+  void save(std::span<const Member> members, const Batch& training, BlobWriter& blob) const {
+    constexpr std::size_t sample_words = 8;
+    const std::unordered_set<std::string> nameable = spellings(training);
     text::WordIndex::Builder index(language_);
     std::map<std::string_view, std::uint32_t> numbers;
     std::vector<std::string_view> paths;
-    std::vector<std::string> samples;
+    std::vector<std::vector<std::string>> samples;
     for (const Member& member : members) {
       const auto [entry, is_new] = numbers.try_emplace(member.path, paths.size());
       if (is_new) {
         paths.emplace_back(member.path);
-        samples.push_back(member.word);
-      } else if (samples[entry->second].size() < sample_bytes) {
-        samples[entry->second] += ' ' + member.word;
+        samples.emplace_back();
       }
       index.add(member.word, entry->second);
+      std::vector<std::string>& sample = samples[entry->second];
+      if (sample.size() == sample_words || !(keeps_names_ || nameable.contains(member.word)))
+        continue;
+      sample.push_back(keeps_names_ ? member.word : hashed_name(text::hash(member.word)));
     }
+    std::vector<std::string> lines;
+    lines.reserve(samples.size());
+    for (const auto& sample : samples) lines.push_back(fmt::format("{}", fmt::join(sample, " ")));
     blob.array(index.slots());
     blob.value<std::uint64_t>(members.size());
     blob.texts(paths);
-    blob.texts(samples);
+    blob.texts(lines);
   }
 
   Indices enter_prefixes(std::size_t cluster, Attributes& layer) const {
@@ -168,6 +195,7 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
   bool ignore_case_;
   std::optional<Path> file_;
   std::vector<int> depths_;
+  bool keeps_names_;  // as it does those of a file of clusters, which is no training text
   std::string language_;
   Reads words_;
   Writes prefixes_;

@@ -77,8 +77,10 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
       Option<double>{"recall_bias", "Taken from the score of no span: above 0 finds more spans", 0}
           .between(-100, 100)
           .at_run_time();
-  static constexpr auto options =
-      std::tuple{features, span_features, anchors, passes, l2, margin, recall_bias};
+  static constexpr auto options = std::tuple{
+      features, span_features, anchors, passes, l2, margin, recall_bias, feature_names_option};
+  // From 2 on, the span features may have no names.
+  static constexpr std::uint32_t layout = 2;
 
   explicit SpanCrf(const Config& config)
       : span_features_(config, span_features, anchors),
@@ -86,6 +88,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
         l2_(config[l2]),
         margin_(config[margin]),
         recall_bias_(config[recall_bias]),
+        storage_{.keeps_names = config[feature_names_option]},
         spans_(config.writes(Kind::spans)) {
     token_features_.add_listed(config, features, false);
     if (token_features_.size() == 0 && span_features_.size() == 0) {
@@ -111,18 +114,19 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     train_online(examples, objective, passes_, training.seed(), training.host(), weights);
     // A margin inflates the weights, and so the probabilities; this undoes it as crf does.
     weights.add(weights, static_cast<float>(1 / (1 + margin_ / 5) - 1));
-    LinearModel::save(examples, weights, {}, blob);
+    LinearModel::save(examples, weights, storage_, blob);
   }
 
   void load(BlobReader& blob) override {
     type_ = blob.text();
     longest_ = blob.value<std::uint32_t>();
-    const auto keys = blob.array<std::uint64_t>();
+    keys_ = blob.array<std::uint64_t>();
     names_ = blob.texts();
-    BlobReader::require(longest_ <= max_span_units && names_.size() == keys.size());
+    BlobReader::require(longest_ <= max_span_units &&
+                        (names_.empty() || names_.size() == keys_.size()));
     rows_ = {};
-    for (std::uint32_t row = 0; row < keys.size(); ++row) rows_.insert(keys[row], row);
-    model_ = LinearModel(blob, role_count, keys.size());
+    for (std::uint32_t row = 0; row < keys_.size(); ++row) rows_.insert(keys_[row], row);
+    model_ = LinearModel(blob, role_count, keys_.size());
   }
 
   void run(const Batch& batch, Output& out) const override {
@@ -159,7 +163,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     constexpr std::array<std::string_view, role_count + 1> places{"begin", "inside", "end",
                                                                   "outside", "span"};
     std::vector<Ranking> strongest(places.size(), Ranking(top));
-    std::size_t count = names_.size();
+    std::size_t count = keys_.size();
     model_.observations().for_each([&](const NamedWeights::Feature& feature) {
       ++count;
       for (std::size_t role = 0; role < role_count; ++role) {
@@ -167,9 +171,11 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
         strongest[role].offer(weight, weight, [&] { return feature.name(); });
       }
     });
-    for (std::size_t i = 0; i < names_.size(); ++i) {
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
       const float weight = model_.transitions()[i][0];
-      strongest.back().offer(weight, weight, [&] { return std::string(names_[i]); });
+      strongest.back().offer(weight, weight, [&] {
+        return names_.empty() ? hashed_name(keys_[i]) : std::string(names_[i]);
+      });
     }
     report.text(std::to_string(count) + " features; spans of " + std::string(type_) + ", up to " +
                 std::to_string(longest_) + " tokens long\n");
@@ -178,6 +184,25 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     for (std::size_t i = 0; i < places.size(); ++i) {
       strongest[i].show("strongest features: " + std::string(places[i]), report, "strongest",
                         places[i]);
+    }
+  }
+
+  void name_features(const Batch& batch, Naming& naming) const override {
+    name_keys(token_features_, batch, naming);
+    SpanExtractor extractor(span_features_, batch);
+    Candidates candidates(longest_);
+    for (const auto sequence : batch.view().sequences()) {
+      const Indices units = batch.view().sequence(sequence);
+      if (units.empty() || naming.is_done()) continue;
+      candidates.list(units.size());
+      const std::span<const Range> spans = candidates.spans().subspan(1);
+      extractor.start(units, spans);
+      for (const auto number : Indices(0, span_features_.size())) {
+        const std::span<const std::uint64_t> keys = extractor.keys(number);
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+          if (naming.wants(keys[i])) naming.add(keys[i], extractor.name(number, spans[i]));
+        }
+      }
     }
   }
 
@@ -197,7 +222,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
           const std::uint64_t key = extractor.keys(number)[0];
           rows.number(key, [&] {
             keys.push_back(key);
-            names.push_back(extractor.name(number, range));
+            if (storage_.keeps_names) names.push_back(extractor.name(number, range));
           });
         }
       }
@@ -245,12 +270,14 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
   double l2_;
   double margin_;
   double recall_bias_;
+  Storage storage_;
   Writes spans_;
 
   std::string_view type_;
   std::uint32_t longest_ = 0;
-  KeyTable rows_;  // of the span features, among the transition rows
-  std::vector<std::string_view> names_;
+  KeyTable rows_;                        // of the span features, among the transition rows
+  std::span<const std::uint64_t> keys_;  // by row
+  std::vector<std::string_view> names_;  // likewise, or none
   LinearModel model_;
 };
 

@@ -100,6 +100,7 @@ class Crf final : public FeatureTagger {
       throw Error("'kinship' needs 'algorithm: online' and 'pairs: all', with no 'l1' or 'l2'",
                   config.place(kinship));
     }
+    if (induction_) keep_templates_of_features();
   }
 
   bool uses_dev() const override { return patience_.has_value(); }

@@ -247,7 +247,7 @@ void Induction::inspect(const LinearModel& model, const LabelSet& labels, std::u
                                   [&] { return feature.name() + " for " + labels.name(label); });
   });
   for (const auto& [name, summary] : induced) {
-    // A model with no names cannot tell which template a feature is of.
+    // A released model with no names cannot tell which template a feature is of.
     const std::string count = summary.count > 0 ? fmt::format(", {} features", summary.count) : "";
     report.number({"induced", name, "features"}, static_cast<double>(summary.count));
     summary.strongest.show(fmt::format("induced {}{}", name, count), report, "induced", name,

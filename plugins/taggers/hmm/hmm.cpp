@@ -35,16 +35,16 @@ class Hmm final : public learn::Tagger {
   static constexpr Option<std::optional<FileText>> template_file{"template_file",
                                                                  "Ignored, as 'features' is"};
   static constexpr Option<std::optional<double>> prune{"prune", "Ignored, as 'features' is"};
-  static constexpr Option<std::optional<bool>> feature_names{"feature_names",
-                                                             "Ignored, as 'features' is"};
-  static constexpr auto options = std::tuple_cat(
-      std::tuple{order, from, learn::beam_option, features, template_file, prune, feature_names},
-      Tagger::options);
+  static constexpr auto options =
+      std::tuple_cat(std::tuple{order, from, learn::beam_option, features, template_file, prune,
+                                feature_names_option},
+                     Tagger::options);
 
   explicit Hmm(const Config& config)
       : Tagger(config),
         order_(static_cast<std::uint32_t>(config[order])),
         beam_(learn::beam_of(config)),
+        keeps_names_(config[feature_names_option]),
         observed_(config.reads(from)),
         language_(config.language()) {
     if (config[template_file] || !config[features].empty()) {
@@ -68,7 +68,7 @@ class Hmm final : public learn::Tagger {
     const States states(lesson.labels.size());
     Transitions::learn(chain_of(words, lesson.gold, states), states, order_, blob);
     Lexicon::learn(words, lesson.gold, lesson.labels.size(), language_, blob);
-    save_commonest_words(words, lesson.gold, lesson.labels.size(), blob);
+    save_commonest_words(words, lesson.gold, lesson.labels.size(), keeps_names_, blob);
   }
 
   void restore(BlobReader& blob) override {
@@ -82,6 +82,7 @@ class Hmm final : public learn::Tagger {
 
   std::uint32_t order_;
   double beam_;
+  bool keeps_names_;
   Reads observed_;
   std::string language_;
   std::string warning_;

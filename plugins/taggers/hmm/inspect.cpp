@@ -5,6 +5,7 @@
 #include <numeric>
 #include <string>
 #include <tagline/learn/tagger/diagnostics.hpp>
+#include <tagline/text/unicode.hpp>
 #include <vector>
 
 #include "model.hpp"
@@ -78,7 +79,7 @@ Contribution transition(const Model& model, std::span<State> chain, std::size_t 
 }  // namespace
 
 void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t label_count,
-                          BlobWriter& blob) {
+                          bool keeps_names, BlobWriter& blob) {
   std::vector<std::vector<Symbol>> tokens(label_count);
   for (const auto unit : words.view().units()) tokens[gold[unit]].push_back(words.label(unit));
   for (std::vector<Symbol>& symbols : tokens) {
@@ -93,7 +94,7 @@ void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t la
     ranked.resize(std::min(ranked.size(), words_to_show));
     blob.value<std::uint64_t>(ranked.size());
     for (const auto& [negated_count, word] : ranked) {
-      blob.text(word);
+      blob.text(keeps_names ? std::string(word) : hashed_name(text::hash(word)));
       blob.value(static_cast<float>(-negated_count) / static_cast<float>(symbols.size()));
     }
   }

@@ -26,9 +26,9 @@ struct Model {
 // `beam` is as in SecondOrderLattice. The model must outlive the result.
 std::unique_ptr<learn::Decoder> make_decoder(const Model& model, Reads observed, double beam);
 
-// Labelling knows words by their hashes, so each label's commonest are saved as text too.
+// For `inspect` alone: each label's commonest words, as text or else as hashed names.
 void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t label_count,
-                          BlobWriter& blob);
+                          bool keeps_names, BlobWriter& blob);
 
 void inspect(const Model& model, BlobReader commonest_words, std::uint32_t top, Report& report);
 // `best` has the label of each unit of `observed`; `words` is on the root view.

@@ -368,6 +368,17 @@ typedef struct tagline_evaluate_ability {
 
 #define TAGLINE_ABILITY_INSPECT "tagline.inspect/1"
 
+/* So that a model holds no training text, `inspect` may show a string or a feature as '#' and its
+ * 64-bit hash in 16 lower-case hexadecimal digits. The host puts in the names that the training
+ * data shows: by itself for the strings of the stage's inputs, and for the rest through this. */
+typedef struct tagline_naming {
+  uint32_t size;
+  uint32_t count;
+  const uint64_t* hashes; /* those that have no name yet */
+  void* context;
+  void (*name)(void* context, uint64_t hash, tagline_string name);
+} tagline_naming;
+
 typedef struct tagline_inspect_ability {
   uint32_t size;
   /* Says what the stage learnt, in lists of at most `top` entries. */
@@ -376,6 +387,9 @@ typedef struct tagline_inspect_ability {
   /* Says why the stage labels this batch as it does. May be NULL. */
   tagline_status (*explain)(const void* stage, const tagline_host* host, const tagline_batch* batch,
                             const tagline_layer* words, uint32_t top, const tagline_report* report);
+  /* Names the hashes that occur in this batch, which is as in training. May be NULL. */
+  tagline_status (*name)(const void* stage, const tagline_host* host, const tagline_batch* batch,
+                         const tagline_naming* naming);
 } tagline_inspect_ability;
 
 /* A tokenizer or an evaluator that gives anything but NULL for this id serves where no pipeline

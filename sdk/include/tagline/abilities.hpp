@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <tagline/blob.hpp>
+#include <tagline/naming.hpp>
 #include <tagline/stage.hpp>
 #include <vector>
 
@@ -163,6 +164,8 @@ class Inspectable : public detail::Interface {
   // Says why each unit of the batch gets its result. `words` is on the root view.
   virtual void explain(const Batch& /*batch*/, Layer /*words*/, std::uint32_t /*top*/,
                        Report& /*report*/) const {}
+  // Names the features of the batch that `inspect` gave as a hashed_name.
+  virtual void name_features(const Batch& /*batch*/, Naming& /*naming*/) const {}
 };
 
 }  // namespace tagline

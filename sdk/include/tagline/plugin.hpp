@@ -189,6 +189,14 @@ class Adapter {
     });
   }
 
+  static tagline_status name(const void* stage, const tagline_host* host,
+                             const tagline_batch* batch, const tagline_naming* raw) {
+    return guarded(host, [&] {
+      Naming naming(*raw);
+      self(stage).name_features(Batch(*batch), naming);
+    });
+  }
+
   static const void* ability(const char* raw_id) {
     [[maybe_unused]] const std::string_view id = raw_id;
     if constexpr (requires { T::learns_from; }) {
@@ -209,7 +217,7 @@ class Adapter {
       if (id == TAGLINE_ABILITY_EVALUATE) return &functions;
     }
     if constexpr (std::derived_from<T, Inspectable>) {
-      static constexpr tagline_inspect_ability functions{sizeof functions, inspect, explain};
+      static constexpr tagline_inspect_ability functions{sizeof functions, inspect, explain, name};
       if (id == TAGLINE_ABILITY_INSPECT) return &functions;
     }
     if constexpr (requires { requires T::is_default; }) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/tagger/diagnostics.hpp>
 
 namespace tagline::learn {
@@ -12,6 +13,26 @@ std::string Ranking::text(std::string_view heading) const {
     lines += fmt::format("  {:+8.3f}  {}\n", entry.second, entry.first);
   }
   return lines;
+}
+
+void name_keys(const Features& templates, const Batch& batch, Naming& naming) {
+  const Extractor extractor(templates, batch);
+  const auto name_at = [&](std::uint32_t number, Site site) {
+    bool is_wanted = false;
+    extractor.apply(number, site,
+                    [&](std::uint64_t key, float /*value*/) { is_wanted |= naming.wants(key); });
+    if (!is_wanted) return;
+    extractor.describe(number, site,
+                       [&](std::uint64_t key, float /*value*/, std::string_view strings) {
+                         naming.add(key, templates.text(number) + std::string(strings));
+                       });
+  };
+  for (const Indices units : sequences_of(batch.view())) {
+    if (naming.is_done()) return;
+    for (const auto unit : units) {
+      for (const auto number : Indices(0, templates.size())) name_at(number, {units, unit});
+    }
+  }
 }
 
 std::string text_of(View view, std::uint32_t unit, Layer words) {

@@ -67,6 +67,10 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   }
 }
 
+void FeatureTagger::name_features(const Batch& batch, Naming& naming) const {
+  name_keys(templates_, batch, naming);
+}
+
 void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
                             Report& report) const {
   const LabelSet& labels = label_set();

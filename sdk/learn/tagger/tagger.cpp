@@ -17,7 +17,7 @@ constexpr float min_marginal = 1e-4F;
 
 // The version of what this library writes into a blob. It is apart from the plugin's `layout`,
 // which a third party raises for changes of its own.
-constexpr std::uint32_t library_layout = 1;
+constexpr std::uint32_t library_layout = 2;
 
 LabelSet read_labels(BlobReader& blob) {
   if (blob.value<std::uint32_t>() > library_layout) {

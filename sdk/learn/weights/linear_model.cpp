@@ -5,9 +5,14 @@
 #include <string>
 #include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/weights/linear_model.hpp>
+#include <tagline/naming.hpp>
 
 namespace tagline::learn {
 namespace {
+
+// Saved for the parts of a name that are left out. Real strings begin with '='.
+constexpr std::string_view no_strings = "#";
+constexpr std::uint16_t no_template = 0xFFFF;
 
 // Copies rows of one model to another that may have more labels, and so later start and end rows.
 void copy_rows(const Matrix& from, Matrix& to, std::size_t first) {
@@ -38,7 +43,11 @@ class NamedWeightsWriter {
         weight = std::abs(*weights) < min_size ? 0 : std::rint(*weights / step) * step;
         ++weights;
       }
-      if (!table_.add(feature.key, kept) || !storage_.keeps_names) continue;
+      if (!table_.add(feature.key, kept)) continue;
+      if (!storage_.keeps_names) {
+        if (storage_.keeps_templates) add_name(feature.key, feature.template_number, no_strings);
+        continue;
+      }
 
       while (!examples_.view().sequence(sequence).contains(feature.unit)) ++sequence;
       bool is_named = false;
@@ -58,10 +67,13 @@ class NamedWeightsWriter {
       if (keys.contains(feature.key)) return;
       rows_.reset(rows_.rows(), rows_.columns());
       copy_rows(feature.weights, rows_, 0);
-      if (!table_.add(feature.key, rows_.cells()) || !storage_.keeps_names) return;
+      if (!table_.add(feature.key, rows_.cells())) return;
+      if (!storage_.keeps_names && !storage_.keeps_templates) return;
+      if (feature.template_text.empty()) return add_name(feature.key, no_template, no_strings);
       auto text = std::ranges::find(template_texts_, feature.template_text);
       if (text == template_texts_.end()) text = template_texts_.insert(text, feature.template_text);
-      add_name(feature.key, text - template_texts_.begin(), feature.strings);
+      add_name(feature.key, text - template_texts_.begin(),
+               storage_.keeps_names ? feature.strings.value_or(no_strings) : no_strings);
     });
   }
 
@@ -115,8 +127,7 @@ void NamedWeights::read(WeightTable::Row row, Matrix& out) const {
 }
 
 std::string NamedWeights::Feature::name() const {
-  return template_text.empty() ? fmt::format("#{:016x}", key)
-                               : fmt::format("{}{}", template_text, strings);
+  return strings ? fmt::format("{}{}", template_text, *strings) : hashed_name(key);
 }
 
 void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) const {
@@ -128,8 +139,12 @@ void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) co
     if (named == template_numbers_.size()) return visit({key, weights, {}, {}});
     const std::size_t number = template_numbers_[named++];
     const std::size_t end = rest.find('\0');
-    BlobReader::require(number < template_texts_.size() && end != std::string_view::npos);
-    visit({key, weights, template_texts_[number], rest.substr(0, end)});
+    BlobReader::require((number < template_texts_.size() || number == no_template) &&
+                        end != std::string_view::npos);
+    Feature feature{key, weights, {}, rest.substr(0, end)};
+    if (number != no_template) feature.template_text = template_texts_[number];
+    if (feature.strings == no_strings) feature.strings.reset();
+    visit(feature);
     rest.remove_prefix(end + 1);
   });
 }

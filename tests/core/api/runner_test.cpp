@@ -151,6 +151,16 @@ TEST_F(Runner, GivesAndTakesTheModelsBytes) {
   EXPECT_ERROR(Model::from_bytes(bytes.substr(0, 100)), "truncated");
 }
 
+TEST_F(Runner, IsUnaffectedWhenItsFileIsOverwrittenOrTruncated) {
+  const std::string bytes = tests::contents(path);
+  const Model model = Model::open(path);
+  for (const std::size_t size : {bytes.size(), std::size_t{0}}) {
+    folder.write("model.tagline", std::string(size, 'x'));  // in place, as cp does
+    EXPECT_EQ(model.label("Zoë saw São Paulo").spans("ner").size(), 2);
+    EXPECT_EQ(model.bytes(), bytes);
+  }
+}
+
 TEST_F(Runner, Evaluates) {
   const Model model = Model::open(path);
   EXPECT_EQ(model.evaluate().at("ner").numbers.at({"f1"}), 1);

@@ -24,7 +24,7 @@ class ModelTest : public ::testing::Test {
                                                plugins, context);
     const Corpora corpora = load_corpora(*pipeline, context);
     Trainer(*pipeline, corpora, context).train();
-    return {std::move(pipeline), corpora};
+    return {std::move(pipeline), corpora, plugins, folder.path("m.tagline")};
   }
 
   // What the stage `witness` was shown of `watched` while it learnt from `b.txt`.

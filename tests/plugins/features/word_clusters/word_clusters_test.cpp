@@ -57,9 +57,10 @@ TEST(WordClusters, LearnTheSameFromAFileAsFromTrainingTextOnAnyThreads) {
   const Sequences text = planted_text();
   std::string lines;
   for (const std::string& sentence : std::span(text).subspan(1)) lines += sentence + "\r\n\r\n";
-  const std::string options = "{text: [" + folder.write("text.txt", lines) + "]}";
+  const std::string options =
+      "{feature_names: true, text: [" + folder.write("text.txt", lines) + "]}";
   EXPECT_EQ(word_clusters(options, {text[0]}, {.threads = 3}).blob(),
-            word_clusters("{}", text).blob());
+            word_clusters("{feature_names: true}", text).blob());
 }
 
 TEST(WordClusters, CutFilesWithThePipelinesTokenizer) {

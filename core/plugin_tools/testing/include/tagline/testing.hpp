@@ -68,6 +68,7 @@ class __attribute__((visibility("default"))) StageTester {
   // For an evaluator: compares the layers "gold" and "predicted". An optional layer "known" has 1
   // for each word that training saw and 0 for the others.
   Findings evaluate(const Layers& data) const;
+  // Names features from the data that it was trained on.
   Findings inspect(std::uint32_t top = 10) const;
   Findings explain(const Layers& data, std::uint32_t top = 5) const;
 

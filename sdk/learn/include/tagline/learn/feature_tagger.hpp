@@ -21,8 +21,7 @@ class FeatureTagger : public Tagger {
       "template_file", "A template file of CRF++, in place of 'features'"};
   static constexpr auto prune =
       Option<double>{"prune", "Leave smaller weights out of the model", 0.03}.at_least(0);
-  static constexpr Option<bool> feature_names{
-      "feature_names", "Keep the features' names in the model, for 'tagline inspect'", true};
+  static constexpr Option<bool> feature_names = feature_names_option;
   static constexpr auto options =
       std::tuple_cat(std::tuple{features, template_file, prune, feature_names}, Tagger::options);
 
@@ -31,6 +30,7 @@ class FeatureTagger : public Tagger {
   void run(const Batch& batch, Output& out) const final;
   void inspect(std::uint32_t top, Report& report) const override;
   void explain(const Batch& batch, Layer words, std::uint32_t top, Report& report) const override;
+  void name_features(const Batch& batch, Naming& naming) const override;
 
  protected:
   // How many rows of weights the model indexes by itself, and what each is called, such as
@@ -50,6 +50,8 @@ class FeatureTagger : public Tagger {
   const Features& templates() const { return templates_; }
   // For a backend that learns its templates: call it from `restore`.
   void set_templates(Features templates) { templates_ = std::move(templates); }
+  // For such a backend too: call it from the constructor.
+  void keep_templates_of_features() { storage_.keeps_templates = true; }
   const Storage& storage() const { return storage_; }
   const LinearModel& model() const { return model_; }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <tagline/abilities.hpp>
+#include <tagline/learn/features/features.hpp>
 #include <tagline/learn/lattice/label_set.hpp>
 #include <tagline/learn/math/top_k.hpp>
 #include <vector>
@@ -34,6 +35,9 @@ class Ranking {
 
   TopK<std::pair<std::string, float>> entries_;
 };
+
+// Names the wanted keys that the templates give anywhere in the batch.
+void name_keys(const Features& templates, const Batch& batch, Naming& naming);
 
 // The words of the root view that a unit of any view covers.
 std::string text_of(View view, std::uint32_t unit, Layer words);

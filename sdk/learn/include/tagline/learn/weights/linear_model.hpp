@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <tagline/blob.hpp>
@@ -15,7 +16,8 @@ namespace tagline::learn {
 
 struct Storage {
   float prune = 0;  // a weight is dropped if it never changed a score in training by this much
-  bool keeps_names = true;
+  bool keeps_names = false;      // which hold training text
+  bool keeps_templates = false;  // which one each feature is of, even with no names
 };
 
 // The weights of one kind of feature, with the names that labelling never touches.
@@ -30,12 +32,13 @@ class NamedWeights {
   // Those that the model was trained with, even if the names were left out.
   const std::vector<std::string_view>& template_texts() const { return template_texts_; }
 
-  // A name is a template's text followed by `strings`. Both are empty if the names were left out.
+  // A name is a template's text followed by `strings`. Either may have been left out, and then
+  // `name` gives the key as a hashed_name.
   struct Feature {
     std::uint64_t key;
     const Matrix& weights;  // one row, or pair_rows(L)
     std::string_view template_text;
-    std::string_view strings;
+    std::optional<std::string_view> strings;
 
     std::string name() const;
   };
