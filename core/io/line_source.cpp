@@ -145,13 +145,15 @@ bool LineSource::next(Line& line) {
     line = {{text_.data() + start_, longest_}, number_, true};
     if (has_damage_) check_for_damage(line);
     start_ += longest_;
+    piece_line_ = number_;
     return true;
   }
   if (end_ == text_.size()) {
     if (ends_in_bad_bytes_) throw Failure(describe_bad_bytes());
     if (start_ == end_) return false;
   }
-  line.text = without_joined_mark({text_.data() + start_, end_ - start_});
+  line.text = {text_.data() + start_, end_ - start_};
+  if (piece_line_ != number_) line.text = without_joined_mark(line.text);
   line.goes_on = line.is_damaged = false;
   if (has_damage_) check_for_damage(line);
   line.number = number_++;

@@ -63,6 +63,7 @@ class LineSource {
   std::size_t start_ = 0;  // of the next line
   std::size_t end_ = 0;    // no line ends between start_ and here
   std::uint64_t number_ = 1;
+  std::uint64_t piece_line_ = 0;  // the last that came in pieces
   std::size_t held_returns_ = 0;
   bool is_at_start_ = true;
   bool has_ended_ = false;

@@ -58,6 +58,8 @@ class JsonParser final : public Parser {
   }
 
   void take(const Line& line) override { splitter_.take(line); }
+  // Bad bytes spoil their record, which may be more or less than a line.
+  void take_damaged(const Line& line) override { splitter_.take(line); }
 
  private:
   static std::string numbered(const WrittenRecord& record, std::string_view fault) {
@@ -70,6 +72,10 @@ class JsonParser final : public Parser {
 
   void take_record(const WrittenRecord& written) {
     context_.is_array = written.number > 0;
+    if (context_.options.skip_malformed && written.json.find('\0') != std::string_view::npos) {
+      Parser::take_damaged({.number = written.line});
+      return;
+    }
     JsonRecord record;
     try {
       record = parse_record(written.json, context_);

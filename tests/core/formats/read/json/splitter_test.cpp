@@ -30,6 +30,10 @@ TEST(JsonSplitter, WritesAPrettyRecordOnOneLine) {
 }
 
 TEST(JsonSplitter, HandsOnALongLineInBatches) {
+  // This line's last piece begins with U+FEFF, which is text there.
+  const std::string tail(65'536 - 10, 'a');
+  EXPECT_THAT(Read("[{\"text\":\"" + tail + "\uFEFFb\"}]", {Format::json}).texts(),
+              ElementsAre(tail + "\uFEFFb"));
   const Read read("[" + repeated(R"({"text":"é\\ \"😀"},)", 30'000) + "]",
                   {.format = Format::json, .batch_tokens = 1});
   EXPECT_GT(read.batches.size(), 5U);
@@ -53,8 +57,10 @@ TEST(JsonSplitter, NamesTheLineAndTheRecord) {
 
 TEST(JsonSplitter, SkipsOnlyTheMalformedRecord) {
   const ReadOptions skipping{.format = Format::json, .skip_malformed = true};
-  for (const char* bytes : {R"([{"text":"a"},3,{"text":x},{"text":"b"}])",
-                            "{\"text\":\"a\"}\n{\"text\":\"c\n{\"text\":\"b\"}"}) {
+  for (const char* bytes :
+       {R"([{"text":"a"},3,{"text":x},{"text":"b"}])",
+        "{\"text\":\"a\"}\n{\"text\":\"c\n{\"text\":\"b\"}",
+        "[{\"text\":\"a\"},{\"text\":\"c\",\n\"k\":\"\xFF\",\n\"n\":1},{\"text\":\"b\"}]"}) {
     EXPECT_THAT(Read(bytes, skipping).texts(), ElementsAre("a", "b")) << bytes;
   }
 }
