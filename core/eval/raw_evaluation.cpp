@@ -130,6 +130,11 @@ class RawScorer {
       context_->warn("words and sentences are not scored, as the data gives text without tokens");
       return;
     }
+    if (score.target.layer == "token") {
+      if (!raw_.multiword_tokens.empty())
+        compare(surface_tokens(), segments_of(predicted_, "word"), score);
+      return;
+    }
     compare(segments_of(gold_, score.target.layer), segments_of(predicted_, score.target.layer),
             score);
   }
@@ -158,6 +163,18 @@ class RawScorer {
   }
 
  private:
+  // The gold words, with those of each multiword token as one.
+  TextSpans surface_tokens() const {
+    TextSpans spans;
+    auto run = raw_.multiword_tokens.begin();
+    for (std::uint32_t first = 0, past = 0; first < gold_.tokens.size(); first = past) {
+      while (run != raw_.multiword_tokens.end() && run->begin < first) ++run;
+      past = run != raw_.multiword_tokens.end() && run->begin == first ? run->end : first + 1;
+      spans.push_back({gold_.bytes(first, past), "word"});
+    }
+    return spans;
+  }
+
   void compare(const TextSpans& gold, const TextSpans& predicted, Score& score) const {
     std::tie(score.gold, score.predicted) = as_layers(raw_, gold, predicted);
     fill_in(score, {}, *context_);
@@ -182,11 +199,11 @@ class RawScorer {
 }  // namespace
 
 std::vector<Target> tokenization_targets(const std::string& data) {
-  return {{"word", {data, "word"}}, {"sentence", {data, "word"}}};
+  return {{"token", {data, "word"}}, {"word", {data, "word"}}, {"sentence", {data, "word"}}};
 }
 
 bool is_tokenization(const Target& target) {
-  return target.gold.column == "word" && (target.layer == "word" || target.layer == "sentence");
+  return target.gold.column == "word" && contains({"token", "word", "sentence"}, target.layer);
 }
 
 void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,

@@ -1,6 +1,7 @@
 #include "core/eval/raw_text.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 
 #include "core/eval/spacing.hpp"
@@ -42,6 +43,7 @@ class TextBuilder {
     if (has_json_records(part.format) || part.token_lines.empty()) {
       add_own_texts(part);
     } else {
+      add_multiword_tokens(part);
       add_sentences(part);
     }
   }
@@ -93,6 +95,29 @@ class TextBuilder {
         raw_.offset_spans[column.name].push_back(shifted(span.bytes, starts[span.document]));
       }
     }
+  }
+
+  // In CoNLL-U, a row such as "3-4 du" stands before its words.
+  void add_multiword_tokens(const Documents& part) {
+    const auto first = static_cast<std::uint32_t>(raw_.tokens.size());
+    std::uint32_t next = first;
+    std::vector<Range> runs;
+    for (std::string_view rest = part.conllu; !rest.empty();) {
+      std::string_view row = take_until(rest, '\n');
+      std::string_view to = take_until(row, '\t');
+      const std::string_view from = take_until(to, '-');
+      if (!is_number(from)) continue;
+      if (to.empty()) ++next;
+      std::uint32_t low = 0;
+      std::uint32_t high = 0;
+      std::from_chars(from.begin(), from.end(), low);
+      std::from_chars(to.begin(), to.end(), high);
+      if (high > low && high - low < first + part.tokens.size() - next)
+        runs.push_back({next, next + high - low + 1});
+    }
+    // Else rows were skipped, and cannot be matched with tokens.
+    if (next - first != part.tokens.size()) return;
+    raw_.multiword_tokens.insert(raw_.multiword_tokens.end(), runs.begin(), runs.end());
   }
 
   // Only where the file marks no paragraphs do the reader's documents stand in for them.

@@ -16,6 +16,7 @@ struct RawText {
   std::vector<Range> tokens;      // one for each of the dataset's
   // False if a file gave only text, so that its tokens are the tokenizer's rather than gold.
   bool has_gold_tokens = true;
+  std::vector<Range> multiword_tokens;  // each as its run of `tokens`
   // By column, the spans that such a file gave as offsets, before they were widened to tokens.
   std::map<std::string, std::vector<Range>> offset_spans;
 };

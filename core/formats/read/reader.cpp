@@ -18,10 +18,7 @@ LineSource::Options line_options(const ReadOptions& options) {
   return {options.encoding,
           "name the file's encoding with --encoding ('encoding:' in a data entry), such as "
           "windows-1252 or UTF-16",
-          piece_bytes,
-          // A line of a JSON array may be any part of a record.
-          options.skip_malformed &&
-              (options.format == Format::jsonl || !has_json_records(options.format))};
+          piece_bytes, options.skip_malformed};
 }
 
 std::optional<OffsetUnit> parse_offset_unit(std::string_view name) {

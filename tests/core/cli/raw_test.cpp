@@ -34,6 +34,8 @@ TEST_F(RawEval, RebuildsParagraphsAndMultiwordTokensOfConllu) {
                               row("1", "à") + row("2", "le") + row("3", "lit") + row("4", "."));
   // "au" can match only one of its words, and nothing shows that "go" ends a sentence.
   EXPECT_THAT(spans(scores["word"]), ElementsAre(8, 7, 7));
+  // As written, "au" is one token; so is "don't", which the tokenizer splits.
+  EXPECT_THAT(spans(scores["token"]), ElementsAre(6, 7, 5));
   EXPECT_THAT(spans(scores["sentence"]), ElementsAre(3, 2, 1));
 }
 
