@@ -64,7 +64,8 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     const GoldColumn& gold = score.target.gold;
     if (gold.data != data || (!offered.empty() && !contains(offered, gold.column))) continue;
     chosen.push_back(&score);
-    wants[layer_to_score(pipeline, score.target.layer)] = TAGLINE_WANT_SYMBOLS;
+    wants[layer_to_score(pipeline, score.target.layer)] =
+        test.is_raw ? TAGLINE_WANT_SYMBOLS : TAGLINE_WANT_SCORES;
     if (!contains(columns, gold.column)) columns.push_back(gold.column);
   }
   if (chosen.empty()) return;

@@ -91,7 +91,7 @@ class Cell {
     StageCache stages(fixture_->cache, fixture_->provenance, pipeline_->tokenizer(), context);
     Trainer(*pipeline_, corpora_, context, [&](const HostedStage& stage, const TrainingJob& job) {
       return stages.train(stage, job);
-    }).train();
+    }).train(Trainer::Scores::unseen);
     model_.emplace(std::move(pipeline_), corpora_, fixture_->plugins, "-");
     fixture_->provenance.check_unchanged(*setting_);
 

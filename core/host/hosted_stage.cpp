@@ -58,6 +58,31 @@ bool HostedStage::uses_dev() const {
 }
 
 Blob HostedStage::train(const TrainingJob& job, const Context& context) const {
+  return fit(job, context, [&](const tagline_host* host, const tagline_training* raw) {
+    return job.share < 1 ? plugin_.calibrator()->train_sample(instance_.get(), host, raw, job.share)
+                         : plugin_.trainer()->train(instance_.get(), host, raw);
+  });
+}
+
+bool HostedStage::wants_calibration() const {
+  return plugin_.calibrator() != nullptr && plugin_.calibrator()->is_enabled(instance_.get()) != 0;
+}
+
+Blob HostedStage::calibrate(const TrainingJob& job, const Context& context) const {
+  return fit(job, context, std::bind_front(plugin_.calibrator()->calibrate, instance_.get()));
+}
+
+void HostedStage::load_calibration(Blob blob, const Context& context) {
+  if (plugin_.calibrator() == nullptr) {
+    throw Failure("{} has calibrated scores, which its plugin cannot read; upgrade it", title());
+  }
+  calibration_ = std::move(blob);
+  const tagline_blob raw = abi_blob(*calibration_);
+  Call call(*this, context);
+  call.finish(plugin_.calibrator()->load_calibration(instance_.get(), call.host(), &raw));
+}
+
+Blob HostedStage::fit(const TrainingJob& job, const Context& context, const Fit& function) const {
   Call call(*this, context, job.task, job.tokenize);
   // Pieces, so that a large blob is copied once more, not at every doubling.
   std::vector<std::string> pieces(1);
@@ -83,7 +108,7 @@ Blob HostedStage::train(const TrainingJob& job, const Context& context) const {
   const tagline_blob previous = abi_blob(job.previous.value_or(Blob{}));
   if (job.previous) raw.previous = &previous;
 
-  call.finish(plugin_.trainer()->train(instance_.get(), call.host(), &raw));
+  call.finish(function(call.host(), &raw));
   return {aligned_copy(std::vector<std::string_view>(pieces.begin(), pieces.end())),
           plugin_.trainer()->layout};
 }

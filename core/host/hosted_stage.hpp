@@ -55,6 +55,7 @@ struct TrainingJob {
   std::optional<TrainingSet> dev;
   std::optional<Blob> previous;
   Tokenize tokenize;
+  double share = 1;  // of the training set, if `train` is a sample for calibration
 };
 
 // What a teacher derives from the gold of a set.
@@ -110,6 +111,11 @@ class HostedStage : boost::noncopyable {
   Blob train(const TrainingJob& job, const Context& context) const;
   void load(Blob blob, const Context& context);
   const std::optional<Blob>& blob() const { return blob_; }
+  bool wants_calibration() const;
+  // The job's `train` is held-out data, and its `previous` an earlier calibration.
+  Blob calibrate(const TrainingJob& job, const Context& context) const;
+  void load_calibration(Blob blob, const Context& context);
+  const std::optional<Blob>& calibration() const { return calibration_; }
   Taught teach(const TrainingSet& set, const Tokenize& tokenize, const Context& context) const;
 
   // Adds the wanted outputs to `layers`. `wanted` has a TAGLINE_WANT_ value for each port.
@@ -137,6 +143,8 @@ class HostedStage : boost::noncopyable {
 
  private:
   class BatchOf;
+  using Fit = std::function<tagline_status(const tagline_host*, const tagline_training*)>;
+  Blob fit(const TrainingJob& job, const Context& context, const Fit& function) const;
   void check_ports(const Call& call) const;
 
   Plugin plugin_;
@@ -145,6 +153,7 @@ class HostedStage : boost::noncopyable {
   std::vector<Read> reads_;
   std::vector<Port> ports_;
   std::optional<Blob> blob_;
+  std::optional<Blob> calibration_;
   std::unique_ptr<void, void (*)(void*)> instance_;  // last, so that it goes before its blob
 };
 

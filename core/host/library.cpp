@@ -61,6 +61,7 @@ Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_
     throw Failure("{}: its tagline_plugin is too small; set `size` to its sizeof", path_);
   }
   trainer_ = find_ability<tagline_train_ability>(*raw_, TAGLINE_ABILITY_TRAIN);
+  calibrator_ = find_ability<tagline_calibrate_ability>(*raw_, TAGLINE_ABILITY_CALIBRATE);
   teacher_ = find_ability<tagline_teach_ability>(*raw_, TAGLINE_ABILITY_TEACH);
   tokenizer_ = find_ability<tagline_tokenize_ability>(*raw_, TAGLINE_ABILITY_TOKENIZE);
   evaluator_ = find_ability<tagline_evaluate_ability>(*raw_, TAGLINE_ABILITY_EVALUATE);
@@ -83,15 +84,21 @@ void Plugin::check_declaration() const {
   require(is_name(raw_->name, "-_"), "its name must be lower-case letters, digits, '-' and '_'");
   require(raw_->version != nullptr && raw_->summary != nullptr, "it lacks a version or a summary");
   require(raw_->create != nullptr && raw_->destroy != nullptr, "it lacks `create` or `destroy`");
-  require(is_whole(trainer_, &tagline_train_ability::train, &tagline_train_ability::load) &&
-              is_whole(teacher_, &tagline_teach_ability::teach) &&
-              is_whole(tokenizer_, &tagline_tokenize_ability::cut) &&
-              is_whole(evaluator_, &tagline_evaluate_ability::count,
-                       &tagline_evaluate_ability::summarise) &&
-              is_whole(inspector_, &tagline_inspect_ability::inspect),
-          "one of its abilities lacks a function or its size");
+  require(
+      is_whole(trainer_, &tagline_train_ability::train, &tagline_train_ability::load) &&
+          is_whole(calibrator_, &tagline_calibrate_ability::is_enabled,
+                   &tagline_calibrate_ability::train_sample, &tagline_calibrate_ability::calibrate,
+                   &tagline_calibrate_ability::load_calibration) &&
+          is_whole(teacher_, &tagline_teach_ability::teach) &&
+          is_whole(tokenizer_, &tagline_tokenize_ability::cut) &&
+          is_whole(evaluator_, &tagline_evaluate_ability::count,
+                   &tagline_evaluate_ability::summarise) &&
+          is_whole(inspector_, &tagline_inspect_ability::inspect),
+      "one of its abilities lacks a function or its size");
   require(trainer_ == nullptr || trainer_->learns_from <= TAGLINE_LEARNS_FROM_GOLD,
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
+  require(calibrator_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
+          "it calibrates its scores, so it must learn from gold");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it is a label source, so it must learn from gold");
   require(tokenizer_ == nullptr || !learns_from(TAGLINE_LEARNS_FROM_GOLD),

@@ -60,6 +60,9 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
     record.set("layout", Node::number(blob->layout));
     record.set("section", file.add_section(blob->data));
   }
+  if (const auto& calibration = stage.hosted->calibration()) {
+    record.set("calibration", file.add_section(calibration->data));
+  }
   if (!stage.frozen) return record;
   // Nothing will read the files that a frozen stage was made from.
   Node& origin = record.set("origin", stage.frozen->origin);

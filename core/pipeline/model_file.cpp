@@ -84,10 +84,18 @@ Blob ModelFile::blob_of(const std::string& stage, const Plugin& plugin) const {
   return {section(record.at("section")), layout};
 }
 
+std::optional<Blob> ModelFile::calibration_of(const std::string& stage,
+                                              const Plugin& plugin) const {
+  const Node* number = manifest_.at("stages").at(stage).find("calibration");
+  if (number == nullptr) return std::nullopt;
+  return Blob{section(*number), blob_of(stage, plugin).layout};
+}
+
 void ModelFile::load(const std::string& name, HostedStage& stage, const Context& context) const {
   if (stage.plugin().needs_blob() || manifest_.at("stages").at(name).find("section") != nullptr) {
     stage.load(blob_of(name, stage.plugin()), context);
   }
+  if (auto blob = calibration_of(name, stage.plugin())) stage.load_calibration(*blob, context);
 }
 
 Node ModelFile::add_section(SharedBytes bytes) {

@@ -29,7 +29,9 @@ class ModelFile {
   const Plugin& plugin_of(const std::string& stage, const Plugins& plugins) const;
   // Refuses what another plugin, or a later version of this one, has written.
   Blob blob_of(const std::string& stage, const Plugin& plugin) const;
-  // Gives a stage its blob, if it has or needs one.
+  // The correction of its scores, if it has one.
+  std::optional<Blob> calibration_of(const std::string& stage, const Plugin& plugin) const;
+  // Gives a stage its blob, if it has or needs one, and its calibration.
   void load(const std::string& name, HostedStage& stage, const Context& context) const;
 
   void set(const std::string& key, Node value) { manifest_.set(key, std::move(value)); }

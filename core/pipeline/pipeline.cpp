@@ -41,6 +41,17 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
                           : "; give its folder with --plugin-path, or see 'tagline plugin list'");
 }
 
+// A model that is continued lends its language, since its features and tokens depend on that.
+std::optional<std::string> continued_language(const Node& stages) {
+  for (const Node& entry : stages.as_map()) {
+    const Node* model = entry.is_map() ? entry.find("continue") : nullptr;
+    if (model == nullptr) continue;
+    const std::string path = model->as_existing_file();
+    return ModelFile(load_file(path), path).manifest().at("pipeline").at("language").as_text();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Node resolve_stage_options(const Plugin& plugin, Node stage) {
@@ -63,7 +74,11 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   if (const Node* node = file.find("extends")) {
     throw node->place.failure("'extends' can be given only in a pipeline's own file");
   }
-  if (const Node* node = file.find("language")) language_ = node->as_text();
+  if (const Node* node = file.find("language")) {
+    language_ = node->as_text();
+  } else if (const Node* stages = file.find("stages")) {
+    language_ = continued_language(*stages).value_or(language_);
+  }
   if (const Node* node = file.find("seed")) {
     seed_ = node->as_integer(0, std::numeric_limits<std::int64_t>::max());
   }

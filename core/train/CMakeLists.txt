@@ -1,2 +1,3 @@
-tagline_core_library(train SOURCES corpora.cpp jackknife.cpp seen_sentences.cpp trainer.cpp weighting.cpp
+tagline_core_library(train SOURCES calibration.cpp continuation.cpp corpora.cpp jackknife.cpp
+                     seen_sentences.cpp trainer.cpp weighting.cpp
                      USES pipeline)

@@ -5,6 +5,7 @@
 #include "core/batch/gather.hpp"
 #include "core/data/data_check.hpp"
 #include "core/host/words.hpp"
+#include "core/train/continuation.hpp"
 #include "core/train/seen_sentences.hpp"
 
 namespace tagline::core {
@@ -52,6 +53,10 @@ void train_tokenizer(const Pipeline& pipeline, std::uint32_t source, const Corpo
                      const Context& context) {
   const auto stage = std::ranges::find(pipeline.stages(), "word", &PipelineStage::name);
   if (pipeline.tokenizer() == nullptr || !stage->learns_from(source)) return;
+  if (source == TAGLINE_LEARNS_FROM_TEXT) {
+    const Continuation continuation(pipeline);
+    if (continuation.keeps(stage->name())) return continuation.restore(*stage->hosted, context);
+  }
   TrainingJob job{.task = stage->name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
                     return words_of(texts, nullptr, context);
                   }};

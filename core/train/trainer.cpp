@@ -6,7 +6,6 @@
 #include "core/base/stopwatch.hpp"
 #include "core/batch/gather.hpp"
 #include "core/host/words.hpp"
-#include "core/pipeline/model_file.hpp"
 #include "core/train/weighting.hpp"
 
 namespace tagline::core {
@@ -23,15 +22,6 @@ LayerSet gather_runs(const LayerSet& set, const std::vector<Range>& runs, const 
   slices.reserve(runs.size());
   for (const Range run : runs) slices.push_back({&set, run});
   return Gatherer(slices).gather(names);
-}
-
-TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names names) {
-  const std::string gold = "(gold)";  // no layer can have this name
-  LayerSet all = set.layers;
-  all.layers[gold] = set.gold;
-  names.push_back(gold);
-  LayerSet selected = gather_runs(all, runs, names);
-  return {selected, selected.find(gold)};
 }
 
 std::string_view type_of_span(Layer spans, std::uint32_t sentence, Range words) {
@@ -62,28 +52,22 @@ LayerPtr labels_on_view(Layer gold, const ViewPtr& view) {
   return seal(std::move(data), view);
 }
 
-std::map<std::string, Blob> blobs_to_continue(const Pipeline& pipeline) {
-  std::map<std::string, Blob> blobs;
-  for (const PipelineStage& stage : pipeline.stages()) {
-    if (!stage.continue_from) continue;
-    const std::string path = stage.continue_from->as_existing_file();
-    const ModelFile file(load_file(path), path);
-    if (const Names names = file.manifest().at("stages").keys(); !contains(names, stage.name())) {
-      throw stage.continue_from->place.failure("{} has no stage '{}' to continue{}", path,
-                                               stage.name(), suggest(stage.name(), names));
-    }
-    blobs[stage.name()] = file.blob_of(stage.name(), stage.hosted->plugin());
-  }
-  return blobs;
-}
-
 }  // namespace
+
+TrainingSet Trainer::select(const TrainingSet& set, const std::vector<Range>& runs, Names names) {
+  const std::string gold = "(gold)";  // no layer can have this name
+  LayerSet all = set.layers;
+  all.layers[gold] = set.gold;
+  names.push_back(gold);
+  LayerSet selected = gather_runs(all, runs, names);
+  return {selected, selected.find(gold)};
+}
 
 Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora, const Context& context,
                  TrainStage train_with)
     : pipeline_(&pipeline),
       corpora_(&corpora),
-      previous_(blobs_to_continue(pipeline)),
+      continuation_(pipeline),
       context_(&context),
       train_with_(std::move(train_with)) {
   if (!train_with_) {
@@ -100,7 +84,8 @@ Trainer::Trainer(const Pipeline& pipeline, const Corpora& corpora, const Context
   for (const Step& step : pipeline.wiring().plan(wants)) steps_.emplace(step.stage, step);
 }
 
-void Trainer::train() {
+void Trainer::train(Scores scores) {
+  for (const auto& warning : continuation_.warnings()) context_->warn(warning);
   // Stages that only read files go first: they are quick, and a bad file should not wait its turn.
   compile_files();
   for (const std::size_t index : pipeline_->wiring().order()) {
@@ -109,6 +94,7 @@ void Trainer::train() {
       train_stage(index);
     }
   }
+  calibrate(scores);
 }
 
 void Trainer::compile_files() {
@@ -120,20 +106,21 @@ void Trainer::compile_files() {
 
 void Trainer::train_stage(std::size_t index) {
   HostedStage& stage = *pipeline_->stages()[index].hosted;
+  if (continuation_.keeps(stage.name())) return continuation_.restore(stage, *context_);
   const TrainingJob job = job_for(index);
   const Stopwatch stopwatch;
   stage.load(train_with_(stage, job), *context_);
   if (!job.train) return;
   const View view = job.train->layers.root->get();
-  context_->note(fmt::format("{} ({}): learnt from {} sentences, {} tokens, in {:.1f} s",
-                             stage.name(), stage.plugin().name(), view.sequences().size(),
-                             view.unit_count(), stopwatch.seconds()));
+  context_->note(fmt::format("{} ({}): {} {} sentences, {} tokens, in {:.1f} s", stage.name(),
+                             stage.plugin().name(), job.previous ? "continued on" : "learnt from",
+                             view.sequences().size(), view.unit_count(), stopwatch.seconds()));
 }
 
 TrainingJob Trainer::job_for(std::size_t index) {
   const PipelineStage& stage = pipeline_->stages()[index];
   TrainingJob job{.task = stage.name(), .seed = pipeline_->seed(), .tokenize = tokenize()};
-  if (previous_.contains(stage.name())) job.previous = previous_.at(stage.name());
+  job.previous = continuation_.blob_of(stage.name());
 
   const Names data = training_data(stage, *corpora_);
   if (data.size() == 1) {
@@ -248,7 +235,7 @@ void Trainer::label(Step step, Labelled& target) {
     if (is_provided) step.wanted[port] = TAGLINE_WANT_NOTHING;
   }
 
-  if (stage.learn && pipeline_->jackknife() > 0) {
+  if (stage.learn && pipeline_->jackknife() > 0 && !continuation_.keeps(stage.name())) {
     const auto folds = plan_folds(target.dataset->view(), target.dataset->sentence_hashes(),
                                   learnt_hashes(stage), pipeline_->jackknife());
     if (std::ranges::any_of(folds, [](const Fold& fold) { return fold.remaining.empty(); })) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/train/continuation.hpp"
 #include "core/train/corpora.hpp"
 #include "core/train/jackknife.hpp"
 
@@ -20,8 +21,11 @@ class Trainer {
   Trainer(const Pipeline& pipeline, const Corpora& corpora, const Context& context,
           TrainStage train_with = {});
 
-  // Leaves every stage loaded.
-  void train();
+  // Whether anybody but the pipeline's own stages will look at the scores of its results.
+  enum class Scores : std::uint8_t { seen, unseen };
+
+  // Leaves every stage loaded, and calibrated if its scores may be seen.
+  void train(Scores scores = Scores::seen);
   // Trains just the stages that learn from files of their own, such as word lists.
   void compile_files();
 
@@ -45,9 +49,17 @@ class Trainer {
   void label(Step step, Labelled& target);
   void label_by_folds(const Step& step, const std::vector<Fold>& folds, Labelled& target);
 
+  // These are in calibration.cpp.
+  void calibrate(Scores scores);
+  void calibrate_stage(std::size_t index);
+  std::optional<Blob> calibrate_stand_in(std::size_t index, TrainingJob held_out);
+  std::optional<TrainingSet> unseen_dev(std::size_t index);
+  // The sentences in `runs`, with the layers that a stage learns from.
+  static TrainingSet select(const TrainingSet& set, const std::vector<Range>& runs, Names names);
+
   const Pipeline* pipeline_;
   const Corpora* corpora_;
-  std::map<std::string, Blob> previous_;  // for each stage that says `continue`
+  Continuation continuation_;
   const Context* context_;
   TrainStage train_with_;
   // Each stage labels a dataset once, so it writes all that any later stage will train on.

@@ -135,6 +135,12 @@ AT(train_ability, uses_dev, 16);
 AT(train_ability, train, 24);
 AT(train_ability, load, 32);
 
+SIZE(calibrate_ability, 40);
+AT(calibrate_ability, is_enabled, 8);
+AT(calibrate_ability, train_sample, 16);
+AT(calibrate_ability, calibrate, 24);
+AT(calibrate_ability, load_calibration, 32);
+
 SIZE(teach_ability, 16);
 AT(teach_ability, teach, 8);
 

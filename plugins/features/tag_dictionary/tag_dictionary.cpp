@@ -14,6 +14,7 @@ class TagDictionary final : public Stage, public LearnsFromGold {
   static constexpr About about{"tag-dictionary", "1.0",
                                "Gives the tags, or types of span, that a word had in training"};
   static constexpr auto options = std::tuple{WordFeature::from};
+  static constexpr bool can_continue = true;
 
   explicit TagDictionary(const Config& config)
       : words_(config.reads(WordFeature::from)),
@@ -28,7 +29,9 @@ class TagDictionary final : public Stage, public LearnsFromGold {
     }
     const labels::TagSet tag_set(gold);
     // Tags such as B and I alone have no type, so each stands for itself.
-    std::vector<std::string> tags;
+    Counts earlier;
+    if (auto saved = training.previous()) earlier = Counts(*saved);
+    std::vector<std::string> tags(earlier.tags.begin(), earlier.tags.end());
     std::vector<std::uint32_t> tag_of;  // for each label
     for (const Symbol label : gold.dictionary().symbols()) {
       const labels::Tag tag = tag_set[label];
@@ -39,18 +42,19 @@ class TagDictionary final : public Stage, public LearnsFromGold {
       if (tag_of.back() == tags.size()) tags.push_back(std::move(name));
     }
 
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> tokens;
+    std::vector<Entry> tokens(earlier.entries.begin(), earlier.entries.end());
     for (const auto unit : gold.view().units()) {
       if (gold.text(unit) == labels::unknown_label) continue;
-      tokens.emplace_back(words.hash(unit), tag_of[gold.label(unit)]);
+      tokens.push_back({words.hash(unit), tag_of[gold.label(unit)], 1});
     }
-    std::ranges::sort(tokens);
+    std::ranges::sort(tokens, {},
+                      [](const Entry& entry) { return std::pair(entry.word, entry.tag); });
     std::vector<Entry> entries;
-    for (const auto& [word, tag] : tokens) {
+    for (const auto& [word, tag, count] : tokens) {
       if (entries.empty() || entries.back().word != word || entries.back().tag != tag) {
         entries.push_back({word, tag, 0});
       }
-      ++entries.back().count;
+      entries.back().count += count;
     }
     // Folds number their tags differently, but must spell a class alike.
     std::ranges::sort(entries, [&](const Entry& a, const Entry& b) {
@@ -61,10 +65,9 @@ class TagDictionary final : public Stage, public LearnsFromGold {
   }
 
   void load(BlobReader& blob) override {
-    tags_ = blob.texts();
-    entries_ = blob.array<Entry>();
-    BlobReader::require(std::ranges::is_sorted(entries_, {}, &Entry::word));
-    for (const Entry& entry : entries_) BlobReader::require(entry.tag < tags_.size());
+    Counts counts(blob);
+    tags_ = std::move(counts.tags);
+    entries_ = counts.entries;
   }
 
   void run(const Batch& batch, Output& out) const override {
@@ -98,6 +101,17 @@ class TagDictionary final : public Stage, public LearnsFromGold {
     std::uint64_t word;  // its hash
     std::uint32_t tag;
     std::uint32_t count;
+  };
+
+  struct Counts {
+    Counts() = default;
+    explicit Counts(BlobReader& blob) : tags(blob.texts()), entries(blob.array<Entry>()) {
+      BlobReader::require(std::ranges::is_sorted(entries, {}, &Entry::word));
+      for (const Entry& entry : entries) BlobReader::require(entry.tag < tags.size());
+    }
+
+    std::vector<std::string_view> tags;
+    std::span<const Entry> entries;
   };
 
   static constexpr std::string_view unseen = "unseen";

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "calibration.hpp"
 #include "column.hpp"
 #include "counts.hpp"
 
@@ -50,7 +51,8 @@ class Counter {
         known_(comparison.known),
         strict_(strict),
         out_(out),
-        cells_(names_, out) {}
+        cells_(names_, out),
+        scores_(out) {}
 
   void count(std::uint32_t sequence) {
     units_ = gold_.layer().view().sequence(sequence);
@@ -65,12 +67,14 @@ class Counter {
     if (schemes_) {
       add(stray_labels, count_strays(gold_) + count_strays(predicted_));
       if (strict_) drop_ill_formed();
+      if (!predicted_.has_labels() && has_scores()) count_span_scores(sequence);
       if (scored < units_.size()) split_at_unscored_tokens(predicted_sentence_.spans);
       is_right = pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
     }
     add(sequences, scored > 0 ? 1 : 0);
     add(correct_sequences, scored > 0 && is_right ? 1 : 0);
     cells_.flush();
+    scores_.flush();
     out_.end_sequence();
   }
 
@@ -84,6 +88,25 @@ class Counter {
     return !gold_.has_labels() || gold_.label(unit) != unknown_label_;
   }
 
+  bool has_scores() const { return predicted_.layer().has_values(); }
+
+  void count_span_scores(std::uint32_t sequence) {
+    const Layer layer = predicted_.layer();
+    const auto whole = [](Span span) { return std::tuple(span.begin, span.end, span.type); };
+    std::ranges::sort(gold_sentence_.spans, {}, whole);
+    for (const auto item : layer.items(sequence)) {
+      const Range range = layer.range(item);
+      bool is_known = true;
+      for (const auto unit : Indices(range.begin, range.end))
+        is_known = is_known && is_scored(unit);
+      const std::tuple found(range.begin - units_.first(), range.end - units_.first(),
+                             names_.number(layer.name(item)));
+      if (is_known)
+        scores_.add(layer.value(item),
+                    std::ranges::binary_search(gold_sentence_.spans, found, {}, whole));
+    }
+  }
+
   // Returns how many are right.
   std::uint32_t count_tokens() {
     if (schemes_) put_in_one_scheme();
@@ -95,6 +118,8 @@ class Counter {
       if (!schemes_) cells_.add(gold_.label(unit), predicted_.label(unit));
       const bool is_right = is_correct(unit);
       const bool is_unknown = !known_.empty() && known_[unit] == 0;
+      if (predicted_.has_labels() && has_scores())
+        scores_.add(predicted_.layer().value(unit), is_right);
       correct += is_right;
       unknown += is_unknown;
       correct_unknown += is_right && is_unknown;
@@ -211,6 +236,7 @@ class Counter {
   Values& out_;
   std::array<std::optional<Symbol>, total_names.size()> totals_;  // only those that apply
   Cells cells_;
+  ScoreCounter scores_;
 
   // The sentence being counted.
   Indices units_{0, 0};

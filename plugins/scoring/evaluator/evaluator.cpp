@@ -1,5 +1,6 @@
 #include <tagline/plugin.hpp>
 
+#include "calibration.hpp"
 #include "count.hpp"
 #include "strings.hpp"
 #include "summary.hpp"
@@ -89,8 +90,9 @@ class LabelEvaluator final : public Evaluator {
     if (brief) return;
     report.number({"sequence_accuracy"}, summary.sequence_accuracy());
     report_counts(summary, report);
+    const std::string calibration = report_calibration(names, sums, report);
     report_types(summary, report);
-    report.text(table_of(summary));
+    report.text(table_of(summary) + calibration);
   }
 
  private:

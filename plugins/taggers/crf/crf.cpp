@@ -3,6 +3,7 @@
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/plugin.hpp>
 
+#include "correction.hpp"
 #include "early_stopping.hpp"
 #include "induction.hpp"
 #include "label_similarity.hpp"
@@ -136,14 +137,10 @@ class Crf final : public FeatureTagger {
           earlier ? &*earlier : nullptr);
     }
     const Examples examples = induced ? induced->examples_of(lesson) : examples_of(lesson);
-    Matrix weights = examples.zero_weights(patience_ ? 2 : 1);
+    Matrix weights = examples.zero_weights((patience_ ? 2 : 1) + (earlier ? 3 : 0));
     // A margin inflates the weights. Dividing them by this changes no label, and on held-out
     // data it makes the spans' probabilities a little better than with no margin.
     const float temperature = 1 + margin_ / 5;
-    if (earlier) {
-      earlier->copy_weights(examples, weights);
-      weights.add(weights, temperature - 1);
-    }
 
     Objective objective = objective_of(lesson, examples);
     std::optional<EarlyStopping> stopping;
@@ -151,11 +148,17 @@ class Crf final : public FeatureTagger {
       stopping.emplace(lesson, examples, *patience_);
       objective.go_on = [&](const Matrix& now) { return stopping->go_on(now); };
     }
+    std::optional<Correction> correction;
+    if (earlier) {
+      correction.emplace(*earlier, temperature, examples, lesson);
+      correction->adapt(objective);
+    }
     if (is_online_) {
       train_online(examples, objective, passes_, training.seed(), training.host(), weights);
     } else {
       train_lbfgs(examples, objective, passes_, training.host(), weights);
     }
+    if (correction) weights.add(correction->earlier());
     if (stopping && !stopping->best().empty()) weights = stopping->best();
     weights.add(weights, 1 / temperature - 1);
     LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr);
@@ -179,7 +182,8 @@ class Crf final : public FeatureTagger {
                             },
                         .l1 = l1_,
                         .l2 = l2_,
-                        .dropout = dropout_};
+                        .dropout = dropout_,
+                        .share = lesson.training.share()};
     if (lesson.labels.has_spans()) {
       // Held out, this finds more unseen entities, but costs parts of speech a little.
       objective.hides_rare_features = !dropout_;

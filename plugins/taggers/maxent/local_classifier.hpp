@@ -136,6 +136,7 @@ class WindowScores {
   // to 1 once it is taken.
   explicit WindowScores(const LocalClassifier& classifier, Penalty penalty = {no_label, 0});
 
+  void set_penalty(Penalty penalty) { penalty_ = penalty; }
   // Starts on a sequence. `scores` must last until the next one.
   void set(const Scores& scores);
   // As in TripleScores.

@@ -11,21 +11,22 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
       : SecondOrderDecoder(tagger.label_set(), tagger.beam_),
         tagger_(tagger),
         scorer_(tagger.templates(), tagger.model()),
-        windows_(*tagger.classifier_, penalty_within_z(tagger)) {}
+        windows_(*tagger.classifier_) {}
 
   void start(const Batch& batch) override {
     scorer_.start(batch);
     if (tagger_.words_) words_ = batch[*tagger_.words_];
   }
 
- private:
   // Inside a span a MEMM has little choice, so going on costs it nothing. Were the recall bias left
   // out of Z, every step spent there would gain that much, and spans would run on.
-  static WindowScores::Penalty penalty_within_z(const LocalTagger& tagger) {
-    if (tagger.window_ == Window::both_sides) return {no_label, 0};
-    return {tagger.label_set().outside(), tagger.outside_penalty_};
+  void set_recall_bias(float bias) override {
+    recall_bias_ = bias;
+    if (tagger_.window_ == Window::both_sides) return;
+    windows_.set_penalty({tagger_.label_set().outside(), bias});
   }
 
+ private:
   void prepare(Indices units) override {
     first_unit_ = units.first();
     windows_.set(scorer_.score(units));
@@ -41,7 +42,7 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
     const std::span<const float> unaided = windows_.unaided(t);
     logs_.assign(unaided.begin(), unaided.end());
     const Label outside = tagger_.label_set().outside();
-    if (outside != no_label) logs_[outside] -= tagger_.outside_penalty_;
+    if (outside != no_label) logs_[outside] -= recall_bias_;
     const auto floor = static_cast<float>(std::ranges::max(logs_) - std::log(beam()));
     likely_.clear();
     for (Label y = 0; y < logs_.size(); ++y) {
@@ -60,6 +61,7 @@ class LocalTagger::WindowDecoder final : public SecondOrderDecoder {
   WindowScores windows_;
   std::optional<Layer> words_;
   std::uint32_t first_unit_ = 0;
+  float recall_bias_ = 0;
   std::vector<float> logs_;
   std::vector<Label> likely_;
 };
@@ -74,7 +76,6 @@ LocalTagger::LocalTagger(const Config& config, Window window)
                 .dropout = config[dropout]},
       only_seen_(config[pairs].value_or(algorithm_ == "online" ? "all" : "seen") == "seen"),
       beam_(beam_of(config)),
-      outside_penalty_(static_cast<float>(config[recall_bias])),
       min_count_(config[tag_dictionary]) {
   if (settings_.dropout.value_or(0) > 0 && algorithm_ != "online") {
     throw Error("'dropout' needs 'algorithm: online'; otherwise use 'l2'", config.place(dropout));
@@ -116,6 +117,7 @@ void LocalTagger::fit(const Lesson& lesson, const Contexts& contexts, BlobWriter
   objective.make_loss = [&] {
     return std::make_unique<LocalLikelihood>(classifier, gold, LocalLikelihood::Factors());
   };
+  objective.share = training.share();
   if (only_seen_) objective.trainable = seen_pairs(examples, lesson.gold);
 
   Matrix weights = examples.zero_weights();

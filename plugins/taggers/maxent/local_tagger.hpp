@@ -70,7 +70,6 @@ class LocalTagger : public FeatureTagger {
   Objective settings_;
   bool only_seen_;
   double beam_;
-  float outside_penalty_;  // the recall bias
   std::optional<int> min_count_;
   std::optional<Reads> words_;  // if there is a tag dictionary
 

@@ -296,6 +296,29 @@ typedef struct tagline_train_ability {
   tagline_status (*load)(void* stage, const tagline_host* host, const tagline_blob* blob);
 } tagline_train_ability;
 
+/* ---- Ability: calibrating ------------------------------------------------------------------ */
+
+#define TAGLINE_ABILITY_CALIBRATE "tagline.calibrate/1"
+
+/* A stage that learns from gold may correct its scores, having seen how often they come true on
+ * held-out sentences. The correction is kept apart from the blob, and must change no label. */
+typedef struct tagline_calibrate_ability {
+  uint32_t size;
+  /* Whether this stage wants to be calibrated. */
+  uint32_t (*is_enabled)(const void* stage);
+  /* As `train`, on a sample that is `share` of the training set, in about that share of the time.
+   * Its model stands in for the whole one on the other sentences. */
+  tagline_status (*train_sample)(const void* stage, const tagline_host* host,
+                                 const tagline_training* training, double share);
+  /* Called after `load`. Saves a correction, fitted on a `batch` and `gold` that the stage has not
+   * learnt. `previous`, if any, is one to refine: a stand-in's, or a continued model's. */
+  tagline_status (*calibrate)(const void* stage, const tagline_host* host,
+                              const tagline_training* held_out);
+  /* Called at most once, after `load`, and never during a `run`. The bytes may be damaged. */
+  tagline_status (*load_calibration)(void* stage, const tagline_host* host,
+                                     const tagline_blob* blob);
+} tagline_calibrate_ability;
+
 /* ---- Ability: teaching --------------------------------------------------------------------- */
 
 #define TAGLINE_ABILITY_TEACH "tagline.teach/1"

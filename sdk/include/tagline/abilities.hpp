@@ -15,7 +15,8 @@ namespace tagline {
 
 class Training {
  public:
-  Training(const tagline_training& raw, Host host) : raw_(&raw), host_(host) {}
+  Training(const tagline_training& raw, Host host, double share = 1)
+      : raw_(&raw), host_(host), share_(share) {}
 
   // The whole training set, labelled by the earlier stages. Not for LearnsFromFiles.
   Batch batch() const { return Batch(*raw_->batch); }
@@ -32,12 +33,15 @@ class Training {
     return BlobReader(*raw_->previous);
   }
 
+  // Below 1 if the batch is only a sample of the training set, and should take as little time.
+  double share() const { return share_; }
   std::uint64_t seed() const { return raw_->seed; }
   const Host& host() const { return host_; }
 
  private:
   const tagline_training* raw_;
   Host host_;
+  double share_;
 };
 
 // All that `train` learns goes through the blob to `load`, so a saved model and a fresh one cannot
@@ -60,6 +64,16 @@ class Trainable : public detail::Interface {
 using LearnsFromFiles = Trainable<TAGLINE_LEARNS_FROM_FILES>;  // its own, such as word lists
 using LearnsFromText = Trainable<TAGLINE_LEARNS_FROM_TEXT>;    // takes `fit: DATA`
 using LearnsFromGold = Trainable<TAGLINE_LEARNS_FROM_GOLD>;    // takes `learn: DATA.COLUMN`
+
+// For a stage that learns from gold: corrects its scores, and changes no label.
+class Calibratable : public detail::Interface {
+ public:
+  virtual bool wants_calibration() const { return true; }
+  // Called once loaded, with sentences that it has not learnt. Their `previous`, if any, is a
+  // correction to refine: a stand-in's, or a continued model's.
+  virtual void calibrate(const Training& held_out, BlobWriter& blob) const = 0;
+  virtual void load_calibration(BlobReader& blob) = 0;
+};
 
 // A whole training or dev set, and its column that `learn` names.
 struct GoldSet {

@@ -113,9 +113,14 @@ class Adapter {
 
   static tagline_status train(const void* stage, const tagline_host* host,
                               const tagline_training* training) {
+    return train_sample(stage, host, training, 1);
+  }
+
+  static tagline_status train_sample(const void* stage, const tagline_host* host,
+                                     const tagline_training* training, double share) {
     return guarded(host, [&] {
       BlobWriter blob(*training);
-      self(stage).train(Training(*training, Host(*host)), blob);
+      self(stage).train(Training(*training, Host(*host), share), blob);
     });
   }
 
@@ -127,6 +132,26 @@ class Adapter {
   }
 
   static std::uint32_t uses_dev(const void* stage) { return self(stage).uses_dev() ? 1 : 0; }
+
+  static std::uint32_t wants_calibration(const void* stage) {
+    return self(stage).wants_calibration() ? 1 : 0;
+  }
+
+  static tagline_status calibrate(const void* stage, const tagline_host* host,
+                                  const tagline_training* held_out) {
+    return guarded(host, [&] {
+      BlobWriter blob(*held_out);
+      self(stage).calibrate(Training(*held_out, Host(*host)), blob);
+    });
+  }
+
+  static tagline_status load_calibration(void* stage, const tagline_host* host,
+                                         const tagline_blob* blob) {
+    return guarded(host, [&] {
+      BlobReader reader(*blob);
+      static_cast<T*>(stage)->load_calibration(reader);
+    });
+  }
 
   static tagline_status teach(const void* stage, const tagline_host* host,
                               const tagline_batch* batch, const tagline_layer* gold,
@@ -203,6 +228,11 @@ class Adapter {
       static constexpr tagline_train_ability functions{
           sizeof functions, T::learns_from, T::layout, T::can_continue, uses_dev, train, load};
       if (id == TAGLINE_ABILITY_TRAIN) return &functions;
+    }
+    if constexpr (std::derived_from<T, Calibratable>) {
+      static constexpr tagline_calibrate_ability functions{
+          sizeof functions, wants_calibration, train_sample, calibrate, load_calibration};
+      if (id == TAGLINE_ABILITY_CALIBRATE) return &functions;
     }
     if constexpr (std::derived_from<T, Teacher>) {
       static constexpr tagline_teach_ability functions{sizeof functions, teach};

@@ -77,11 +77,16 @@ class DenseUpdater : public AdaGrad {
 
     const float* steps =
         factors(square, rows, values, [&](auto row) { return examples_.magnitude(row); });
-    if (objective_.trainable.empty()) {
+    if (objective_.trainable.empty() && objective_.rates.empty()) {
       return simd_.scatter(slope.data(), weights_.data(), rows.data(), steps, rows.size(), width);
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      simd_.multiply(masked_.data(), slope.data(), objective_.trainable.data(rows[i]), 1, width);
+      const float* masked = slope.data();
+      for (const Matrix* mask : {&objective_.trainable, &objective_.rates}) {
+        if (mask->empty()) continue;
+        simd_.multiply(masked_.data(), masked, mask->data(rows[i]), 1, width);
+        masked = masked_.data();
+      }
       simd_.add(weights_.data(rows[i]), masked_.data(), steps[i], width);
     }
   }
@@ -133,17 +138,17 @@ void step_sparse(const RowLists& features, Indices items, std::span<const Label>
 
 // A small corpus gains from more passes, and can afford them. A handful of sentences needs many,
 // as a pass is then just a handful of steps.
-int default_passes(const Examples& examples) {
+int default_passes(const Examples& examples, double share) {
   const View view = examples.view();
-  return static_cast<int>(std::max(std::clamp(2e6 / (view.unit_count() + 1), 8.0, 30.0),
-                                   1000.0 / (view.sequences().size() + 1)));
+  return static_cast<int>(std::max(std::clamp(2e6 / (view.unit_count() / share + 1), 8.0, 30.0),
+                                   1000.0 / (view.sequences().size() / share + 1)));
 }
 
 }  // namespace
 
 void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
                   std::uint64_t seed, const Host& host, Matrix& weights) {
-  const int pass_count = passes.value_or(default_passes(examples));
+  const int pass_count = passes.value_or(default_passes(examples, objective.share));
   const Dropout dropout(examples, objective);
   DenseUpdater optimiser(examples, objective, weights);
   const Gradient::Step update = std::bind_front(&DenseUpdater::step, &optimiser);

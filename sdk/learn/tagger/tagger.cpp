@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <tagline/learn/tagger/nbest_layer.hpp>
 #include <tagline/learn/tagger/tagger.hpp>
 
@@ -31,6 +33,15 @@ float as_probability(double value) {
   return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
 }
 
+bool has_type(const LabelSet& labels, Label label) {
+  const labels::Tag tag = labels.tag(label);
+  return tag.position != Position::outside && !labels.types()[tag.type].empty();
+}
+
+bool share_a_type(const LabelSet& labels, Label a, Label b) {
+  return has_type(labels, a) && has_type(labels, b) && labels.tag(a).type == labels.tag(b).type;
+}
+
 // The probability that exactly these units form a span of this type. Where the scheme does not mark
 // an edge, the paths on which the span goes on past it are taken away.
 double span_probability(Decoder& decoder, const LabelSet& labels, std::span<const Label> path,
@@ -58,6 +69,47 @@ double span_probability(Decoder& decoder, const LabelSet& labels, std::span<cons
   return probability - ending_here(span.begin - 1, inside) - ending_here(span.begin - 1, begin);
 }
 
+// The marginal of path[t]; or, if `by_type`, that of all the tags of its type.
+double token_probability(Decoder& decoder, const LabelSet& labels, std::span<const Label> path,
+                         std::size_t t, bool by_type) {
+  const std::span<const float> marginals = decoder.marginals()[t];
+  double probability = marginals[path[t]];
+  for (Label y = 0; by_type && y < labels.size(); ++y) {
+    if (y != path[t] && share_a_type(labels, y, path[t])) probability += marginals[y];
+  }
+  return probability;
+}
+
+// Labels that the set lacks are outside any span.
+void find_spans(const LabelSet& labels, std::span<const Label> path, std::vector<labels::Tag>& tags,
+                std::vector<labels::Span>& spans) {
+  tags.clear();
+  for (const Label label : path)
+    tags.push_back(label != no_label ? labels.tag(label) : labels::Tag{});
+  labels::decode(tags, spans);
+}
+
+// A wider beam may find a better path than the answer, and equal paths come in any order.
+void put_first(std::span<const Label> answer, Decoder& decoder, std::size_t count,
+               std::vector<RankedPath>& paths) {
+  const auto found = std::ranges::find_if(
+      paths, [&](const RankedPath& path) { return std::ranges::equal(path.labels, answer); });
+  if (found != paths.end()) {
+    std::rotate(paths.begin(), found, found + 1);
+    return;
+  }
+  const double probability =
+      std::max(as_probability(decoder.probability(0, answer)), std::numeric_limits<float>::min());
+  paths.insert(paths.begin(), {{answer.begin(), answer.end()}, std::log(probability)});
+  paths.resize(std::min(paths.size(), count));
+}
+
+void warn_of_idle_bias(float bias, const LabelSet& labels, const Host& host) {
+  if (bias == 0 || labels.outside() != no_label) return;
+  host.warn(
+      "'recall_bias' has no effect, as it lowers the score of O and no label is O; set it to 0");
+}
+
 void refuse_unknown_labels(const Gold& gold) {
   for (const auto sequence : gold.view().sequences()) {
     if (gold.is_complete(gold.view().sequence(sequence))) continue;
@@ -70,12 +122,16 @@ void refuse_unknown_labels(const Gold& gold) {
 
 }  // namespace
 
-// Decodes the sequences of one batch under the stage's constraints and recall bias.
+// Decodes the sequences of one batch under a recall bias, and the stage's constraints if the batch
+// has them.
 class Tagger::Labeller {
  public:
-  Labeller(const Tagger& tagger, const Batch& batch, Decoder& decoder)
-      : tagger_(tagger), view_(batch.view()), decoder_(decoder) {
-    if (tagger.constraints_) constraints_.emplace(batch[*tagger.constraints_], tagger.labels_);
+  Labeller(const Tagger& tagger, const Batch& batch, Decoder& decoder, float bias)
+      : tagger_(tagger), view_(batch.view()), decoder_(decoder), bias_(bias) {
+    if (tagger.constraints_ && batch.has(*tagger.constraints_)) {
+      constraints_.emplace(batch[*tagger.constraints_], tagger.labels_);
+    }
+    decoder.set_recall_bias(bias);
     decoder.start(batch);
   }
 
@@ -84,52 +140,58 @@ class Tagger::Labeller {
     const Indices units = view_.sequence(sequence);
     if (units.empty()) return {};
     const bool is_constrained = constraints_ && constraints_->restrict(sequence, adjustments_);
-    if (is_constrained && try_decode(units, true)) return path_;
+    is_pinned_ = is_constrained && try_decode(units, true);
+    if (is_pinned_) return path_;
     has_dropped_ = has_dropped_ || is_constrained;
     if (!try_decode(units, false)) throw Error(no_finite_score);
     return path_;
   }
 
+  Decoder& decoder() const { return decoder_; }
+  // Whether constraints hold in the sequence last decoded.
+  bool is_pinned() const { return is_pinned_; }
   bool has_dropped_constraints() const { return has_dropped_; }
 
  private:
   bool try_decode(Indices units, bool is_constrained) {
     const Label outside = tagger_.labels_.outside();
-    if (tagger_.recall_bias_ == 0 || outside == no_label) {
+    if (bias_ == 0 || outside == no_label) {
       return decoder_.decode(units, is_constrained ? &adjustments_ : nullptr, path_);
     }
     if (!is_constrained) adjustments_.reset(units.size(), tagger_.labels_.size());
-    for (std::size_t t = 0; t < units.size(); ++t) adjustments_[t][outside] -= tagger_.recall_bias_;
+    for (std::size_t t = 0; t < units.size(); ++t) adjustments_[t][outside] -= bias_;
     return decoder_.decode(units, &adjustments_, path_);
   }
 
   const Tagger& tagger_;
   View view_;
   Decoder& decoder_;
+  float bias_;
   std::optional<Constraints> constraints_;
   Matrix adjustments_;
   std::vector<Label> path_;
+  bool is_pinned_ = false;
   bool has_dropped_ = false;
 };
 
-// Builds the layers that somebody wants. Elsewhere than in the main layer, a label's or a type's
-// symbol is its number.
+// Builds the layers that somebody wants. Among the spans and the marginals, a type's or a
+// label's symbol is its number.
 class Tagger::Results {
  public:
-  Results(const Tagger& tagger, Decoder& decoder, Output& out)
-      : tagger_(tagger), labels_(tagger.labels_), decoder_(decoder), out_(out) {
+  // `decoder` finds the answers, and `judge` gives their scores.
+  Results(const Tagger& tagger, Decoder& decoder, const Labeller& judge, Output& out)
+      : tagger_(tagger), labels_(tagger.labels_), decoder_(decoder), judge_(judge), out_(out) {
     std::vector<std::optional<Symbol>> of_types(tagger.writes_types_ ? labels_.types().size() : 0);
     symbols_.reserve(labels_.size());
     for (Label label = 0; label < labels_.size(); ++label) {
       const labels::Tag tag = labels_.tag(label);
-      const bool is_type = tagger.writes_types_ && tag.position != Position::outside &&
-                           !labels_.types()[tag.type].empty();
+      const bool is_type = tagger.writes_types_ && has_type(labels_, label);
       if (is_type && !of_types[tag.type])
         of_types[tag.type] = best_.symbol(labels_.types()[tag.type]);
       symbols_.push_back(is_type ? *of_types[tag.type] : best_.symbol(labels_.name(label)));
       if (out.wants(tagger.marginals_)) marginals_.symbol(labels_.name(label));
-      if (out.wants(tagger.paths_)) paths_.labels.symbol(labels_.name(label));
     }
+    if (out.wants(tagger.paths_)) paths_.labels = best_;
     for (const auto& type : labels_.types()) spans_.symbol(type);
   }
 
@@ -138,9 +200,7 @@ class Tagger::Results {
     if (out_.wants(tagger_.spans_)) add_spans(units, path);
     if (units.empty()) return;
     if (out_.wants(tagger_.marginals_)) add_marginals(units);
-    if (!out_.wants(tagger_.paths_)) return;
-    decoder_.best_paths(tagger_.nbest_, ranked_);
-    paths_.add(sequence, units, ranked_);
+    if (out_.wants(tagger_.paths_)) add_paths(sequence, units, path);
   }
 
   void write() {
@@ -151,30 +211,32 @@ class Tagger::Results {
   }
 
  private:
+  float calibrated(Calibration::Subject subject, double raw, std::uint32_t length = 1) const {
+    constexpr double certain = 1 - 1e-5;
+    const float probability = as_probability(raw);
+    if (!tagger_.calibration_ || (judge_.is_pinned() && raw > certain)) return probability;
+    return as_probability(tagger_.calibration_->curves[subject](probability, length));
+  }
+
   void add_best(std::span<const Label> path) {
     if (!out_.wants_scores(tagger_.best_) || path.empty()) {
       for (const Label label : path) best_.add(symbols_[label]);
       return;
     }
-    const Matrix& marginals = decoder_.marginals();
     for (std::size_t t = 0; t < path.size(); ++t) {
-      double probability = marginals[t][path[t]];
-      for (Label y = 0; tagger_.writes_types_ && y < labels_.size(); ++y) {
-        if (y != path[t] && symbols_[y] == symbols_[path[t]]) probability += marginals[t][y];
-      }
-      best_.add(symbols_[path[t]], as_probability(probability));
+      const double raw =
+          token_probability(judge_.decoder(), labels_, path, t, tagger_.writes_types_);
+      best_.add(symbols_[path[t]], calibrated(Calibration::subject_of(labels_.tag(path[t])), raw));
     }
   }
 
   void add_spans(Indices units, std::span<const Label> path) {
-    tags_.clear();
-    for (const Label label : path) tags_.push_back(labels_.tag(label));
-    labels::decode(tags_, found_);
+    find_spans(labels_, path, tags_, found_);
     for (const labels::Span span : found_) {
       const Range range{units.first() + span.begin, units.first() + span.end};
       if (out_.wants_scores(tagger_.spans_)) {
-        spans_.add(span.type, range,
-                   as_probability(span_probability(decoder_, labels_, path, span, run_)));
+        const double raw = span_probability(judge_.decoder(), labels_, path, span, run_);
+        spans_.add(span.type, range, calibrated(Calibration::span, raw, span.end - span.begin));
       } else {
         spans_.add(span.type, range);
       }
@@ -192,9 +254,23 @@ class Tagger::Results {
     }
   }
 
+  void add_paths(std::uint32_t sequence, Indices units, std::span<const Label> answer) {
+    decoder_.best_paths(tagger_.nbest_, ranked_);
+    put_first(answer, decoder_, tagger_.nbest_, ranked_);
+    for (auto path = ranked_.begin(); tagger_.writes_types_ && path != ranked_.end();) {
+      for (Label& label : path->labels) label = symbols_[label];
+      // Paths that differ only in where a span of one type divides now look alike.
+      const bool is_new =
+          std::ranges::find(ranked_.begin(), path, path->labels, &RankedPath::labels) == path;
+      path = is_new ? path + 1 : ranked_.erase(path);
+    }
+    paths_.add(sequence, units, ranked_);
+  }
+
   const Tagger& tagger_;
   const LabelSet& labels_;
   Decoder& decoder_;
+  const Labeller& judge_;
   Output& out_;
   Labels best_;
   std::vector<Symbol>
@@ -208,11 +284,80 @@ class Tagger::Results {
   std::vector<RankedPath> ranked_;
 };
 
+// Tallies how often the answers on held-out sentences are right, by their probability.
+class Tagger::Trial {
+ public:
+  Trial(const Tagger& tagger, const Training& held_out)
+      : tagger_(tagger),
+        labels_(tagger.labels_),
+        column_(held_out.gold()),
+        gold_(column_, labels_),
+        decoder_(tagger.make_decoder()) {
+    Labeller labeller(tagger, held_out.batch(), *decoder_, tagger.recall_bias_);
+    for (const auto sequence : gold_.view().sequences()) {
+      const Indices units = gold_.view().sequence(sequence);
+      const std::span<const Label> path = labeller.decode(sequence);
+      is_partial_ = false;
+      for (const auto unit : units)
+        is_partial_ = is_partial_ || column_.text(unit) == labels::unknown_label;
+      add_tokens(path, gold_[units]);
+      if (labels_.has_spans()) add_spans(path, gold_[units]);
+    }
+  }
+
+  const Outcomes& outcomes(std::size_t subject) const { return outcomes_[subject]; }
+
+ private:
+  // Elsewhere, no_label stands for a label that the model lacks, and so gets wrong.
+  bool is_unknown(Label gold) const { return is_partial_ && gold == no_label; }
+
+  void add_tokens(std::span<const Label> path, std::span<const Label> gold) {
+    const bool by_type = tagger_.writes_types_;
+    for (std::size_t t = 0; t < path.size(); ++t) {
+      if (is_unknown(gold[t])) continue;
+      const bool is_right = gold[t] == path[t] || (by_type && gold[t] != no_label &&
+                                                   share_a_type(labels_, gold[t], path[t]));
+      outcomes_[Calibration::subject_of(labels_.tag(path[t]))].add(
+          as_probability(token_probability(*decoder_, labels_, path, t, by_type)), 1, is_right);
+    }
+  }
+
+  void add_spans(std::span<const Label> path, std::span<const Label> gold) {
+    find_spans(labels_, path, tags_, found_);
+    find_spans(labels_, gold, tags_, right_);
+    const auto key = [](labels::Span span) { return std::tuple(span.begin, span.end, span.type); };
+    labels::match_spans(right_, found_, key, [&](const auto* right, const auto* found) {
+      if (found == nullptr) return;
+      const std::size_t first = std::max(found->begin, 1U) - 1;
+      const std::size_t past = std::min<std::size_t>(found->end + 1, gold.size());
+      if (std::ranges::any_of(gold.subspan(first, past - first),
+                              [&](Label y) { return is_unknown(y); }))
+        return;
+      outcomes_[Calibration::span].add(
+          as_probability(span_probability(*decoder_, labels_, path, *found, run_)),
+          found->end - found->begin, right != nullptr);
+    });
+  }
+
+  const Tagger& tagger_;
+  const LabelSet& labels_;
+  Layer column_;
+  Gold gold_;
+  std::unique_ptr<Decoder> decoder_;
+  std::array<Outcomes, Calibration::subject_count> outcomes_;
+  bool is_partial_ = false;
+  std::vector<labels::Tag> tags_;
+  std::vector<labels::Span> found_;
+  std::vector<labels::Span> right_;
+  std::vector<Label> run_;
+};
+
 Tagger::Tagger(const Config& config)
     : scheme_(labels::parse_scheme(config[scheme].value_or(""))),
       nbest_(static_cast<std::size_t>(config[nbest])),
       recall_bias_(static_cast<float>(config[recall_bias])),
       writes_types_(config[plain_labels]),
+      wants_calibration_(config[calibrated]),
       best_(config.writes(Kind::labels)),
       spans_(config.writes("spans", Kind::spans)),
       marginals_(config.writes("marginals", Kind::attributes)),
@@ -235,6 +380,7 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
         "'scheme' is set, but the labels have no O and no prefixes such as B-, so each is read as "
         "a type of span; check the column, or fix it with 'relabel'");
   }
+  warn_of_idle_bias(recall_bias_, labels, training.host());
   const Gold gold(training.gold(), labels);
   if (!learns_from_partial_labels()) refuse_unknown_labels(gold);
   blob.value(library_layout);
@@ -247,15 +393,43 @@ void Tagger::load(BlobReader& blob) {
   restore(blob);
 }
 
+void Tagger::calibrate(const Training& held_out, BlobWriter& blob) const {
+  std::optional<BlobReader> earlier = held_out.previous();
+  Calibration calibration = earlier ? Calibration(*earlier) : Calibration();
+  // What held for fewer types is only a first guess.
+  if (labels_.has_spans() && labels_.types().size() > calibration.type_count) {
+    for (CalibrationCurve& curve : calibration.curves) curve = {curve.weights};
+  }
+  calibration.type_count = static_cast<std::uint32_t>(labels_.types().size());
+  calibration.recall_bias = recall_bias_;
+  const Trial trial(*this, held_out);
+  for (std::size_t subject = 0; subject < Calibration::subject_count; ++subject) {
+    calibration.curves[subject] = trial.outcomes(subject).fit(calibration.curves[subject]);
+  }
+  calibration.save(blob);
+}
+
+void Tagger::load_calibration(BlobReader& blob) { calibration_.emplace(blob); }
+
+// The bias chooses the answers, but makes none of them likelier. So their scores are always found
+// under the bias that was calibrated.
 void Tagger::run(const Batch& batch, Output& out) const {
-  auto& decoder = out.scratch().get<std::unique_ptr<Decoder>>();
+  auto& [decoder, judge_decoder] = out.scratch().get<std::array<std::unique_ptr<Decoder>, 2>>();
   if (!decoder) decoder = make_decoder();
-  Labeller labeller(*this, batch, *decoder);
-  Results results(*this, *decoder, out);
+  Labeller labeller(*this, batch, *decoder, recall_bias_);
+  std::optional<Labeller> judge;
+  if (calibration_ && calibration_->recall_bias != recall_bias_ &&
+      (out.wants_scores(best_) || out.wants_scores(spans_))) {
+    if (!judge_decoder) judge_decoder = make_decoder();
+    judge.emplace(*this, batch, *judge_decoder, calibration_->recall_bias);
+  }
+  Results results(*this, *decoder, judge ? *judge : labeller, out);
   for (const auto sequence : batch.view().sequences()) {
+    if (judge) judge->decode(sequence);
     results.add(sequence, batch.view().sequence(sequence), labeller.decode(sequence));
   }
   results.write();
+  warn_of_idle_bias(recall_bias_, labels_, out.host());
   if (labeller.has_dropped_constraints()) {
     out.host().warn("in some sentences 'pin' fits no legal sequence of labels, and was ignored");
   }
@@ -263,7 +437,7 @@ void Tagger::run(const Batch& batch, Output& out) const {
 
 std::vector<Label> Tagger::best_labels(const Batch& batch) const {
   const auto decoder = make_decoder();
-  Labeller labeller(*this, batch, *decoder);
+  Labeller labeller(*this, batch, *decoder, recall_bias_);
   std::vector<Label> all;
   for (const auto sequence : batch.view().sequences()) {
     const std::span<const Label> path = labeller.decode(sequence);

@@ -143,6 +143,18 @@ TEST_P(EitherBackend, LearnsTheSameBytesOnOneThreadOrTwo) {
   }
 }
 
+// Greedily "a" is X, but only Y leads on to a sure label.
+TEST_P(EitherBackend, TheFirstOfTheBestPathsIsTheAnswer) {
+  const Layers garden_path{{"word", {"a b", "a b", "a b", "a b", "a b", "a b", "a b"}},
+                           {"gold", {"X P", "X Q", "X R", "X S", "Y T", "Y T", "Y T"}}};
+  for (const std::string options : {"beam: 1, nbest: 2", "beam: 1, nbest: 30"}) {
+    Layers layers = tagger_of(GetParam(), options, garden_path).run({{"word", {"a b"}}});
+    EXPECT_EQ(layers["stage.nbest"][0], layers["stage"][0]) << options;
+  }
+  Layers plain = tagger_of(GetParam(), "plain_labels: true", places).run({{"word", {"Oslo Post"}}});
+  EXPECT_EQ(plain["stage.nbest"][0], plain["stage"][0]);
+}
+
 TEST_P(EitherBackend, HeedsTheRecallBiasAndFillsTheListUnderTheNarrowestBeam) {
   EXPECT_EQ(tags_of(tagger_of(GetParam(), "beam: 1, recall_bias: -50", places), "Oslo Harbour"),
             "O O");

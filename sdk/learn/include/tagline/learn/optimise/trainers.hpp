@@ -62,6 +62,10 @@ struct Objective {
   // If not empty, train_online multiplies each slope by it, so that a step for one label also moves
   // similar ones. It has a row and a column for each label, and is symmetric and positive definite.
   Matrix similarity;
+  // If not empty, it is shaped as the weights, and train_online multiplies each one's steps by it.
+  Matrix rates;
+  // Training::share. A sample gets as many passes as the whole set would.
+  double share = 1;
 };
 
 // For Objective::trainable: the pairs of a feature and a label that the gold may have together, and

@@ -14,6 +14,8 @@ inline constexpr const char* no_finite_score =
 class Decoder : public tagline::detail::Interface {
  public:
   virtual void start(const Batch& batch) = 0;
+  // What the adjustments will take from the score of O, for a backend that must allow for it.
+  virtual void set_recall_bias(float /*bias*/) {}
   // Finds the best legal path of a sequence that is not empty; or, if every path is forbidden,
   // returns false. `adjustments`, if any, has a row for each unit to add to its labels' scores; it
   // holds `forbidden` where a constraint rules a label out.

@@ -4,6 +4,8 @@
 //   STAGE.spans      the spans of those labels, each with the probability of the whole span
 //   STAGE.marginals  attributes: each unit's likely labels, with their probabilities
 //   STAGE.nbest      labels on a new view, with a ranked sequence for each of the best paths
+// The scores of the first two are calibrated. The others are the model's own, as later stages learn
+// from them.
 #pragma once
 
 #include <memory>
@@ -11,6 +13,7 @@
 #include <span>
 #include <string>
 #include <tagline/abilities.hpp>
+#include <tagline/learn/tagger/calibration.hpp>
 #include <tagline/learn/tagger/decoder.hpp>
 #include <tuple>
 #include <vector>
@@ -28,7 +31,7 @@ struct Lesson {
   std::optional<BlobReader> earlier;
 };
 
-class Tagger : public Stage, public LearnsFromGold, public Inspectable {
+class Tagger : public Stage, public LearnsFromGold, public Calibratable, public Inspectable {
  public:
   static constexpr auto scheme =
       Option<std::optional<std::string>>{"scheme",
@@ -46,13 +49,19 @@ class Tagger : public Stage, public LearnsFromGold, public Inspectable {
           .at_run_time();
   static constexpr Option<bool> plain_labels{
       "plain_labels", "Label each token with its span's type alone, without B- or I-", false};
+  static constexpr Option<bool> calibrated{
+      "calibrate", "Fit the scores to how often they are right on held-out sentences", true};
   // A backend joins its own to these with std::tuple_cat.
-  static constexpr auto options = std::tuple{scheme, pin, nbest, recall_bias, plain_labels};
+  static constexpr auto options =
+      std::tuple{scheme, pin, nbest, recall_bias, plain_labels, calibrated};
 
   explicit Tagger(const Config& config);
 
   void train(const Training& training, BlobWriter& blob) const final;
   void load(BlobReader& blob) final;
+  bool wants_calibration() const final { return wants_calibration_; }
+  void calibrate(const Training& held_out, BlobWriter& blob) const final;
+  void load_calibration(BlobReader& blob) final;
   void run(const Batch& batch, Output& out) const override;
 
  protected:
@@ -70,17 +79,20 @@ class Tagger : public Stage, public LearnsFromGold, public Inspectable {
  private:
   class Labeller;
   class Results;
+  class Trial;
 
   std::optional<labels::Scheme> scheme_;
   std::optional<Reads> constraints_;
   std::size_t nbest_;
   float recall_bias_;
   bool writes_types_;
+  bool wants_calibration_;
   Writes best_;
   Writes spans_;
   Writes marginals_;
   Writes paths_;
   LabelSet labels_;
+  std::optional<Calibration> calibration_;
 };
 
 }  // namespace tagline::learn
