@@ -80,7 +80,7 @@ std::string doubt_about(const Sample& sample, const DataSpec& spec, Format forma
     }
   }
   if (std::set(last.begin(), last.end()).size() == 1 && last[0] != "O") {
-    return "the last is the same in every row";
+    return "the last is the same in every row of the usual width";
   }
   return "";
 }
@@ -97,7 +97,8 @@ void name_columns(const DataSpec& spec, const std::string& path, ReadOptions& op
   const auto refusal = [&](std::string_view why) {
     return Failure(
         "{}: cannot tell which column is which: {}; name them in order, with _ for any to skip, as "
-        "in --columns {} or 'columns: [{}]'",
+        "in --columns {} or 'columns: [{}]'. If words or labels hold spaces, put tabs between the "
+        "columns",
         path, why, join(needed, ","), join(needed));
   };
   if (options.format == Format::slash) {

@@ -111,7 +111,11 @@ bool are_swapped(Layer word_column, Layer label_column) {
                              words.characters < 0.9 &&
                              (words.capitals >= 0.9 ||
                               (labels.different >= 2 * words.different && labels.characters < 0.9));
-  return (are_known_tags || are_like_tags) && !mostly_begin_alike(word_column, label_column);
+  // Addresses and citations are mostly numbers and capitals, but have far more of them than fields.
+  const bool are_like_fields = is_open_class && words.different > 1 && words.characters < 0.5 &&
+                               labels.different >= 8 * words.different;
+  return (are_known_tags || are_like_tags || are_like_fields) &&
+         !mostly_begin_alike(word_column, label_column);
 }
 
 // "en:" or "zh-min-nan:", or nothing.

@@ -42,9 +42,8 @@ LayerSet with_new_words(const Dataset& dataset, std::uint32_t parity) {
   std::string word;
   for (const auto unit : words.view().units()) {
     word = words.text(unit);
-    std::size_t last = word.size();
-    while (last > 0 && (word[--last] & 0xC0) == 0x80) {
-    }
+    std::size_t last = word.empty() ? 0 : word.size() - 1;
+    while (last > 0 && (word[last] & 0xC0) == 0x80) --last;
     if (unit % 2 == parity) word += word.substr(last);
     data.symbols.push_back(data.dictionary.intern(word));
   }

@@ -207,7 +207,7 @@ bool is_recipe(const std::string& name) {
 
 std::string find_pipeline(const Node& name) {
   // One that was typed is shown as it was typed.
-  const std::string path = name.place.source ? name.as_path() : name.as_text();
+  std::string path = name.place.source ? name.as_path() : name.as_text();
   const std::string why = why_unreadable(path);
   if (why.empty()) return path;
   const Names recipes = recipe_names();

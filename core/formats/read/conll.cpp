@@ -111,14 +111,12 @@ class ConllParser final : public SentenceParser {
   bool take_mark(const Line& line) {
     if (are_last_ && is_conlleval_boundary(line.text)) {
       if (out().has_open_sentence()) out().end_sentence();
-    } else if (are_last_ && is_docstart(line.text) && count_words(line.text) > width()) {
-      return false;
-    } else if (is_docstart(line.text) || (line.text.front() == '#' && is_comment(line.text))) {
-      out().add_comment(line.text);
-    } else {
-      return false;
+      return true;
     }
-    return true;
+    const bool is_mark = is_docstart(line.text) ? !are_last_ || count_words(line.text) <= width()
+                                                : line.text.front() == '#' && is_comment(line.text);
+    if (is_mark) out().add_comment(line.text);
+    return is_mark;
   }
 
   // For a line that begins with '#'.

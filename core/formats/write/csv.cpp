@@ -21,6 +21,7 @@ class CsvWriter final : public FormatWriter {
   void write(const Documents& documents, std::span<const Layer> layers,
              std::string& out) const override {
     std::vector<TokenColumn> columns;
+    columns.reserve(layers.size());
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       columns.emplace_back(*this, documents, layers, layer, csv::write_cell);
     }

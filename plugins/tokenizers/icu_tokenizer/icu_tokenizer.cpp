@@ -103,6 +103,7 @@ class IcuTokenizer final : public Tokenizer, public LearnsFromText, public Inspe
     const Tokenization found = infer_tokenization(survey.counts());
     blob.value(found.tokens);
     blob.value(found.sequences);
+    blob.value<std::uint8_t>(infer_marks_apart(survey.counts()) ? 1 : 0);
     const auto splits = infer_split_hyphens(survey.counts());
     blob.value(!splits ? Hyphens::unknown : *splits ? Hyphens::split : Hyphens::kept);
   }
@@ -113,6 +114,12 @@ class IcuTokenizer final : public Tokenizer, public LearnsFromText, public Inspe
                         static_cast<std::size_t>(found.sequences) < sequence_names.size());
     choose(found);
     has_seen_data_ = true;
+    // Prose is left to the rules, as a small corpus may have no "don't" or "Dr." by chance.
+    const bool are_marks_apart = blob.value<std::uint8_t>() != 0;
+    if (are_marks_apart && !tokens_ &&
+        tokenization_ == Tokenization{.sequences = SequenceUnit::texts}) {
+      pattern_ = std::make_unique<TokenPattern>(R"(\w+|\S)", nullptr);
+    }
     const auto hyphens = blob.value<Hyphens>();
     if (user_rules_.split_hyphens || hyphens == Hyphens::unknown) return;
     has_learnt_hyphens_ = true;

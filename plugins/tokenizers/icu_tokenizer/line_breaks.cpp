@@ -38,6 +38,10 @@ class Paragraph {
     if (has_bullet(lines_[i + 1]) && (is_list_ || !full || last_of(line).code == ':')) return true;
     if (ends_in_stop(line)) return !full || !may_be_wrapped_at_stop(i, width);
     const Character next = text_.at(lines_[i + 1].begin);
+    // Queries and transcripts have neither a first capital nor any stop.
+    if (lines_.size() > 2 && text_.at(lines_[0].begin).is_lower() && !has_stop()) {
+      return !is_unfinished(line, next);
+    }
     if (full && next.is_lower()) {
       // Some line is the longest even where each is a sentence.
       in_prose_ =

@@ -116,6 +116,7 @@ bool SentenceSplitter::starts_sentence(Token token) const {
   const Character letter = text_.at(word);
   const bool is_attached = token.begin == sentence_->back().end;
   if (is_closed_ && letter.is_lower()) return false;  // "Why?" she asked.
+  if (is_closed_ && first.is_upper() && names_speaker(token)) return false;
   if (is_closed_ && first.is_caseless() && goes_on_after_quote(token)) return false;
 
   switch (*ending_) {
@@ -153,6 +154,17 @@ bool SentenceSplitter::goes_on_after_quote(Token next) const {
     return room >= 0 && (c.is_in_word() || c.is_space());
   });
   return room >= 0;
+}
+
+// As in: "Why?" Ann Lee asked. After the verb, a word would make it a sentence of its own.
+bool SentenceSplitter::names_speaker(Token next) const {
+  if (!is_question_or_exclamation(text_.at(ending_begin_))) return false;
+  Offset word = next.begin;
+  for (int names = 0; names < 2 && text_.at(word).is_upper(); ++names) {
+    word = text_.skip(text_.skip_word(word), Class::space);
+  }
+  const Offset end = text_.skip_word(word);
+  return text_.at(end).is_any_of(U".,") && rules_->continuers.contains(text_.slice(word, end));
 }
 
 bool SentenceSplitter::is_opener(Offset word) const {

@@ -45,6 +45,7 @@ class SentenceSplitter {
   bool closes(Token token) const;
   bool starts_sentence(Token token) const;
   bool goes_on_after_quote(Token next) const;
+  bool names_speaker(Token next) const;
   bool is_opener(Offset word) const;
   bool is_list_number() const;
 

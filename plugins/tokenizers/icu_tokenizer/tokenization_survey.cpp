@@ -1,5 +1,7 @@
 #include "tokenization_survey.hpp"
 
+#include <algorithm>
+
 #include "punctuation.hpp"
 
 namespace tagline::tokenizer {
@@ -113,6 +115,7 @@ void TokenizationSurvey::add_word(std::string_view word, bool is_last) {
     ++counts_.hyphenated_words;
   }
   ++counts_.words;
+  counts_.words_with_marks += text.skip_word(0) < text.size() ? 1 : 0;
   counts_.capitalised_words += letter.is_upper() || letter.is_digit() ? 1 : 0;
   counts_.single_words += is_single ? 1 : 0;
   counts_.unspaced_words += is_unspaced ? 1 : 0;
@@ -129,6 +132,11 @@ Tokenization infer_tokenization(const TokenCounts& counts) {
   }
   if (has_one_sequence(counts, how.tokens)) how.sequences = SequenceUnit::texts;
   return how;
+}
+
+bool infer_marks_apart(const TokenCounts& counts) {
+  return counts.words_with_marks == 0 && counts.unspaced_words == 0 &&
+         counts.lone_marks >= std::max<std::size_t>(10, 2 * counts.sequences);
 }
 
 // A lone hyphen may also be a dash, and a corpus that splits may still keep "e-mail".

@@ -28,6 +28,7 @@ struct TokenCounts {
   std::size_t lone_marks = 0;      // commas, brackets and stops that are tokens
   std::size_t attached_marks = 0;  // words that hold one at an end
 
+  std::size_t words_with_marks = 0;  // anywhere in them
   std::size_t lone_hyphens = 0;
   std::size_t hyphenated_words = 0;
 };
@@ -49,6 +50,9 @@ class TokenizationSurvey {
 // How to split raw text so that it resembles the corpus. Without clear evidence, into words and
 // sentences.
 Tokenization infer_tokenization(const TokenCounts& counts);
+
+// Whether every punctuation mark is a token, even in "J." and "12:45", as in many citation corpora.
+bool infer_marks_apart(const TokenCounts& counts);
 
 // Whether the corpus makes three tokens of "well-known"; nothing if it does not show.
 std::optional<bool> infer_split_hyphens(const TokenCounts& counts);

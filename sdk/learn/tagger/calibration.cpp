@@ -10,14 +10,14 @@ namespace {
 constexpr std::uint32_t calibration_layout = 1;
 
 // Nearer to 0 or 1, a marginal in floats is only rounding.
-constexpr double least_doubt = 1e-6;
+constexpr double min_distance = 1e-6;
 // Longer spans are too few to tell apart.
 constexpr std::uint32_t max_length = 8;
 
 using Terms = std::array<double, 4>;
 
 Terms terms_of(double probability, std::uint32_t length) {
-  const double p = std::clamp(probability, least_doubt, 1 - least_doubt);
+  const double p = std::clamp(probability, min_distance, 1 - min_distance);
   return {std::log(p), -std::log1p(-p), 1, std::log(std::min(length, max_length))};
 }
 

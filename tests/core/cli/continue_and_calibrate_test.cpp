@@ -98,8 +98,10 @@ stages:
 TEST_F(Calibrating, ScoresComeTrueForEveryTaggerAndNoLabelChanges) {
   folder.write("dev.txt", random_mentions(3, 6000, 0.25));
   for (const std::string tagger : {"crf", "perceptron", "memm", "cyclic", "hmm"}) {
+    // A perceptron's weights for O stay so small here that a bias makes every word an entity.
     const std::string train =
-        "tagline train p.yaml --set data.main.dev=dev.txt --set stages.tags.use=" + tagger;
+        "tagline train p.yaml --set data.main.dev=dev.txt --set stages.tags.use=" + tagger +
+        (tagger == "perceptron" ? " --set stages.tags.recall_bias=0" : "");
     run(train + " -o m.tagline");
     run(train + " --set stages.tags.calibrate=false -o raw.tagline");
     EXPECT_LT(spans("m.tagline")["calibration_error"], 0.07) << tagger;

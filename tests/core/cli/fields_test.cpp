@@ -23,6 +23,12 @@ TEST_F(Fields, KeepNeighboursApartWhereTheirTagsDo) {
             "[Author Ann Lee] [Author Bo Ray] [Year 1999]\n");
 }
 
+TEST_F(Fields, AreRefusedWithTheirColumnsSwapped) {
+  EXPECT_THAT(refusal("tagline check fields --columns label,word --train "
+                      "$SOURCE/corpora/starter/addresses-train.txt"),
+              HasSubstr("swapped"));
+}
+
 TEST_F(Fields, SequenceAccuracyCountsSentencesWithNoError) {
   folder.write("plain.txt", "a X X\nb Y Y\n\nc X X\nd Y X\n\ne ? X\n\nf Y Y\ng ? Y\n");
   const auto plain = json("tagline score plain.txt --json");

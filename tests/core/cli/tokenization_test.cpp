@@ -64,6 +64,14 @@ TEST_F(Tokenization, AddressesAreSplitAtSpacesAndAreOneSequenceEach) {
   }
 }
 
+TEST_F(Tokenization, CitationsWithEveryMarkApartAreSplitSo) {
+  std::string corpus;
+  for (int i = 0; i < 9; ++i) corpus += "J A\n. A\nLee A\n, A\n12 V\n: V\n45 P\n\n";
+  folder.write("citations.txt", corpus);
+  run("tagline train fields --train citations.txt -o m");
+  EXPECT_EQ(split("K. Roy, 3:17"), "K|.|Roy|,|3|:|17|\n");
+}
+
 TEST_F(Tokenization, HyphensFollowTheData) {
   std::string corpus;
   for (int i = 0; i < 9; ++i) corpus += "It X\nis X\nwell-known Y\n, X\nso X\n. X\n\n";

@@ -43,6 +43,18 @@ TEST(Sentences, KeepWhatClosesThem) {
   EXPECT_EQ(tokenize("« Va ! » Il part.", "fr"), "« Va ! » ¶ Il part .");
 }
 
+TEST(Sentences, GoOnToWhoAskedAQuotedQuestion) {
+  EXPECT_EQ(tokenize("\"Who?\" Ann Lee asked. \"Stop!\" I said. \"Go!\" He said nothing."),
+            "\" Who ? \" Ann Lee asked . ¶ \" Stop ! \" I said . ¶ \" Go ! \" ¶ He said nothing .");
+}
+
+TEST(Sentences, AreLinesWhereThereAreNoCapitalsOrStops) {
+  EXPECT_EQ(tokenize("i want to fly from boston to denver\nshow me flights from dallas to reno\n"
+                     "list all flights from tampa to miami\n"),
+            "i want to fly from boston to denver ¶ show me flights from dallas to reno ¶ "
+            "list all flights from tampa to miami");
+}
+
 TEST(Sentences, GoOnAfterAListNumberOrAnEmoji) {
   EXPECT_EQ(tokenize("1. Mix it. 2. Bake at 180. Eat"), "1 . Mix it . ¶ 2 . Bake at 180 . ¶ Eat");
   EXPECT_EQ(tokenize("I ❤ Paris"), "I ❤ Paris");
