@@ -6,13 +6,11 @@
 #include <tagline/learn/tagger/nbest_layer.hpp>
 #include <tagline/learn/tagger/tagger.hpp>
 
-#include "lattice/constraints.hpp"
+#include "tagger/labeller.hpp"
+#include "tagger/probabilities.hpp"
 
 namespace tagline::learn {
 namespace {
-
-using labels::Position;
-using labels::Scheme;
 
 // Less likely labels are left out of STAGE.marginals.
 constexpr float min_marginal = 1e-4F;
@@ -26,67 +24,6 @@ LabelSet read_labels(BlobReader& blob) {
     throw Error("its data in the model file is damaged, or is from a later build of the plugin");
   }
   return LabelSet(blob);
-}
-
-// Keeps rounding, and the NaN of a damaged model, out of a layer.
-float as_probability(double value) {
-  return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
-}
-
-bool has_type(const LabelSet& labels, Label label) {
-  const labels::Tag tag = labels.tag(label);
-  return tag.position != Position::outside && !labels.types()[tag.type].empty();
-}
-
-bool share_a_type(const LabelSet& labels, Label a, Label b) {
-  return has_type(labels, a) && has_type(labels, b) && labels.tag(a).type == labels.tag(b).type;
-}
-
-// The probability that exactly these units form a span of this type. Where the scheme does not mark
-// an edge, the paths on which the span goes on past it are taken away.
-double span_probability(Decoder& decoder, const LabelSet& labels, std::span<const Label> path,
-                        labels::Span span, std::vector<Label>& run) {
-  const Scheme scheme = labels.scheme();
-  if (marks_ends(scheme)) {
-    return decoder.probability(span.begin, path.subspan(span.begin, span.end - span.begin));
-  }
-  const Label begin = labels.find({Position::begin, span.type});
-  const Label inside = labels.find({Position::inside, span.type});
-  // P(`head` at `first`, then I up to the span's end and no further)
-  const auto ending_here = [&](std::size_t first, Label head) {
-    if (head == no_label) return 0.0;
-    run.assign(span.end - first, inside);
-    run[0] = head;
-    const double all = decoder.probability(first, run);
-    if (span.end == path.size() || inside == no_label) return all;
-    run.push_back(inside);
-    return all - decoder.probability(first, run);
-  };
-  double probability = ending_here(span.begin, begin);
-  if (scheme == Scheme::iob2 || inside == no_label) return probability;
-  probability += ending_here(span.begin, inside);
-  if (span.begin == 0) return probability;
-  return probability - ending_here(span.begin - 1, inside) - ending_here(span.begin - 1, begin);
-}
-
-// The marginal of path[t]; or, if `by_type`, that of all the tags of its type.
-double token_probability(Decoder& decoder, const LabelSet& labels, std::span<const Label> path,
-                         std::size_t t, bool by_type) {
-  const std::span<const float> marginals = decoder.marginals()[t];
-  double probability = marginals[path[t]];
-  for (Label y = 0; by_type && y < labels.size(); ++y) {
-    if (y != path[t] && share_a_type(labels, y, path[t])) probability += marginals[y];
-  }
-  return probability;
-}
-
-// Labels that the set lacks are outside any span.
-void find_spans(const LabelSet& labels, std::span<const Label> path, std::vector<labels::Tag>& tags,
-                std::vector<labels::Span>& spans) {
-  tags.clear();
-  for (const Label label : path)
-    tags.push_back(label != no_label ? labels.tag(label) : labels::Tag{});
-  labels::decode(tags, spans);
 }
 
 // A wider beam may find a better path than the answer, and equal paths come in any order.
@@ -121,58 +58,6 @@ void refuse_unknown_labels(const Gold& gold) {
 }
 
 }  // namespace
-
-// Decodes the sequences of one batch under a recall bias, and the stage's constraints if the batch
-// has them.
-class Tagger::Labeller {
- public:
-  Labeller(const Tagger& tagger, const Batch& batch, Decoder& decoder, float bias)
-      : tagger_(tagger), view_(batch.view()), decoder_(decoder), bias_(bias) {
-    if (tagger.constraints_ && batch.has(*tagger.constraints_)) {
-      constraints_.emplace(batch[*tagger.constraints_], tagger.labels_);
-    }
-    decoder.set_recall_bias(bias);
-    decoder.start(batch);
-  }
-
-  // Constraints that no legal path can satisfy are dropped.
-  std::span<const Label> decode(std::uint32_t sequence) {
-    const Indices units = view_.sequence(sequence);
-    if (units.empty()) return {};
-    const bool is_constrained = constraints_ && constraints_->restrict(sequence, adjustments_);
-    is_pinned_ = is_constrained && try_decode(units, true);
-    if (is_pinned_) return path_;
-    has_dropped_ = has_dropped_ || is_constrained;
-    if (!try_decode(units, false)) throw Error(no_finite_score);
-    return path_;
-  }
-
-  Decoder& decoder() const { return decoder_; }
-  // Whether constraints hold in the sequence last decoded.
-  bool is_pinned() const { return is_pinned_; }
-  bool has_dropped_constraints() const { return has_dropped_; }
-
- private:
-  bool try_decode(Indices units, bool is_constrained) {
-    const Label outside = tagger_.labels_.outside();
-    if (bias_ == 0 || outside == no_label) {
-      return decoder_.decode(units, is_constrained ? &adjustments_ : nullptr, path_);
-    }
-    if (!is_constrained) adjustments_.reset(units.size(), tagger_.labels_.size());
-    for (std::size_t t = 0; t < units.size(); ++t) adjustments_[t][outside] -= bias_;
-    return decoder_.decode(units, &adjustments_, path_);
-  }
-
-  const Tagger& tagger_;
-  View view_;
-  Decoder& decoder_;
-  float bias_;
-  std::optional<Constraints> constraints_;
-  Matrix adjustments_;
-  std::vector<Label> path_;
-  bool is_pinned_ = false;
-  bool has_dropped_ = false;
-};
 
 // Builds the layers that somebody wants. Among the spans and the marginals, a type's or a
 // label's symbol is its number.
@@ -284,74 +169,6 @@ class Tagger::Results {
   std::vector<RankedPath> ranked_;
 };
 
-// Tallies how often the answers on held-out sentences are right, by their probability.
-class Tagger::Trial {
- public:
-  Trial(const Tagger& tagger, const Training& held_out)
-      : tagger_(tagger),
-        labels_(tagger.labels_),
-        column_(held_out.gold()),
-        gold_(column_, labels_),
-        decoder_(tagger.make_decoder()) {
-    Labeller labeller(tagger, held_out.batch(), *decoder_, tagger.recall_bias_);
-    for (const auto sequence : gold_.view().sequences()) {
-      const Indices units = gold_.view().sequence(sequence);
-      const std::span<const Label> path = labeller.decode(sequence);
-      is_partial_ = false;
-      for (const auto unit : units)
-        is_partial_ = is_partial_ || column_.text(unit) == labels::unknown_label;
-      add_tokens(path, gold_[units]);
-      if (labels_.has_spans()) add_spans(path, gold_[units]);
-    }
-  }
-
-  const Outcomes& outcomes(std::size_t subject) const { return outcomes_[subject]; }
-
- private:
-  // Elsewhere, no_label stands for a label that the model lacks, and so gets wrong.
-  bool is_unknown(Label gold) const { return is_partial_ && gold == no_label; }
-
-  void add_tokens(std::span<const Label> path, std::span<const Label> gold) {
-    const bool by_type = tagger_.writes_types_;
-    for (std::size_t t = 0; t < path.size(); ++t) {
-      if (is_unknown(gold[t])) continue;
-      const bool is_right = gold[t] == path[t] || (by_type && gold[t] != no_label &&
-                                                   share_a_type(labels_, gold[t], path[t]));
-      outcomes_[Calibration::subject_of(labels_.tag(path[t]))].add(
-          as_probability(token_probability(*decoder_, labels_, path, t, by_type)), 1, is_right);
-    }
-  }
-
-  void add_spans(std::span<const Label> path, std::span<const Label> gold) {
-    find_spans(labels_, path, tags_, found_);
-    find_spans(labels_, gold, tags_, right_);
-    const auto key = [](labels::Span span) { return std::tuple(span.begin, span.end, span.type); };
-    labels::match_spans(right_, found_, key, [&](const auto* right, const auto* found) {
-      if (found == nullptr) return;
-      const std::size_t first = std::max(found->begin, 1U) - 1;
-      const std::size_t past = std::min<std::size_t>(found->end + 1, gold.size());
-      if (std::ranges::any_of(gold.subspan(first, past - first),
-                              [&](Label y) { return is_unknown(y); }))
-        return;
-      outcomes_[Calibration::span].add(
-          as_probability(span_probability(*decoder_, labels_, path, *found, run_)),
-          found->end - found->begin, right != nullptr);
-    });
-  }
-
-  const Tagger& tagger_;
-  const LabelSet& labels_;
-  Layer column_;
-  Gold gold_;
-  std::unique_ptr<Decoder> decoder_;
-  std::array<Outcomes, Calibration::subject_count> outcomes_;
-  bool is_partial_ = false;
-  std::vector<labels::Tag> tags_;
-  std::vector<labels::Span> found_;
-  std::vector<labels::Span> right_;
-  std::vector<Label> run_;
-};
-
 Tagger::Tagger(const Config& config)
     : scheme_(labels::parse_scheme(config[scheme].value_or(""))),
       nbest_(static_cast<std::size_t>(config[nbest])),
@@ -391,22 +208,6 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
 void Tagger::load(BlobReader& blob) {
   labels_ = read_labels(blob);
   restore(blob);
-}
-
-void Tagger::calibrate(const Training& held_out, BlobWriter& blob) const {
-  std::optional<BlobReader> earlier = held_out.previous();
-  Calibration calibration = earlier ? Calibration(*earlier) : Calibration();
-  // What held for fewer types is only a first guess.
-  if (labels_.has_spans() && labels_.types().size() > calibration.type_count) {
-    for (CalibrationCurve& curve : calibration.curves) curve = {curve.weights};
-  }
-  calibration.type_count = static_cast<std::uint32_t>(labels_.types().size());
-  calibration.recall_bias = recall_bias_;
-  const Trial trial(*this, held_out);
-  for (std::size_t subject = 0; subject < Calibration::subject_count; ++subject) {
-    calibration.curves[subject] = trial.outcomes(subject).fit(calibration.curves[subject]);
-  }
-  calibration.save(blob);
 }
 
 void Tagger::load_calibration(BlobReader& blob) { calibration_.emplace(blob); }
