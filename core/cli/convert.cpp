@@ -117,6 +117,7 @@ void warn_of_unread_misc(const std::string& path, const core::ReadOptions& input
 void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
+  refuse_to_replace(arguments, path);
   const core::ReadOptions input = source_options(arguments, path);
   if (has_json_records(input.format) && input.columns.empty() &&
       !std::filesystem::is_regular_file(path)) {

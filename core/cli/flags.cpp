@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "core/formats/usual_names.hpp"
@@ -140,6 +141,16 @@ PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments
   }
   if (arguments.has("header")) data.set("header", Node::scalar("true"));
   if (!data.items.empty()) main_data = std::move(data);
+}
+
+void refuse_to_replace(const Arguments& arguments, const std::string& input) {
+  const std::string output = arguments.find("output").value_or("-");
+  std::error_code missing;
+  if (output != "-" && std::filesystem::is_regular_file(output, missing) &&
+      std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, missing)) {
+    throw core::Failure("{}: is also the input, and would be lost; give --output another name",
+                        output);
+  }
 }
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }

@@ -45,6 +45,9 @@ struct PipelineSession : Session {
   explicit PipelineSession(const Arguments& arguments);
 };
 
+// Fails if --output is this input, whose gold or comments would be lost.
+void refuse_to_replace(const Arguments& arguments, const std::string& input);
+
 // For messages.
 std::string input_name(const std::string& path);
 std::optional<core::Format> format_flag(const Arguments& arguments, std::string_view flag);

@@ -18,6 +18,7 @@ void run(const Arguments& arguments) {
   for (const auto& path : paths) {
     const std::string why = path == "-" ? "" : core::why_unreadable(path);
     if (!why.empty()) throw core::Failure("{}: {}", path, why);
+    refuse_to_replace(arguments, path);
     inputs.push_back({path, read_options(arguments, path)});
   }
   if (std::error_code missing;

@@ -237,5 +237,21 @@ TEST_F(Labelling, TakesNoUnnamedSpansForAnInputAndKeepsAnUnreadTokensField) {
       HasSubstr("'pos'"));
 }
 
+using OutputFlag = Program;
+
+TEST_F(OutputFlag, NeverReplacesTheInput) {
+  train_pipeline();
+  const std::string gold = contents(folder.path("train.txt"));
+  run("ln -s train.txt link.txt");
+  for (const std::string command : {"run m.tagline", "convert"}) {
+    for (const char* files :
+         {"train.txt -o train.txt", "train.txt -o link.txt", "-o train.txt < train.txt"}) {
+      EXPECT_THAT(refusal("tagline " + command + " --columns word " + files),
+                  HasSubstr("is also the input"));
+    }
+  }
+  EXPECT_EQ(contents(folder.path("train.txt")), gold);
+}
+
 }  // namespace
 }  // namespace tagline::tests
