@@ -44,7 +44,9 @@ def fields(pipeline: str) -> System:
     def score(train: list[Address], test: list[Address], folder: Path) -> float:
         output_of("train", pipeline, "--train", write(train, folder / "train"), "-o", folder / "m")
         texts = "".join(" ".join(word for word, _ in each) + "\n" for each in test)
-        blocks = output_of("run", folder / "m", "--to", "conll", "--layers", "word,label", given=texts)
+        blocks = output_of(
+            "run", folder / "m", "--to", "conll", "--layers", "word,label", given=texts
+        )
         found = [
             tuple(tuple(row.split("\t")) for row in block.splitlines() if "\t" in row)
             for block in blocks.strip().split("\n\n")
@@ -73,7 +75,7 @@ def crfsuite(train: list[Address], test: list[Address], folder: Path) -> float:
     trainer.train(str(folder / "m"))
     tagger = pycrfsuite.Tagger()
     tagger.open(str(folder / "m"))
-    return statistics.mean(
+    return statistics.fmean(
         tagger.tag(usaddress.tokens2features([w for w, _ in each])) == [y for _, y in each]
         for each in test
     )

@@ -28,7 +28,12 @@ def test_documents_equal_the_command_lines(model, model_path):
 
 @pytest.mark.parametrize(
     "given",
-    [["Ann left", "Bo came"], ["Yes", "Ann met Bo."], ("我们喜欢北京。",), iter(["a b c d e", "f"])],
+    [
+        ["Ann left", "Bo came"],
+        ["Yes", "Ann met Bo."],
+        ("我们喜欢北京。",),
+        iter(["a b c d e", "f"]),
+    ],
 )
 def test_whole_texts_are_not_taken_for_words(model, given):
     with pytest.raises(TypeError, match="pipe"):

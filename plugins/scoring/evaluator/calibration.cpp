@@ -18,7 +18,7 @@ std::string name_of_sum(std::size_t bin, std::size_t sum) {
 }  // namespace
 
 void ScoreCounter::add(float score, bool is_right) {
-  if (!(score >= 0 && score <= 1)) return;  // it is no probability
+  if (std::isnan(score) || score < 0 || score > 1) return;  // it is no probability
   auto& sums = sums_[static_cast<std::size_t>(std::max(std::ceil(score * score_bins) - 1, 0.0F))];
   sums[bin_size] += 1;
   sums[bin_score] += score;

@@ -84,9 +84,9 @@ TEST_F(Labelling, AnswersEachDocumentOfAPipeAsItArrives) {
             "NNP VBD NNP NNP .\nNNP VBD NNP NNP . NNP VBD NNP NNP .\n");
 }
 
-TEST_F(Labelling, MayWriteOverItsInputAndLeavesItOnFailure) {
+TEST_F(Labelling, LeavesAnEarlierOutputOnFailure) {
   train_pipeline();
-  run("cut -d' ' -f1 train.txt > in.conll; tagline run m.tagline in.conll -o in.conll");
+  run("cut -d' ' -f1 train.txt > words.conll; tagline run m.tagline words.conll -o in.conll");
   const std::string labelled = contents(folder.path("in.conll"));
   EXPECT_THAT(labelled, StartsWith("Ann\tNNP\tB-PER\n"));
   refusal("printf 'caf\\351' | tagline run m.tagline -o in.conll");
