@@ -33,8 +33,8 @@ def test_fills_tags_entities_and_spans(model, model_path):
 
 def test_passes_over_space_tokens(model_path):
     nlp = pipeline(model_path)
-    doc = nlp(" Maria\nOkafor  flew to Lisbon.\n")
-    assert ents(doc) == [("Maria\nOkafor", "PER"), ("Lisbon", "LOC")]
+    doc = nlp(" Maria\tOkafor  flew to Lisbon.\n")
+    assert ents(doc) == [("Maria\tOkafor", "PER"), ("Lisbon", "LOC")]
     assert {token.tag_ for token in doc if token.is_space} == {"_SP"}
     assert ents(nlp("")) == ents(nlp(" ")) == []
 
