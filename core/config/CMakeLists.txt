@@ -1,1 +1,1 @@
-tagline_core_library(config USES base io LIBRARIES yaml-cpp)
+tagline_core_library(config USES base io LIBRARIES yaml-cpp::yaml-cpp)

@@ -1,6 +1,7 @@
 #include "core/corpus/fetch.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/sha.h>
 
 #include <array>

@@ -11,9 +11,11 @@
 find_package(fmt QUIET)
 find_package(hwy QUIET)
 find_package(ICU QUIET COMPONENTS uc)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+find_package(lbfgs QUIET)
+list(POP_BACK CMAKE_MODULE_PATH)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(lbfgs QUIET IMPORTED_TARGET liblbfgs)
   pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
 endif()
 

@@ -10,6 +10,6 @@ target_include_directories(
 target_link_libraries(
   tagline_learn
   PUBLIC tagline::labels
-  PRIVATE fmt::fmt hwy::hwy PkgConfig::lbfgs)
+  PRIVATE fmt::fmt hwy::hwy lbfgs::lbfgs)
 # Lets a square root be one instruction, with no call to set errno.
 target_compile_options(tagline_learn PRIVATE -fno-math-errno)

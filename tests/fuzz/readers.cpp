@@ -1,6 +1,6 @@
 // Every reader, and the tokenizer and every writer behind them. The first byte picks the format and
 // the second the options.
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/data/dataset.hpp"
@@ -19,7 +19,7 @@ struct Fixture {
   Plugin plugin = *Plugins({}, context.warner()).find("icu-tokenizer");
   HostedStage tokenizer{plugin, {"word", {}, resolve_options(plugin, Node::map()), "en"}, context};
   StageScratch scratch;
-  int descriptor = memfd_create("input", 0);
+  int descriptor = static_cast<int>(syscall(SYS_memfd_create, "input", 0));
   std::string path = fmt::format("/proc/self/fd/{}", descriptor);
 };
 

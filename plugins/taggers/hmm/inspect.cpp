@@ -1,5 +1,6 @@
 // What an HMM learnt, and why it labels as it does.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -10,9 +10,9 @@
 #include <type_traits>
 
 // Rows are short and memory is the bound, so AVX-512 machines run the AVX2 code, and all of them
-// train the same bytes. Vectors of no fixed size cannot be kept in arrays.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// train the same bytes. Vectors of no fixed size cannot be kept in arrays. The targets in use are
+// the ones named, as each release of Highway adds others.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/kernels.cpp"
 #include <hwy/foreach_target.h>

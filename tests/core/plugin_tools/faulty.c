@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tagline/abi.h>
-#include <threads.h>
+#include <time.h>
 
 enum Fault {
   sound,
@@ -53,7 +53,7 @@ static uint32_t choose_symbol(const tagline_view* view) {
   if (fault == sees_batch) return view->document_count > 1;
   if (fault != shares_state) return learnt;
   ++running;
-  thrd_sleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+  nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
   return --running > 0;
 }
 
@@ -63,7 +63,7 @@ static tagline_status run(const void* stage, const tagline_host* host, const tag
   const uint32_t units = batch->inputs[0]->row_count;
   if (fault == crashes || (fault == fears_empty && units == 0)) abort();
   if (fault == fears_huge && batch->inputs[0]->dictionary.count > UINT16_MAX) abort();
-  if (fault == hangs) thrd_sleep(&(struct timespec){.tv_sec = 1000}, NULL);
+  if (fault == hangs) nanosleep(&(struct timespec){.tv_sec = 1000}, NULL);
   if (fault == exits) exit(0);
   if (fault == fails_silently) return TAGLINE_FAILED;
 
