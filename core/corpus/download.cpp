@@ -1,8 +1,10 @@
 #include "core/corpus/download.hpp"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 #include <memory>
 #include <new>
 
@@ -13,6 +15,19 @@ namespace {
 
 constexpr const char* protocols = "http,https";
 constexpr long max_redirects = 10;
+
+// The wheel's libcurl was built elsewhere, and does not know where this system keeps them.
+const char* trusted_certificates() {
+  const char* named = std::getenv("SSL_CERT_FILE");
+  if (named != nullptr && *named != '\0') return named;
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt",  // Debian, Ubuntu, Arch
+                           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat
+                           "/etc/ssl/ca-bundle.pem",                             // SUSE
+                           "/etc/ssl/cert.pem"}) {
+    if (access(path, R_OK) == 0) return path;
+  }
+  return nullptr;
+}
 
 struct Transfer {
   std::size_t max_bytes;
@@ -54,6 +69,7 @@ std::string download(const std::string& url, const DownloadLimits& limits,
   set(CURLOPT_USERAGENT, "tagline");
   set(CURLOPT_PROTOCOLS_STR, protocols);
   set(CURLOPT_REDIR_PROTOCOLS_STR, protocols);
+  if (const char* certificates = trusted_certificates()) set(CURLOPT_CAINFO, certificates);
   set(CURLOPT_FOLLOWLOCATION, 1L);
   set(CURLOPT_MAXREDIRS, max_redirects);
   set(CURLOPT_FAILONERROR, 1L);
@@ -76,6 +92,11 @@ std::string download(const std::string& url, const DownloadLimits& limits,
       throw Failure("{}: is too large to fetch (the limit is {} bytes)", url, limits.bytes);
     case CURLE_UNSUPPORTED_PROTOCOL:
       throw Failure("{}: cannot be fetched, as only http and https are allowed", url);
+    case CURLE_SSL_CACERT_BADFILE:
+      throw Failure(
+          "{}: cannot be fetched, as no trusted certificates could be read; install "
+          "ca-certificates, or set SSL_CERT_FILE to a file of them",
+          url);
     default:
       throw Failure("{}: cannot be fetched: {}", url,
                     reason[0] != '\0' ? reason.data() : curl_easy_strerror(code));
