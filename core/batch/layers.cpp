@@ -74,6 +74,8 @@ std::string_view name_of(Kind kind) {
       return "attributes";
     case Kind::spans:
       return "spans";
+    case Kind::dense:
+      return "dense";
     case Kind::values:
       return "values";
   }

@@ -70,7 +70,8 @@ enum {
   TAGLINE_LABELS = 1,     /* a row for each unit, of exactly one item */
   TAGLINE_ATTRIBUTES = 2, /* a row for each unit, of any number of items */
   TAGLINE_SPANS = 4,      /* a row for each sequence; items have ranges and may overlap */
-  TAGLINE_VALUES = 8      /* a row for each sequence; items are strings, the best first */
+  TAGLINE_VALUES = 8,     /* a row for each sequence; items are strings, the best first */
+  TAGLINE_DENSE = 16      /* a row for each unit, of `width` floats in `values`; it has no items */
 };
 
 /* Ties one span to another of the same sequence. */
@@ -96,10 +97,14 @@ typedef struct tagline_layer {
 
   /* Filled in by the host. */
   const tagline_view* view;
-  const uint32_t* rows; /* attributes only: each unit's row if units share rows, else NULL */
+  const uint32_t* rows; /* attributes and dense: each unit's row if units share rows, else NULL */
   /* The labels layer, usually the words, whose string at a unit alone decides that unit's row in
    * this and every other batch; or NULL. A model may then do its work once for each word. */
   const struct tagline_layer* key;
+
+  /* Dense only, and filled in by its writer: the same in every batch. A host that knows the kind
+   * knows this member. */
+  uint32_t width;
 } tagline_layer;
 
 /* How much of an output anybody will read. A stage may skip the rest, and need not. */
@@ -185,8 +190,9 @@ typedef struct tagline_host {
                                tagline_status (*line)(void* state, tagline_string text,
                                                       uint64_t number),
                                void* state);
-  /* While training: cuts and normalises texts as the pipeline does its input (at spaces, if it has
-   * no tokenizer). Each text is one sequence of *words, which lives until the next such call. */
+  /* While training: splits and normalises texts as the pipeline does its input (at spaces, if it
+   * has no tokenizer). Each text is one sequence of *words, which lives until the next such call.
+   */
   tagline_status (*tokenize)(void* context, uint32_t count, const tagline_string* texts,
                              const tagline_layer** words);
   /* As read_lines, for a table of words that a program wrote: a line whose word is cut off in
@@ -318,6 +324,21 @@ typedef struct tagline_calibrate_ability {
   tagline_status (*load_calibration)(void* stage, const tagline_host* host,
                                      const tagline_blob* blob);
 } tagline_calibrate_ability;
+
+/* ---- Ability: importing -------------------------------------------------------------------- */
+
+#define TAGLINE_ABILITY_IMPORT "tagline.import/1"
+
+/* A plugin that learns may also take its blob from another tool's model file. The host then opens
+ * such a file wherever it opens a model. */
+typedef struct tagline_import_ability {
+  uint32_t size;
+  const char* signature; /* what such a file begins with */
+  const char* pipeline;  /* the YAML of a pipeline with just one stage, which uses this plugin */
+  /* As `train`, for that stage, with no data: `previous` holds the file, which may be damaged. */
+  tagline_status (*convert)(const void* stage, const tagline_host* host,
+                            const tagline_training* training);
+} tagline_import_ability;
 
 /* ---- Ability: teaching --------------------------------------------------------------------- */
 

@@ -75,6 +75,18 @@ class Calibratable : public detail::Interface {
   virtual void load_calibration(BlobReader& blob) = 0;
 };
 
+// For a stage that learns: lets another tool's model files open as tagline's own do. The class also
+// has a static `imports` of this type.
+struct ForeignFormat {
+  const char* signature;  // what such a file begins with
+  const char* pipeline;   // the YAML of a pipeline with just one stage, which uses this plugin
+};
+class Importer : public detail::Interface {
+ public:
+  // Writes what `train` would have. The file may be damaged.
+  virtual void convert(std::string_view file, BlobWriter& blob) const = 0;
+};
+
 // A whole training or dev set, and its column that `learn` names.
 struct GoldSet {
   Batch batch;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tagline/layer.hpp>
@@ -127,6 +128,34 @@ class Values : public LayerBuilder {
   void add(std::string_view text, float score) { push(symbol(text), score); }
   void add(std::string_view text) { push(symbol(text)); }
   void end_sequence() { end_row(); }
+};
+
+// Add exactly one vector for each unit, in order.
+class Dense {
+ public:
+  explicit Dense(std::uint32_t width) : width_(width) {}
+
+  // Zeros, to be filled before the next call.
+  std::span<float> add() {
+    values_.resize(values_.size() + width_);
+    ++row_count_;
+    return std::span(values_).last(width_);
+  }
+
+  tagline_layer raw() const {
+    tagline_layer layer{};
+    layer.size = sizeof layer;
+    layer.kind = TAGLINE_DENSE;
+    layer.row_count = row_count_;
+    layer.values = values_.data();
+    layer.width = width_;
+    return layer;
+  }
+
+ private:
+  std::uint32_t width_;
+  std::uint32_t row_count_ = 0;
+  std::vector<float> values_;
 };
 
 // Add a sequence's units, then call end_sequence. Sequences follow the order of their parents.

@@ -65,7 +65,7 @@ class Host {
     read_with(is_offered ? raw_->read_whole_lines : raw_->read_lines, path, line);
   }
 
-  // While training: the words of each text as one sequence, cut and normalised as the pipeline's
+  // While training: the words of each text as one sequence, split and normalised as the pipeline's
   // input will be. Valid until the next call.
   Layer tokenize(std::span<const std::string_view> texts) const {
     std::vector<tagline_string> raw_texts;

@@ -46,6 +46,7 @@ enum class Kind : std::uint8_t {
   attributes = TAGLINE_ATTRIBUTES,
   spans = TAGLINE_SPANS,
   values = TAGLINE_VALUES,
+  dense = TAGLINE_DENSE,
 };
 
 constexpr Kind operator|(Kind a, Kind b) {
@@ -140,7 +141,7 @@ class Layer {
   std::string_view text(std::uint32_t unit) const { return dictionary()[label(unit)]; }
   std::uint64_t hash(std::uint32_t unit) const { return raw_->dictionary.hashes[label(unit)]; }
 
-  // A layer of any kind: the items at one place, then the parts of an item.
+  // A layer of any kind but dense: the items at one place, then the parts of an item.
   Indices items(std::uint32_t at) const {
     if (raw_->row_starts == nullptr) return {at, at + 1};
     const std::uint32_t row = raw_->rows != nullptr ? raw_->rows[at] : at;
@@ -152,6 +153,13 @@ class Layer {
   float value(std::uint32_t item) const { return has_values() ? raw_->values[item] : 1; }
   Range range(std::uint32_t item) const { return raw_->ranges[item]; }
   std::span<const Link> links() const { return {raw_->links, raw_->link_count}; }
+
+  // A dense layer: the length of its vectors, and that of one unit.
+  std::uint32_t width() const { return raw_->width; }
+  std::span<const float> vector(std::uint32_t unit) const {
+    const std::size_t row = raw_->rows != nullptr ? raw_->rows[unit] : unit;
+    return {raw_->values + row * width(), width()};
+  }
 
   // Whether the string of `labels` at a unit alone decides this layer's items there.
   bool depends_only_on(Layer labels) const {

@@ -153,6 +153,15 @@ class Adapter {
     });
   }
 
+  static tagline_status convert(const void* stage, const tagline_host* host,
+                                const tagline_training* training) {
+    return guarded(host, [&] {
+      BlobWriter blob(*training);
+      const tagline_blob& file = *training->previous;
+      self(stage).convert({static_cast<const char*>(file.data), file.size}, blob);
+    });
+  }
+
   static tagline_status teach(const void* stage, const tagline_host* host,
                               const tagline_batch* batch, const tagline_layer* gold,
                               const tagline_output* output, std::uint8_t* kept) {
@@ -233,6 +242,11 @@ class Adapter {
       static constexpr tagline_calibrate_ability functions{
           sizeof functions, wants_calibration, train_sample, calibrate, load_calibration};
       if (id == TAGLINE_ABILITY_CALIBRATE) return &functions;
+    }
+    if constexpr (std::derived_from<T, Importer>) {
+      static constexpr tagline_import_ability functions{sizeof functions, T::imports.signature,
+                                                        T::imports.pipeline, convert};
+      if (id == TAGLINE_ABILITY_IMPORT) return &functions;
     }
     if constexpr (std::derived_from<T, Teacher>) {
       static constexpr tagline_teach_ability functions{sizeof functions, teach};

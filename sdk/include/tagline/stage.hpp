@@ -78,10 +78,8 @@ class Output {
     return raw_->wanted[output.index] >= TAGLINE_WANT_SCORES;
   }
 
-  void write(Writes output, const LayerBuilder& layer) {
-    const tagline_layer raw = layer.raw();
-    detail::check(raw_->write_layer(raw_->context, output.index, &raw));
-  }
+  void write(Writes output, const LayerBuilder& layer) { write_raw(output, layer.raw()); }
+  void write(Writes output, const Dense& layer) { write_raw(output, layer.raw()); }
   // Comes before the layers declared with Rows::of_new_view.
   void write(const ViewBuilder& view) {
     const tagline_view raw = view.raw();
@@ -92,6 +90,10 @@ class Output {
   Scratch scratch() const { return scratch_; }
 
  private:
+  void write_raw(Writes output, const tagline_layer& raw) {
+    detail::check(raw_->write_layer(raw_->context, output.index, &raw));
+  }
+
   const tagline_output* raw_;
   Host host_;
   Scratch scratch_;
