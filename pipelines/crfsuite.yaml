@@ -1,6 +1,6 @@
 # Trains on CRFsuite's feature files as they are:
 #   tagline train crfsuite --train train.crfsuite -o my.tagline
-#   tagline run my.tagline test.crfsuite --from crfsuite
+#   tagline run my.tagline test.crfsuite
 tagline: 1
 inputs: [attributes]
 data:

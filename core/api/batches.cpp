@@ -49,6 +49,28 @@ void add_words(const Sentences& sentences, std::uint64_t number, core::Documents
   check_encoding(builder.batch().text.unended(), number);
 }
 
+void add_attributes(const Tokenized& document, std::uint64_t number, std::size_t column,
+                    core::DocumentsBuilder& builder) {
+  std::size_t words = 0;
+  for (const auto& sentence : document.words) words += sentence.size();
+  if (document.attributes.empty() && document.inputs.contains("attributes")) {
+    for (const auto& sentence : input_of(document, "attributes", number)) {
+      for (const auto& only : sentence) {
+        builder.add_attribute(column, only, 1);
+        builder.end_attributes(column);
+      }
+    }
+    return;
+  }
+  if (document.attributes.size() != words) {
+    throw Failure("document {}: the model needs a list of attributes for each word", number);
+  }
+  for (const auto& own : document.attributes) {
+    for (const auto& [name, value] : own) builder.add_attribute(column, name, value);
+    builder.end_attributes(column);
+  }
+}
+
 }  // namespace
 
 std::size_t bytes_in(const Tokenized& document) {
@@ -56,6 +78,7 @@ std::size_t bytes_in(const Tokenized& document) {
   for (const auto& sentence : document.words) {
     for (const auto& word : sentence) bytes += word.size() + 1;
   }
+  for (const auto& own : document.attributes) bytes += own.size();
   return bytes;
 }
 
@@ -80,6 +103,10 @@ core::Documents read_batch(std::span<const Tokenized> documents, std::uint64_t f
     check_size(bytes_in(document), ++first);
     add_words(document.words, first, builder);
     for (std::size_t column = 1; column < columns.size(); ++column) {
+      if (columns[column] == "attributes") {
+        add_attributes(document, first, column, builder);
+        continue;
+      }
       for (const auto& sentence : input_of(document, columns[column], first)) {
         for (const auto& label : sentence) builder.add_label(column, label);
       }

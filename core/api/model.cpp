@@ -121,7 +121,7 @@ Model Model::open(const std::string& path, const Options& options) {
 
 Model Model::from_bytes(std::string_view bytes, const Options& options) {
   const auto read = [&](const core::Session& session) {
-    return session.open(core::ModelFile(core::aligned_copy({bytes}), "the bytes"));
+    return session.open(core::aligned_copy({bytes}));
   };
   return Model(with_public_errors([&] { return std::make_shared<State>(options, read); }));
 }
@@ -134,6 +134,8 @@ std::string Model::bytes() const {
 }
 
 const std::vector<Layer>& Model::layers() const { return state_->layers; }
+
+const std::vector<std::string>& Model::inputs() const { return state_->inputs; }
 
 std::vector<std::string> Model::plugin_libraries() const {
   core::Names paths;

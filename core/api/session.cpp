@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/model/import.hpp"
 #include "core/train/trainer.hpp"
 
 namespace tagline::core {
@@ -21,7 +22,7 @@ Model open_with(const std::string& name, const std::vector<Override>& overrides,
   const SharedBytes file = load_file(path);
   const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
-    return {ModelFile(file, path), overrides, plugins, context, path};
+    return {read_or_import(file, path, plugins, context), overrides, plugins, context, path};
   }
   auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins).settings,
                                              plugins, context);
@@ -71,6 +72,10 @@ Model Session::open(const std::string& path, std::optional<std::uint32_t> nbest)
   if (changes.empty()) throw Failure("--nbest: no stage of this model ranks its answers");
   changes.insert(changes.begin(), overrides.begin(), overrides.end());
   return open_with(path, changes, plugins, context);
+}
+
+Model Session::open(const SharedBytes& file) const {
+  return {read_or_import(file, "the bytes", plugins, context), overrides, plugins, context};
 }
 
 }  // namespace tagline::core

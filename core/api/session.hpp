@@ -20,7 +20,7 @@ struct Session {
   std::uint64_t train(const std::string& pipeline, const std::string& output) const;
   // Also takes a pipeline, if it needs no corpus. With `nbest`, stages rank that many answers.
   Model open(const std::string& path, std::optional<std::uint32_t> nbest = {}) const;
-  Model open(ModelFile file) const { return {std::move(file), overrides, plugins, context}; }
+  Model open(const SharedBytes& file) const;
   std::vector<Score> evaluate(const Model& model, const TestData& test) const {
     return core::evaluate(model, test, plugins, context);
   }

@@ -118,6 +118,10 @@ void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
   refuse_to_replace(arguments, path);
+  if (const auto model = arguments.find("output"); model && model->ends_with(".tagline")) {
+    session.open(path).save(*model);
+    return;
+  }
   const core::ReadOptions input = source_options(arguments, path);
   if (has_json_records(input.format) && input.columns.empty() &&
       !std::filesystem::is_regular_file(path)) {
@@ -179,10 +183,11 @@ Command convert_command() {
   const Flag language{"language", "CODE", "The language of raw text, for tokenizing it"};
   return {"convert",
           {"[FILE]"},
-          "Rewrite data in another format or span scheme",
+          "Rewrite data in another format or span scheme, or another tool's model as ours",
           with_common_flags({input_flags(), output_flags(), {language}}),
           {"tagline convert train.txt --columns word,pos,ner --scheme bilou",
-           "tagline convert export.jsonl --language en --to conll"},
+           "tagline convert export.jsonl --language en --to conll",
+           "tagline convert model.crfsuite -o model.tagline"},
           convert};
 }
 

@@ -34,6 +34,12 @@ void run(const Arguments& arguments) {
       if (input.format == core::Format::text) input.format = core::Format::lines;
     }
   }
+  // Only feature files hold this input, and they have no usual ending.
+  if (!arguments.has("from") && core::contains(model.pipeline().inputs(), "attributes")) {
+    for (auto& [path, input] : inputs) {
+      if (input.format == core::Format::text) input.format = core::Format::crfsuite;
+    }
+  }
 
   const Names ranked = core::ranked_layers(model.pipeline());
   Names layers = core::default_layers(model.pipeline(), inputs[0].options);

@@ -101,7 +101,8 @@ DataSpec parse_data_spec(const Node& entry) {
           {file.as_path(), file.place, is_windows_path ? "; separate folders with /" : ""});
     }
   }
-  if (spec.files.empty()) {
+  // An imported model knows only the format of its data.
+  if (spec.files.empty() && !spec.place.is_in_model()) {
     throw spec.place.failure("data '{}' needs 'corpus: NAME' or 'train: FILE'", spec.name);
   }
   return spec;

@@ -21,6 +21,7 @@ TAGLINE_FIRST_ENDED_WITH(tagline_layer, key);
 TAGLINE_FIRST_ENDED_WITH(tagline_plugin, ability);
 TAGLINE_FIRST_ENDED_WITH(tagline_train_ability, load);
 TAGLINE_FIRST_ENDED_WITH(tagline_calibrate_ability, load_calibration);
+TAGLINE_FIRST_ENDED_WITH(tagline_import_ability, convert);
 TAGLINE_FIRST_ENDED_WITH(tagline_teach_ability, teach);
 TAGLINE_FIRST_ENDED_WITH(tagline_tokenize_ability, cut);
 TAGLINE_FIRST_ENDED_WITH(tagline_evaluate_ability, summarise);

@@ -64,6 +64,11 @@ Blob HostedStage::train(const TrainingJob& job, const Context& context) const {
   });
 }
 
+Blob HostedStage::convert(const SharedBytes& file, const Context& context) const {
+  return fit({.previous = Blob{file}}, context,
+             std::bind_front(plugin_.importer()->convert, instance_.get()));
+}
+
 bool HostedStage::wants_calibration() const {
   return plugin_.calibrator() != nullptr && plugin_.calibrator()->is_enabled(instance_.get()) != 0;
 }

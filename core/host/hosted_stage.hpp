@@ -109,6 +109,8 @@ class HostedStage : boost::noncopyable {
 
   bool uses_dev() const;
   Blob train(const TrainingJob& job, const Context& context) const;
+  // Its blob, from the model file of another tool.
+  Blob convert(const SharedBytes& file, const Context& context) const;
   void load(Blob blob, const Context& context);
   const std::optional<Blob>& blob() const { return blob_; }
   bool wants_calibration() const;

@@ -62,6 +62,7 @@ Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_
   }
   trainer_ = find_ability<tagline_train_ability>(*raw_, TAGLINE_ABILITY_TRAIN);
   calibrator_ = find_ability<tagline_calibrate_ability>(*raw_, TAGLINE_ABILITY_CALIBRATE);
+  importer_ = find_ability<tagline_import_ability>(*raw_, TAGLINE_ABILITY_IMPORT);
   teacher_ = find_ability<tagline_teach_ability>(*raw_, TAGLINE_ABILITY_TEACH);
   tokenizer_ = find_ability<tagline_tokenize_ability>(*raw_, TAGLINE_ABILITY_TOKENIZE);
   evaluator_ = find_ability<tagline_evaluate_ability>(*raw_, TAGLINE_ABILITY_EVALUATE);
@@ -89,6 +90,8 @@ void Plugin::check_declaration() const {
           is_whole(calibrator_, &tagline_calibrate_ability::is_enabled,
                    &tagline_calibrate_ability::train_sample, &tagline_calibrate_ability::calibrate,
                    &tagline_calibrate_ability::load_calibration) &&
+          is_whole(importer_, &tagline_import_ability::signature, &tagline_import_ability::pipeline,
+                   &tagline_import_ability::convert) &&
           is_whole(teacher_, &tagline_teach_ability::teach) &&
           is_whole(tokenizer_, &tagline_tokenize_ability::cut) &&
           is_whole(evaluator_, &tagline_evaluate_ability::count,
@@ -99,6 +102,8 @@ void Plugin::check_declaration() const {
           "`learns_from` is not a TAGLINE_LEARNS_FROM_ value; it may need a later tagline");
   require(calibrator_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it calibrates its scores, so it must learn from gold");
+  require(importer_ == nullptr || (trainer_ != nullptr && *importer_->signature != '\0'),
+          "it imports models, so it must learn, and give their signature");
   require(teacher_ == nullptr || learns_from(TAGLINE_LEARNS_FROM_GOLD),
           "it is a label source, so it must learn from gold");
   require(tokenizer_ == nullptr || !learns_from(TAGLINE_LEARNS_FROM_GOLD),

@@ -25,6 +25,7 @@ class Plugin {
   // Each is null if the plugin lacks the ability.
   const tagline_train_ability* trainer() const { return trainer_; }
   const tagline_calibrate_ability* calibrator() const { return calibrator_; }
+  const tagline_import_ability* importer() const { return importer_; }
   const tagline_teach_ability* teacher() const { return teacher_; }
   const tagline_tokenize_ability* tokenizer() const { return tokenizer_; }
   const tagline_evaluate_ability* evaluator() const { return evaluator_; }
@@ -48,6 +49,7 @@ class Plugin {
   const tagline_plugin* raw_;
   const tagline_train_ability* trainer_ = nullptr;
   const tagline_calibrate_ability* calibrator_ = nullptr;
+  const tagline_import_ability* importer_ = nullptr;
   const tagline_teach_ability* teacher_ = nullptr;
   const tagline_tokenize_ability* tokenizer_ = nullptr;
   const tagline_evaluate_ability* evaluator_ = nullptr;

@@ -82,7 +82,10 @@ std::vector<SharedBytes> read_container(const SharedBytes& file, const std::stri
     return Failure("{}: the model is {}; copy it or train it again", name, how);
   };
   if (bytes.empty()) throw damaged("truncated to an empty file");
-  if (!looks_like_container(bytes)) throw Failure("{}: is not a tagline model", name);
+  if (!looks_like_container(bytes)) {
+    throw Failure("{}: is not a tagline model; if it is another tool's, try 'tagline convert'",
+                  name);
+  }
   if (bytes.size() < sizeof(Header) + sizeof(Checksum))
     throw damaged("truncated within its header");
   if (!bytes.starts_with(magic)) throw damaged("damaged, as if it had been copied as text");

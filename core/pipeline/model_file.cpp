@@ -38,7 +38,8 @@ SharedBytes ModelFile::learnt_sentences(const std::string& stage) const {
     if (label_source != nullptr && manifest_.at("data").find(owner(*learn)) == nullptr) {
       learn = &label_source->at("learn");
     }
-    record = &manifest_.at("data").at(owner(*learn));
+    record = manifest_.at("data").find(owner(*learn));
+    if (record == nullptr) return {};  // it was imported
   }
   const Node* number = record->find("sentence_hashes");
   return number != nullptr ? section(*number) : SharedBytes{};

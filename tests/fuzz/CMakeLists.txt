@@ -1,5 +1,5 @@
 # Every build compiles these, so that they keep up with the code; only the fuzz preset links them.
-foreach(name model readers templates)
+foreach(name crfsuite model readers templates)
   if(TAGLINE_SANITIZERS MATCHES fuzzer)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -28,10 +28,21 @@ void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
   }
 }
 
-class Crf final : public FeatureTagger {
+class Crf final : public FeatureTagger, public Importer {
  public:
   static constexpr About about{"crf", "1.0", "A linear-chain conditional random field"};
   static constexpr bool can_continue = true;
+  static constexpr ForeignFormat imports{CrfsuiteModel::signature, R"(
+inputs: [attributes]
+data: {main: {format: crfsuite}}
+stages:
+  label:
+    use: crf
+    learn: main.label
+    features: ["attributes[0]"]
+    like_crfsuite: true
+    feature_names: true
+)"};
 
   static constexpr auto algorithm =
       Option<std::string>{"algorithm", "online is fast; lbfgs finds the exact optimum", "online"}
@@ -109,6 +120,12 @@ class Crf final : public FeatureTagger {
   void inspect(std::uint32_t top, Report& report) const override {
     FeatureTagger::inspect(top, report);
     if (induction_) induction_->inspect(model(), label_set(), top, report);
+  }
+
+  void convert(std::string_view file, BlobWriter& blob) const override {
+    const CrfsuiteModel model = CrfsuiteModel::read(file);
+    save_labels(LabelSet(model.labels), blob);
+    LinearModel::save(templates(), model, blob);
   }
 
  private:

@@ -198,6 +198,20 @@ Examples::Examples(const Examples& training, const Batch& batch)
   Builder(*this, &training).build();
 }
 
+Examples::Examples(const Batch& batch, std::uint32_t label_count, std::size_t transition_rows,
+                   std::size_t feature_count, RowLists units)
+    : batch_(batch),
+      label_count_(label_count),
+      transition_rows_(transition_rows),
+      observed_(feature_count, {.magnitude = 1}),
+      units_(std::move(units)) {
+  for (std::size_t i = 0; i < units_.values.size(); ++i) {
+    float& magnitude = observed_[units_.rows[i]].magnitude;
+    magnitude = std::max(magnitude, std::abs(units_.values[i]));
+  }
+  for (std::uint32_t& row : units_.rows) row += static_cast<std::uint32_t>(transition_rows);
+}
+
 float Examples::magnitude(std::size_t row) const {
   if (row < transition_rows_) return 1;
   if (row < first_pair_row()) return observed_[row - transition_rows_].magnitude;

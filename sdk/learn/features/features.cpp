@@ -67,6 +67,10 @@ void Features::add_derived(const Template& conjunction) {
   templates_.insert(place, std::move(compiled));
 }
 
+std::uint64_t Features::key(std::uint32_t number, std::string_view string) const {
+  return mix(templates_[number].seed, hash_of(string));
+}
+
 bool Features::has(std::string_view text) const {
   return std::ranges::count(templates_, text, &Compiled::text) > 0;
 }

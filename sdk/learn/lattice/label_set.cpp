@@ -15,6 +15,8 @@ using labels::Tag;
 constexpr std::size_t position_count = 5;
 // A chain has a weight for every pair of labels, so a column of words cannot be learnt.
 constexpr std::size_t max_labels = 8192;
+constexpr std::uint8_t spans_flag = 1;
+constexpr std::uint8_t any_order_flag = 2;
 
 std::size_t number_of(Tag tag) {
   return tag.type * position_count + static_cast<std::size_t>(tag.position);
@@ -78,8 +80,27 @@ LabelSet::LabelSet(Layer column, std::optional<Scheme> scheme, const LabelSet* e
   if (names_.empty()) throw Error("the training data has no known label to learn from");
 }
 
+LabelSet::LabelSet(std::span<const std::string_view> names) : allows_any_order_(true) {
+  if (names.empty()) throw Error("the model has no labels, as it was trained on no data");
+  const labels::TagSet tag_set(names);
+  for (const std::string& type : tag_set.types()) add_type(type);
+  for (std::uint32_t i = 0; i < names.size(); ++i) add(tag_set[i], std::string(names[i]));
+  has_spans_ = tag_set.has_spans() && size() == names.size();
+  if (has_spans_) {
+    scheme_ = tag_set.scheme();
+    return;
+  }
+  // They mark no spans, or two of them would mean the same.
+  *this = {};
+  for (const std::string_view name : names) {
+    add({Position::inside, add_type(name)}, std::string(name));
+  }
+}
+
 LabelSet::LabelSet(BlobReader& blob) {
-  has_spans_ = blob.value<std::uint8_t>() != 0;
+  const auto flags = blob.value<std::uint8_t>();
+  has_spans_ = (flags & spans_flag) != 0;
+  allows_any_order_ = (flags & any_order_flag) != 0;
   scheme_ = blob.value<Scheme>();
   BlobReader::require(scheme_ <= Scheme::bilou);
   for (const auto type : blob.texts()) add_type(type);
@@ -94,7 +115,8 @@ LabelSet::LabelSet(BlobReader& blob) {
 }
 
 void LabelSet::save(BlobWriter& blob) const {
-  blob.value<std::uint8_t>(has_spans_ ? 1 : 0);
+  blob.value<std::uint8_t>((has_spans_ ? spans_flag : 0) |
+                           (allows_any_order_ ? any_order_flag : 0));
   blob.value(scheme_);
   blob.texts(types_);
   blob.texts(names_);
@@ -135,6 +157,7 @@ Label LabelSet::find(Tag tag) const {
 
 Matrix LabelSet::legal() const {
   Matrix legal(chain_rows(size()), size());
+  if (allows_any_order_) return legal;
   const auto rule = [&](Tag previous, Tag next) {
     return labels::may_follow(previous, next, scheme_) ? 0 : forbidden;
   };

@@ -136,6 +136,8 @@ void step_sparse(const RowLists& features, Indices items, std::span<const Label>
   }
 }
 
+}  // namespace
+
 // A small corpus gains from more passes, and can afford them. A handful of sentences needs many,
 // as a pass is then just a handful of steps.
 int default_passes(const Examples& examples, double share) {
@@ -143,8 +145,6 @@ int default_passes(const Examples& examples, double share) {
   return static_cast<int>(std::max(std::clamp(2e6 / (view.unit_count() / share + 1), 8.0, 30.0),
                                    1000.0 / (view.sequences().size() / share + 1)));
 }
-
-}  // namespace
 
 void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
                   std::uint64_t seed, const Host& host, Matrix& weights) {

@@ -200,9 +200,13 @@ void Tagger::train(const Training& training, BlobWriter& blob) const {
   warn_of_idle_bias(recall_bias_, labels, training.host());
   const Gold gold(training.gold(), labels);
   if (!learns_from_partial_labels()) refuse_unknown_labels(gold);
+  save_labels(labels, blob);
+  learn({training, labels, gold, earlier_labels.size(), earlier}, blob);
+}
+
+void Tagger::save_labels(const LabelSet& labels, BlobWriter& blob) {
   blob.value(library_layout);
   labels.save(blob);
-  learn({training, labels, gold, earlier_labels.size(), earlier}, blob);
 }
 
 void Tagger::load(BlobReader& blob) {

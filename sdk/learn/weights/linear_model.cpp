@@ -25,15 +25,17 @@ void copy_rows(const Matrix& from, Matrix& to, std::size_t first) {
 // Writes what NamedWeights reads.
 class NamedWeightsWriter {
  public:
-  NamedWeightsWriter(const Examples& examples, const Storage& storage, std::size_t rows_each)
-      : examples_(examples), storage_(storage), rows_(rows_each, examples.label_count()) {
-    for (const auto number : Indices(0, examples.templates().size())) {
-      template_texts_.emplace_back(examples.templates().text(number));
+  NamedWeightsWriter(const Features& templates, const Storage& storage, std::size_t rows_each,
+                     std::size_t labels)
+      : storage_(storage), rows_(rows_each, labels) {
+    for (const auto number : Indices(0, templates.size())) {
+      template_texts_.emplace_back(templates.text(number));
     }
   }
 
-  void add_trained(std::span<const Examples::Feature> features, const float* weights) {
-    const Extractor extractor(examples_.templates(), examples_.batch());
+  void add_trained(const Examples& examples, std::span<const Examples::Feature> features,
+                   const float* weights) {
+    const Extractor extractor(examples.templates(), examples.batch());
     const std::span<float> kept = rows_.cells();
     std::uint32_t sequence = 0;
     for (const Examples::Feature& feature : features) {
@@ -49,14 +51,27 @@ class NamedWeightsWriter {
         continue;
       }
 
-      while (!examples_.view().sequence(sequence).contains(feature.unit)) ++sequence;
+      while (!examples.view().sequence(sequence).contains(feature.unit)) ++sequence;
       bool is_named = false;
       extractor.describe(feature.template_number,
-                         {examples_.view().sequence(sequence), feature.unit},
+                         {examples.view().sequence(sequence), feature.unit},
                          [&](std::uint64_t key, float /*value*/, std::string_view strings) {
                            if (key != feature.key || std::exchange(is_named, true)) return;
                            add_name(key, feature.template_number, strings);
                          });
+    }
+  }
+
+  void add_imported(const Features& templates, const CrfsuiteModel& model) {
+    for (auto weight = model.states.begin(); weight != model.states.end();) {
+      const std::uint32_t attribute = weight->source;
+      rows_.reset(1, rows_.columns());
+      for (; weight != model.states.end() && weight->source == attribute; ++weight) {
+        rows_[0][weight->label] += static_cast<float>(weight->value);
+      }
+      const std::string_view name = model.attributes[attribute];
+      const std::uint64_t key = templates.key(0, name);
+      if (table_.add(key, rows_.cells())) add_name(key, 0, fmt::format("={}", name));
     }
   }
 
@@ -103,7 +118,6 @@ class NamedWeightsWriter {
     strings_.append(strings) += '\0';
   }
 
-  const Examples& examples_;
   Storage storage_;
   Matrix rows_;
   WeightTable::Builder table_;
@@ -154,8 +168,8 @@ void LinearModel::save(const Examples& examples, const Matrix& weights, const St
   blob.array(weights.cells().first(examples.transition_rows() * weights.stride()));
   const auto save_kind = [&](std::span<const Examples::Feature> features, std::size_t first_row,
                              std::size_t rows_each, NamedWeights LinearModel::* kind) {
-    NamedWeightsWriter writer(examples, storage, rows_each);
-    writer.add_trained(features, weights.data(first_row));
+    NamedWeightsWriter writer(examples.templates(), storage, rows_each, examples.label_count());
+    writer.add_trained(examples, features, weights.data(first_row));
     if (earlier != nullptr) writer.add_others(earlier->*kind, features);
     writer.save(blob);
   };
@@ -163,6 +177,14 @@ void LinearModel::save(const Examples& examples, const Matrix& weights, const St
             &LinearModel::observations_);
   save_kind(examples.pair_features(), examples.first_pair_row(), pair_rows(weights.columns()),
             &LinearModel::pairs_);
+}
+
+void LinearModel::save(const Features& templates, const CrfsuiteModel& model, BlobWriter& blob) {
+  blob.array(model.transition_matrix().cells());
+  NamedWeightsWriter observations(templates, {}, 1, model.labels.size());
+  observations.add_imported(templates, model);
+  observations.save(blob);
+  NamedWeightsWriter(templates, {}, 0, 0).save(blob);
 }
 
 LinearModel::LinearModel(BlobReader& blob, std::uint32_t label_count, std::size_t transition_rows) {

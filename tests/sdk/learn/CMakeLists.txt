@@ -6,3 +6,6 @@ tagline_add_tests(candidate_lattice SOURCES lattice/candidate_lattice_test.cpp
 add_test(NAME LearnFolders.IncludeOnlyThoseBeforeThem
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/sdk/learn -P
                  ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
+tagline_add_tests(crfsuite_model SOURCES weights/crfsuite_model_test.cpp LIBRARIES tagline::learn)
+target_compile_definitions(
+  crfsuite_model_tests PRIVATE CRFSUITE_MODEL="${PROJECT_SOURCE_DIR}/tests/data/names.crfsuite")

@@ -111,10 +111,17 @@ class Document {
 
 using Sentences = std::vector<std::vector<std::string>>;
 
+struct Attribute {
+  std::string name;
+  float value = 1;
+};
+
 // A document that is already tokenized. Sentences with no words are left out of the result.
 struct Tokenized {
   Sentences words;
   std::map<std::string, Sentences> inputs{};  // the pipeline's other `inputs`, shaped as `words`
+  std::vector<std::vector<Attribute>>
+      attributes{};  // the input of that name, for each word in turn
 };
 
 // A split of the pipeline's own data, or else a file that is read as that data is.
@@ -132,7 +139,7 @@ struct Score {
 
 class Model {
  public:
-  // Also takes a pipeline file, if it has nothing to learn.
+  // Also takes a CRFsuite model, or a pipeline file that has nothing to learn.
   static Model open(const std::string& path, const Options& options = {});
   // Copies the bytes.
   static Model from_bytes(std::string_view bytes, const Options& options = {});
@@ -141,6 +148,8 @@ class Model {
   std::string bytes() const;
   // Those that its documents have, besides the words.
   const std::vector<Layer>& layers() const;
+  // Those of the pipeline's `inputs` that it needs, besides the words.
+  const std::vector<std::string>& inputs() const;
   // The libraries that it needs and that are not built in.
   std::vector<std::string> plugin_libraries() const;
 

@@ -65,6 +65,10 @@ class Examples {
            std::size_t transition_rows, const KeyTable* only = nullptr);
   // Held-out data, with just the features of `training`, in the same rows.
   Examples(const Examples& training, const Batch& batch);
+  // Observation features that the caller has numbered from 0, in a list for each unit. They have no
+  // templates and no keys, so LinearModel cannot save them.
+  Examples(const Batch& batch, std::uint32_t label_count, std::size_t transition_rows,
+           std::size_t feature_count, RowLists units);
 
   const Features& templates() const { return *templates_; }
   const Batch& batch() const { return batch_; }
@@ -93,7 +97,7 @@ class Examples {
  private:
   class Builder;
 
-  const Features* templates_;
+  const Features* templates_ = nullptr;
   Batch batch_;
   std::uint32_t label_count_;
   std::size_t transition_rows_;

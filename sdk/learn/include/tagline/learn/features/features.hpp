@@ -23,6 +23,8 @@ class Features {
   std::uint32_t size() const { return static_cast<std::uint32_t>(templates_.size()); }
   const std::string& text(std::uint32_t number) const { return templates_[number].text; }
   bool has(std::string_view text) const;
+  // The key of the feature that a template of one term has for a string.
+  std::uint64_t key(std::uint32_t number, std::string_view string) const;
 
  private:
   friend class Extractor;

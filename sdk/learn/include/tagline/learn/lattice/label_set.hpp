@@ -30,6 +30,8 @@ class LabelSet {
   // corpus's scheme and spelling, and other labels are taken as they are. The labels of `earlier`,
   // if given, come first and keep their numbers.
   LabelSet(Layer column, std::optional<labels::Scheme> scheme, const LabelSet* earlier = nullptr);
+  // Another tool's labels: just these, which differ, in this order, and legal in any sequence.
+  explicit LabelSet(std::span<const std::string_view> names);
   explicit LabelSet(BlobReader& blob);
   void save(BlobWriter& blob) const;
 
@@ -54,6 +56,7 @@ class LabelSet {
   void add(labels::Tag tag, std::string name);
 
   bool has_spans_ = false;
+  bool allows_any_order_ = false;
   labels::Scheme scheme_ = labels::Scheme::io;
   std::vector<std::string> names_;
   std::vector<labels::Tag> tags_;
@@ -67,6 +70,9 @@ class LabelSet {
 class Gold {
  public:
   Gold(Layer column, const LabelSet& labels);
+  // A label for each unit, taken as it is.
+  Gold(View view, std::uint32_t label_count, std::vector<Label> labels)
+      : view_(view), label_count_(label_count), labels_(std::move(labels)) {}
 
   View view() const { return view_; }
   // no_label at `?`, beside one if it leaves a span's edge open, and where the set lacks the label.

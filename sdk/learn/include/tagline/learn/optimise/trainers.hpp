@@ -47,6 +47,25 @@ class Loss : public tagline::detail::Interface {
   virtual double evaluate(Indices units, const Scores& scores, Gradient& gradient) = 0;
 };
 
+struct LbfgsSettings {
+  enum class LineSearch : std::uint8_t { more_thuente, wolfe, strong_wolfe };
+  struct Step {
+    double gradient_norm;
+    double length;
+    int trials;
+  };
+
+  int memories = 6;
+  // It has converged when |gradient| / max(1, |weights|) is below `epsilon`, or when `period`
+  // iterations lower the loss by less than the share `delta`.
+  double epsilon = 1e-5;
+  int period = 10;
+  double delta = 1e-5;
+  LineSearch line_search = LineSearch::more_thuente;  // with an l1 term, it always backtracks
+  std::optional<int> max_trials;
+  std::function<void(const Step&)> on_step;  // if set, called before each report of progress
+};
+
 struct Objective {
   std::function<std::unique_ptr<Loss>()> make_loss;
   double l1 = 0;
@@ -77,9 +96,10 @@ Matrix seen_pairs(const Examples& examples, const Gold& gold);
 // AdaGrad, one sequence at a time in a seeded order. With no `passes`, it chooses their number.
 void train_online(const Examples& examples, const Objective& objective, std::optional<int> passes,
                   std::uint64_t seed, const Host& host, Matrix& weights);
+int default_passes(const Examples& examples, double share = 1);
 // L-BFGS, or OWL-QN if there is an l1 term, until it converges or has made `passes` iterations.
 void train_lbfgs(const Examples& examples, const Objective& objective, std::optional<int> passes,
-                 const Host& host, Matrix& weights);
+                 const Host& host, Matrix& weights, const LbfgsSettings& settings = {});
 
 // A training set with too many labels for dense rows. Each unit chooses among a few candidates.
 struct CandidateExamples {

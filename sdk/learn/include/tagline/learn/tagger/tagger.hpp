@@ -72,6 +72,9 @@ class Tagger : public Stage, public LearnsFromGold, public Calibratable, public 
   virtual void restore(BlobReader& blob) = 0;
   virtual std::unique_ptr<Decoder> make_decoder() const = 0;
 
+  // Begins a blob, as `train` does before it calls `learn`.
+  static void save_labels(const LabelSet& labels, BlobWriter& blob);
+
   const LabelSet& label_set() const { return labels_; }
   // The label of each unit, as `run` gives it.
   std::vector<Label> best_labels(const Batch& batch) const;
