@@ -12,3 +12,6 @@ set_target_properties(tagline_python PROPERTIES OUTPUT_NAME _native INSTALL_RPAT
 # than the system's, which the packages that are imported later need.
 target_link_options(tagline_python PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS tagline_python LIBRARY DESTINATION .)
+
+add_subdirectory(crfsuite)
+add_dependencies(tagline_python tagline_crfsuite)

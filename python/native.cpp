@@ -8,6 +8,7 @@
 #include <exception>
 #include <optional>
 
+#include "python/crfsuite/items.hpp"
 #include "python/rows.hpp"
 
 namespace tagline::python {
@@ -51,10 +52,24 @@ std::string utf8(py::handle text) {
   return bytes;
 }
 
+std::vector<std::vector<runner::Attribute>> attributes_of(const Items& items) {
+  std::vector<std::vector<runner::Attribute>> all;
+  for (std::size_t t = 0; t < items.size(); ++t) {
+    all.push_back(transformed(items[t], [&](const Items::Attribute& each) {
+      return runner::Attribute{std::string(items.name(each)), static_cast<float>(each.value)};
+    }));
+  }
+  return all;
+}
+
 runner::Tokenized tokenized(py::handle columns) {
   runner::Tokenized document;
   for (const auto& [name, sentences] : columns.cast<py::dict>()) {
     const auto column = name.cast<std::string>();
+    if (column == "attributes") {
+      document.attributes = attributes_of(sentences.cast<const Items&>());
+      continue;
+    }
     (column == "word" ? document.words : document.inputs[column]) = transformed(
         sentences.cast<py::list>(),
         [](py::handle sentence) { return transformed(sentence.cast<py::list>(), utf8); });
@@ -153,6 +168,7 @@ void bind_model(py::module_& module) {
                                  layer.is_on_tokens);
              });
            })
+      .def("inputs", &Model::inputs)
       .def("plugin_libraries",
            [](const Model& self) {
              return transformed(self.plugin_libraries(),

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+from tagline._crfsuite import Items
+
 Tokenized = Sequence[str] | Sequence[Sequence[str]]
-Input = str | Tokenized | Mapping[str, Tokenized]
-Columns = Mapping[str, Sequence[Sequence[str]]]
+Attributes = Iterable[Mapping[str, Any] | Iterable[str]] | Items
+Input = str | Tokenized | Attributes | Mapping[str, Tokenized | Attributes]
+Columns = Mapping[str, Sequence[Sequence[str]] | Items]
 
 # What a document costs beside its text, so that empty ones fill a batch too.
 _OVERHEAD_CHARACTERS = 16
+_CHARACTERS_OF_ATTRIBUTES = 50  # what a token's attributes count as
 
 # Five words; three, and a stop; or the stop of a script without spaces.
 _SENTENCE = re.compile(r"\S(\s+\S+){4}|\S\s+\S+\s+\S*\w[.!?।]$|\w\w[。！？]")
@@ -26,15 +30,41 @@ class Batch:
 
 
 def read_tokenized(document: Input) -> tuple[str, Columns]:
-    """Its text, and a copy of each of its columns as a list of sentences."""
-    given = document if isinstance(document, Mapping) else {"word": document}
-    if "word" not in given:
+    """Its text, and a copy of each of its columns: a list of sentences, or of all attributes."""
+    given: dict[str, Any] = dict(document) if isinstance(document, Mapping) else {"word": document}
+    attributes = given.pop("attributes", None)
+    if "word" not in given and attributes is None:
         raise TypeError("a dict of columns needs the tokens under 'word'")
-    columns = {name: _sentences(column) for name, column in given.items()}
+    given = {name: _items(column) for name, column in given.items()}
+    columns: dict[str, Any] = {name: _sentences(column) for name, column in given.items()}
+    if attributes is not None and "word" in given:
+        columns["attributes"] = _attributes_of(given["word"], attributes)
+    elif attributes is not None:
+        columns["attributes"] = Items(attributes)
+        columns["word"] = [["_"] * len(columns["attributes"])]
     return " ".join(chain.from_iterable(columns["word"])), columns
 
 
-def refuse_texts(document: Tokenized) -> list[Any]:
+def _attributes_of(words: list[Any], column: Any) -> Items:
+    """The column is shaped as the words. A string is split as a line of a feature file is."""
+    if isinstance(column, Items):
+        items = column
+    else:
+        cells = _items(column)
+        if words and not isinstance(words[0], str):
+            cells = [cell for sentence in cells for cell in _cells(sentence)]
+        separator = "\t" if any(isinstance(cell, str) and "\t" in cell for cell in cells) else None
+        items = Items(cell.split(separator) if isinstance(cell, str) else cell for cell in cells)
+    if len(items) != sum(1 if isinstance(each, str) else len(each) for each in words):
+        raise ValueError("'attributes' needs a list or a dict for each word, shaped as 'word' is")
+    return items
+
+
+def _cells(sentence: Any) -> list[Any]:
+    return sentence.items() if isinstance(sentence, Items) else _items(sentence)
+
+
+def refuse_texts(document: object) -> list[Any]:
     """Returns the items, unless they are whole texts, each of which would be read as a word."""
     items = _items(document)
     texts = [item for item in items if isinstance(item, str)]
@@ -78,6 +108,7 @@ def batches(documents: Iterable[Input], max_documents: int, characters: int) -> 
             batch.texts.append(text)
             if columns is not None:
                 batch.columns.append(columns)
+                room -= len(columns.get("attributes", ())) * _CHARACTERS_OF_ATTRIBUTES
             room -= len(text) + _OVERHEAD_CHARACTERS
             if room <= 0 or len(batch.texts) == max_documents:
                 yield batch

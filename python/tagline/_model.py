@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from tagline import _native
 from tagline._document import Document, Layers
+from tagline._files import replacing
 from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts
 from tagline._native import Error
 from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
@@ -30,6 +31,7 @@ class Model:
             self._native = _native.open(os.fsencode(source), options.native(self._warnings))
             if os.fspath(source).endswith((".yaml", ".yml")):  # its model has the overrides in it
                 self._options = replace(options, overrides=[])
+        self._reads_attributes = self._native.inputs() == ["attributes"]
         layers = self._native.layers()
         self._layers = Layers(
             labels=[name for name, kind, on_tokens in layers if kind == "labels" and on_tokens],
@@ -45,6 +47,7 @@ class Model:
 
     def __call__(self, document: Input) -> Document:
         """Labels a text, a list of words, a list of such sentences, or a dict of input columns."""
+        document = self._named(document)
         if isinstance(document, str):
             [native] = self._native.label_texts([document], 0)
         else:
@@ -54,6 +57,12 @@ class Model:
             [native] = self._native.label_tokens([columns], 0)
         self._warnings.issue(stacklevel=2)
         return Document(document, native, self._layers)
+
+    def _named(self, document: Input) -> Input:
+        """To a model that reads attributes, a list is one sequence's."""
+        if self._reads_attributes and not isinstance(document, str | Mapping):
+            return {"attributes": document}
+        return document
 
     def pipe(
         self, documents: Iterable[Input], *, batch_size: int | None = None
@@ -66,7 +75,7 @@ class Model:
             raise TypeError("pipe takes many documents; for one text, call the model itself")
         if batch_size is not None and batch_size < 1:
             raise ValueError("batch_size must be at least 1")
-        return self._stream(iter(documents), batch_size or sys.maxsize)
+        return self._stream(map(self._named, documents), batch_size or sys.maxsize)
 
     def _stream(self, documents: Iterator[Input], batch_size: int) -> Iterator[Document]:
         cores = len(os.sched_getaffinity(0))
@@ -114,6 +123,11 @@ class Model:
             group[name] = number
         return scores
 
+    def save(self, path: FilePath) -> None:
+        """Writes the model, in tagline's format, without the overrides that it was loaded with."""
+        with replacing(path) as file:
+            file.write(self._native.to_bytes())
+
     def __repr__(self) -> str:
         return f"<tagline.Model of {', '.join(['word', *self.layers])}>"
 
@@ -135,7 +149,7 @@ def load(
     plugin_paths: FilePath | Iterable[FilePath] = (),
     threads: int = 0,
 ) -> Model:
-    """Opens a model file, or a pipeline file that has nothing to learn.
+    """Opens a model file of tagline's or CRFsuite's, or a pipeline file that has nothing to learn.
 
     `overrides` may change the data and the run-time options. Only the stages that `layers` need are
     run; the default is the pipeline's results. Without `scores` labelling is faster, and every

@@ -40,6 +40,25 @@ def sentences(split):
     return [sentence for sentence in rows if len(sentence[0]) == 4]
 
 
+def feature_dicts(split):
+    """Of the starter corpus: features in python-crfsuite's forms, and entity tags."""
+    rows = sentences(split)
+    features = [
+        [
+            {
+                "bias": 1.0,
+                "word": word,
+                "tags": {"own": pos, "near": [row[1] for row in sentence[max(at - 1, 0) : at]]},
+                "title": word.istitle(),
+                "length": len(word) / 4 - 1,
+            }
+            for at, (word, pos, *_) in enumerate(sentence)
+        ]
+        for sentence in rows
+    ]
+    return features, [[row[3] for row in sentence] for sentence in rows]
+
+
 def texts(tokens):
     """Documents of one to five sentences, the same each time, with at least so many tokens."""
     choices = [[row[0] for row in sentence] for sentence in sentences("test") + sentences("dev")]

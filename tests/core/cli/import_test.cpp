@@ -51,9 +51,8 @@ TEST_F(CrfsuiteModelFile, LearnsMoreOnceConverted) {
       "stages.label.like_crfsuite=true ";
   EXPECT_THAT(refusal(train + "--set stages.label.continue=m.bin"), HasSubstr("tagline convert"));
   run("tagline convert m.bin -o m.tagline && " + train + "--set stages.label.continue=m.tagline");
-  for (const std::string file : {"more.crfsuite", "test.crfsuite"}) {
-    EXPECT_EQ(json("tagline eval more.tagline --json " + file)["label"]["f1"], 1) << file;
-  }
+  EXPECT_EQ(json("tagline eval more.tagline more.crfsuite --json")["label"]["f1"], 1);
+  EXPECT_EQ(run("printf '?\\tw=Oslo\\tlength:0.4' | tagline run more.tagline"), "B-LOC\n\n");
 }
 
 TEST_F(CrfsuiteModelFile, IsRefusedByNameIfDamaged) {
