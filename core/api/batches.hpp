@@ -4,16 +4,9 @@
 #include <span>
 #include <tagline/runner.hpp>
 
-#include "core/formats/write/writer.hpp"
+#include "core/formats/documents.hpp"
 
 namespace tagline::runner {
-
-// Some labelled documents, each of which keeps all of them alive.
-struct Document::Batch {
-  core::Documents documents;
-  core::LayerSet layers;
-  std::shared_ptr<const std::vector<core::ShownLayer>> shown;
-};
 
 inline std::size_t bytes_in(const std::string& text) { return text.size(); }
 std::size_t bytes_in(const Tokenized& document);

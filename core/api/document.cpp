@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/api/batches.hpp"
 #include "core/api/errors.hpp"
-#include "core/batch/gather.hpp"
+#include "core/api/packed_document.hpp"
 #include "core/formats/documents_builder.hpp"
 #include "core/formats/write/shown.hpp"
 #include "core/io/strings.hpp"
@@ -11,14 +10,18 @@
 namespace tagline::runner {
 namespace {
 
-tagline::Layer find_layer(const core::LayerSet& set, const std::vector<core::ShownLayer>& shown,
+tagline::Layer find_layer(const auto& layers, const std::vector<core::ShownLayer>& shown,
                           std::string_view name, Kind kind) {
-  if (std::ranges::find(shown, name, &core::ShownLayer::name) == shown.end()) {
+  const auto found = std::ranges::find(shown, name, &core::ShownLayer::name);
+  if (found == shown.end()) {
     throw Error(
         fmt::format("the document has no layer '{}'{}", name,
                     core::suggest(name, core::transformed(shown, &core::ShownLayer::name))));
   }
-  const tagline::Layer layer = set.find(name)->get();
+  if (found == shown.begin()) {
+    throw Error(fmt::format("layer 'word' holds labels, not {}", core::name_of(kind)));
+  }
+  const tagline::Layer layer(layers[static_cast<std::size_t>(found - shown.begin()) - 1]);
   if (layer.kind() != kind) {
     throw Error(fmt::format("layer '{}' holds {}, not {}", name, core::name_of(layer.kind()),
                             core::name_of(kind)));
@@ -26,13 +29,15 @@ tagline::Layer find_layer(const core::LayerSet& set, const std::vector<core::Sho
   return layer;
 }
 
-// One document as a batch of its own, with no columns.
-core::Documents alone(const core::Documents& documents, std::uint32_t index) {
-  core::DocumentsBuilder builder(documents.source, documents.format, {});
-  builder.add_text(documents.text[index]);
-  for (const auto sentence : sentences_of(documents, index)) {
-    for (const auto token : sentence_tokens(documents, sentence)) {
-      builder.add_token(documents.tokens[token], 1);
+// A batch of one document, whose one column is the words.
+core::Documents alone(core::Format format, std::string_view text,
+                      std::span<const tagline::Range> tokens, View root) {
+  core::DocumentsBuilder builder("document", format, {"word"});
+  builder.add_text(text);
+  for (const auto sentence : root.sequences()) {
+    for (const auto token : root.sequence(sentence)) {
+      builder.add_token(tokens[token], 1);
+      builder.add_label(0, core::slice(text, tokens[token]));
     }
     builder.end_sentence();
   }
@@ -42,10 +47,9 @@ core::Documents alone(const core::Documents& documents, std::uint32_t index) {
 
 }  // namespace
 
-Document::Document(std::shared_ptr<const Batch> batch, std::uint32_t index)
-    : batch_(std::move(batch)), index_(index) {}
+Document::Document(std::shared_ptr<const Packed> packed) : packed_(std::move(packed)) {}
 
-std::string_view Document::text() const { return batch_->documents.text[index_]; }
+std::string_view Document::text() const { return packed_->text; }
 
 std::vector<Token> Document::tokens() const {
   const std::string_view whole = text();
@@ -55,11 +59,9 @@ std::vector<Token> Document::tokens() const {
     for (; byte < end; ++byte) code_point += core::starts_code_point(whole[byte]) ? 1 : 0;
     return code_point;
   };
-  const Indices own = document_tokens(batch_->documents, index_);
   std::vector<Token> all;
-  all.reserve(own.size());
-  for (const auto token : own) {
-    const auto [begin, end] = batch_->documents.tokens[token];
+  all.reserve(packed_->tokens.size());
+  for (const auto [begin, end] : packed_->tokens) {
     all.push_back(
         {whole.substr(begin, end - begin), {begin, end}, {advance_to(begin), advance_to(end)}});
   }
@@ -67,21 +69,23 @@ std::vector<Token> Document::tokens() const {
 }
 
 std::vector<Range> Document::sentences() const {
-  const std::uint32_t zero = document_tokens(batch_->documents, index_).first();
   std::vector<Range> all;
-  for (const auto sentence : sentences_of(batch_->documents, index_)) {
-    const Indices own = sentence_tokens(batch_->documents, sentence);
-    all.push_back({own.first() - zero, own.past() - zero});
+  for (const auto sentence : packed_->root().sequences()) {
+    const Indices own = packed_->root().sequence(sentence);
+    all.push_back({own.first(), own.past()});
   }
   return all;
 }
 
 std::vector<Label> Document::labels(std::string_view layer) const {
-  const auto column = find_layer(batch_->layers, *batch_->shown, layer, Kind::labels);
+  if (layer == "word") {
+    return core::transformed(tokens(), [](const Token& token) { return Label{token.text}; });
+  }
+  const auto column = find_layer(packed_->layers, *packed_->shown, layer, Kind::labels);
   if (!column.view().is_root()) {
     throw Error(fmt::format("layer '{}' has not one label a token; write it as jsonl", layer));
   }
-  const Indices own = document_tokens(batch_->documents, index_);
+  const Indices own = packed_->root().units();
   std::vector<Label> all;
   all.reserve(own.size());
   for (const auto token : own) all.push_back({column.text(token), column.value(token)});
@@ -89,18 +93,17 @@ std::vector<Label> Document::labels(std::string_view layer) const {
 }
 
 std::vector<Span> Document::spans(std::string_view layer) const {
-  const auto column = find_layer(batch_->layers, *batch_->shown, layer, Kind::spans);
+  const auto column = find_layer(packed_->layers, *packed_->shown, layer, Kind::spans);
   std::vector<core::ShownSpan> found;
-  core::collect_spans(column, sentences_of(batch_->documents, index_), found);
+  core::collect_spans(column, packed_->root().sequences(), found);
   std::erase_if(found, [](const core::ShownSpan& span) { return span.rank > 0; });
   if (found.empty()) return {};
 
-  const std::uint32_t zero = document_tokens(batch_->documents, index_).first();
   const std::vector<Token> words = tokens();
   std::vector<Span> all;
   all.reserve(found.size());
   for (const core::ShownSpan& span : found) {
-    const Range covered{span.tokens.begin - zero, span.tokens.end - zero};
+    const Range covered{span.tokens.begin, span.tokens.end};
     const Token& first = words[covered.begin];
     const Token& last = words[covered.end - 1];
     all.push_back({.type = column.name(span.item),
@@ -114,9 +117,9 @@ std::vector<Span> Document::spans(std::string_view layer) const {
 }
 
 std::vector<std::vector<Label>> Document::values(std::string_view layer) const {
-  const auto column = find_layer(batch_->layers, *batch_->shown, layer, Kind::values);
+  const auto column = find_layer(packed_->layers, *packed_->shown, layer, Kind::values);
   std::vector<std::vector<Label>> all;
-  for (const auto sentence : sentences_of(batch_->documents, index_)) {
+  for (const auto sentence : packed_->root().sequences()) {
     auto& ranked = all.emplace_back();
     for (const auto sequence : core::sequences_under(column.view(), {sentence, sentence + 1})) {
       for (const auto item : column.items(sequence)) {
@@ -133,15 +136,15 @@ std::string Document::format(std::string_view name) const {
     if (!core::contains(formats, name)) {
       throw core::Failure("there is no format '{}' to write{}", name, core::suggest(name, formats));
     }
-    const auto writer = core::make_writer({*core::parse_format(name), *batch_->shown}, {});
-    const core::Names names = core::transformed(*batch_->shown, &core::ShownLayer::name);
-    const Indices own = sentences_of(batch_->documents, index_);
-    const core::Slice slice{&batch_->layers, {own.first(), own.past()}};
-    const core::LayerSet set = core::Gatherer({slice}).gather(names);
-    const auto layers = core::transformed(names, [&](auto& each) { return set.find(each)->get(); });
+    const auto writer = core::make_writer({*core::parse_format(name), *packed_->shown}, {});
+    core::Documents documents = alone(packed_->format, text(), packed_->tokens, packed_->root());
+    const core::LayerPtr words =
+        core::seal(std::move(documents.columns[0].data), core::seal(documents.sentences));
+    std::vector layers{words->get()};
+    for (const tagline_layer& layer : packed_->layers) layers.emplace_back(layer);
 
     std::string out = writer->header();
-    writer->write(alone(batch_->documents, index_), layers, out);
+    writer->write(documents, layers, out);
     return out + writer->footer();
   });
 }

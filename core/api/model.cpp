@@ -5,6 +5,7 @@
 #include "core/api/batches.hpp"
 #include "core/api/errors.hpp"
 #include "core/api/label_files.hpp"
+#include "core/api/packed_document.hpp"
 #include "core/api/session.hpp"
 #include "core/base/installation.hpp"
 #include "core/pipeline/labeller.hpp"
@@ -69,20 +70,17 @@ struct Model::State {
   }
 
   template <class Input>
-  std::shared_ptr<const Document::Batch> label(std::span<const Input> documents,
-                                               std::uint64_t first) const {
-    auto batch = std::make_shared<Document::Batch>();
-    batch->documents = read_batch(documents, first, inputs);
-    batch->layers = labeller.label(batch->documents);
-    batch->shown = shown;
-    return batch;
+  std::vector<std::shared_ptr<const Document::Packed>> label(std::span<const Input> given,
+                                                             std::uint64_t first) const {
+    core::Documents documents = read_batch(given, first, inputs);
+    return Document::Packed::pack(documents, labeller.label(documents), shown);
   }
 
   template <class Input>
   std::vector<Document> label_all(std::span<const Input> documents, std::uint64_t before) const {
     const std::vector<Indices> parts = split_into_batches(documents);
-    std::vector<std::shared_ptr<const Document::Batch>> batches(2 *
-                                                                session.context.workers().size());
+    std::vector<std::vector<std::shared_ptr<const Document::Packed>>> batches(
+        2 * session.context.workers().size());
     std::vector<std::size_t> numbers(batches.size());  // of the part in each slot
     std::size_t next = 0;
     std::vector<Document> results;
@@ -95,9 +93,7 @@ struct Model::State {
       batches[slot] = label(documents.subspan(part.first(), part.size()), before + part.first());
     };
     steps.write = [&](std::size_t slot) {
-      for (const auto i : Indices(0, batches[slot]->documents.document_count())) {
-        results.push_back({batches[slot], i});
-      }
+      for (auto& packed : batches[slot]) results.push_back(Document(std::move(packed)));
       session.context.progress({"labelling", results.size(), documents.size()});
     };
     session.context.workers().run_in_order(batches.size(), steps);
@@ -106,7 +102,7 @@ struct Model::State {
 
   core::Session session;
   core::Model model;
-  std::shared_ptr<const std::vector<core::ShownLayer>> shown;
+  ShownLayers shown;
   core::Names inputs;  // that those layers need, besides the words
   core::Labeller labeller;
   std::vector<Layer> layers;
@@ -150,11 +146,12 @@ std::vector<std::string> Model::plugin_libraries() const {
 
 Document Model::label(std::string_view text) const {
   const std::string own(text);
-  return {with_public_errors([&] { return state_->label<std::string>({&own, 1}, 0); }), 0};
+  return Document(with_public_errors([&] { return state_->label<std::string>({&own, 1}, 0)[0]; }));
 }
 
 Document Model::label(const Tokenized& document) const {
-  return {with_public_errors([&] { return state_->label<Tokenized>({&document, 1}, 0); }), 0};
+  return Document(
+      with_public_errors([&] { return state_->label<Tokenized>({&document, 1}, 0)[0]; }));
 }
 
 std::vector<Document> Model::label_all(const std::vector<std::string>& texts,

@@ -93,6 +93,7 @@ class Model:
             for text, native in zip(batch.texts, labelled, strict=True):
                 yield Document(text, native, self._layers)
             done += len(batch.texts)
+            del labelled  # so that the next batch can use its memory
 
     def _label(self, batch: Batch, start: int, end: int, before: int) -> list[_native.Document]:
         if batch.columns:

@@ -1,5 +1,6 @@
 import copy
 import itertools
+import json
 import pickle
 import random
 from html.parser import HTMLParser
@@ -7,7 +8,7 @@ from html.parser import HTMLParser
 import pytest
 
 import tagline
-from support import SENTENCE, complaint, entities, records, texts, train_with_plugin
+from support import ROOT, SENTENCE, complaint, entities, records, texts, train_with_plugin
 
 
 def test_documents_equal_the_command_lines(model, model_path):
@@ -130,6 +131,15 @@ def test_errors_have_the_command_lines_messages(model_path, tmp_path):
         assert pickle.loads(pickle.dumps(caught.value)).args == caught.value.args
     with pytest.raises(tagline.Error, match=r"caf\\xe9"):
         tagline.load("caf\udce9")
+
+
+@pytest.mark.parametrize("name", ["names", "relations", "taggers"])
+def test_a_document_keeps_every_kind_of_layer_of_its_batch(name):
+    """Between them: attributes, values, links, and layers on derived units."""
+    path = ROOT / f"tests/frozen/1/{name}.tagline"
+    printed = (ROOT / f"tests/frozen/1/{name}.jsonl").read_text().splitlines()
+    given = ["", *(json.loads(line)["text"] for line in printed)] * 2
+    assert [doc.to_dict() for doc in tagline.load(path).pipe(given)] == records(path, given)
 
 
 def test_pipe_takes_every_form_in_order(model):

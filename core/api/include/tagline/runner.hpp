@@ -81,7 +81,8 @@ struct Layer {
   bool is_on_tokens = true;  // not on units that a stage derives, as an n-best list is
 };
 
-// One labelled text. The string_views that it gives live as long as it, or a copy of it, does.
+// One labelled text, which holds nothing of the others labelled with it. The string_views that it
+// gives live as long as it, or a copy of it, does.
 class Document {
  public:
   // As it was given; for tokenized input, the words with spaces between.
@@ -102,11 +103,10 @@ class Document {
 
  private:
   friend class Model;
-  struct Batch;
-  Document(std::shared_ptr<const Batch> batch, std::uint32_t index);
+  struct Packed;
+  explicit Document(std::shared_ptr<const Packed> packed);
 
-  std::shared_ptr<const Batch> batch_;
-  std::uint32_t index_;
+  std::shared_ptr<const Packed> packed_;
 };
 
 using Sentences = std::vector<std::vector<std::string>>;
