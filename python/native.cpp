@@ -1,14 +1,14 @@
 // tagline._native: the runner library in plain Python values. The package's .py files give it its
 // public form.
-#include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
 #include <array>
 #include <exception>
-#include <optional>
+#include <memory>
 
 #include "python/crfsuite/items.hpp"
+#include "python/gil.hpp"
 #include "python/rows.hpp"
 
 namespace tagline::python {
@@ -19,23 +19,6 @@ using runner::Document;
 using runner::Model;
 using runner::Options;
 using Strings = std::vector<std::string>;
-
-// Taking the lock back ends a daemon thread once Python is exiting. Inside a destructor, as with
-// gil_scoped_release, that would abort the process.
-template <class Work>
-auto without_gil(const Work& work) {
-  std::optional<decltype(work())> result;
-  std::exception_ptr failure;
-  PyThreadState* const thread = PyEval_SaveThread();
-  try {
-    result = work();
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  PyEval_RestoreThread(thread);
-  if (failure) std::rethrow_exception(failure);
-  return *std::move(result);
-}
 
 // A message may quote bytes of a file, or of its name, that are not UTF-8.
 py::str message(std::string_view text) {
@@ -90,16 +73,19 @@ std::vector<Document> label(const Model& model, const py::list& inputs, std::uin
 void bind_options(py::module_& module) {
   py::class_<Options>(module, "Options")
       .def(py::init([](Strings plugin_paths, Strings overrides, Strings layers, bool scores,
-                       std::uint32_t threads, std::function<void(py::str)> warn) {
+                       std::uint32_t threads, py::function warn) {
+             // The runner copies its options without the lock; it never drops the last copy so.
+             const auto shared = std::make_shared<py::function>(std::move(warn));
              return Options{std::move(plugin_paths),
                             std::move(overrides),
                             std::move(layers),
                             scores,
                             threads,
-                            [warn = std::move(warn)](const std::string& text) {
-                              const py::gil_scoped_acquire lock;
-                              warn(message(text));
-                            }};
+                            [shared](const std::string& text) {
+                              const GilLock lock;
+                              call_python(*shared, py::make_tuple(message(text)));
+                            },
+                            [](const runner::Progress&) { stop_if_exiting(); }};
            }),
            "plugin_paths"_a, "overrides"_a, "layers"_a, "scores"_a, "threads"_a, "warn"_a);
 }
@@ -185,16 +171,16 @@ void bind_model(py::module_& module) {
   });
 }
 
-using Report = std::function<void(std::string_view task, std::uint64_t done, std::uint64_t total,
-                                  std::string_view measure, double value)>;
-
 void train(const std::string& pipeline, const std::string& model, Options options,
-           const Report& report) {
+           const py::function& report) {
   options.progress = [&](const runner::Progress& now) {
-    report(now.task, now.done, now.total, now.measure, now.value);
+    const GilLock lock;
+    call_python(report, py::make_tuple(now.task, now.done, now.total, now.measure, now.value));
   };
-  const py::gil_scoped_release unlocked;
-  runner::train(pipeline, model, options);
+  without_gil([&] {
+    runner::train(pipeline, model, options);
+    return true;
+  });
 }
 
 void bind_error(py::module_& module) {
@@ -213,6 +199,7 @@ void bind_error(py::module_& module) {
 }  // namespace
 
 PYBIND11_MODULE(_native, module) {
+  wait_for_native_calls_at_exit();
   bind_error(module);
   bind_options(module);
   bind_document(module);

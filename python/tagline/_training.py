@@ -38,7 +38,7 @@ def train(
 
     `overrides` replaces keys of the pipeline, as `--set` does: `{"stages.pos.use": "hmm"}`. In
     them, the `train` and `dev` of a data entry may be records in place of files. `progress` is
-    called after each pass, from another thread; what it raises stops the training.
+    called after each pass, perhaps from another thread; what it raises stops the training.
     """
     paths: list[FilePath] = listed(plugin_paths)
     warnings = Warnings()
@@ -50,14 +50,17 @@ def train(
         if stopping.is_set():
             raise CancelledError
 
-    # Only the main thread hears Ctrl-C, and only while it is not in native code. So it just waits.
     with tempfile.TemporaryDirectory(prefix="tagline-") as folder, ThreadPoolExecutor(1) as worker:
         if isinstance(overrides, Mapping):
             overrides = with_files(overrides, Path(folder))
         options = Options(paths, assignments(overrides), threads).native(warnings)
         files = os.fsencode(pipeline), os.fsencode(output)
         try:
-            worker.submit(_native.train, *files, options, report).result()
+            if threading.current_thread() is threading.main_thread():
+                # It alone hears Ctrl-C, and only while it is not in native code. So it just waits.
+                worker.submit(_native.train, *files, options, report).result()
+            else:  # Python would wait for a worker at exit, even one that a daemon thread began
+                _native.train(*files, options, report)
         finally:
             stopping.set()
             warnings.issue(stacklevel=2)

@@ -91,19 +91,72 @@ collections.deque(docs, maxlen=0)
     assert interrupted(code, tmp_path).endswith("KeyboardInterrupt\n")
 
 
-def test_python_exits_cleanly_while_daemon_threads_label(model_path):
+DAEMON_WORK = {
+    "labels": "model('It rains in Lisbon.')",
+    "pipes": "list(model.pipe(['It rains in Lisbon.'] * 8000))",
+    "loads": "tagline.load(path)",
+    "evaluates": "model.evaluate()",
+    "warns": "model.evaluate([{'text': 'Lisbon', 'spans': [(0, 3, f'X{next(numbers)}')]}])",
+    "trains": "train(lambda now: started.release())",
+    "sleeps in progress": "train(lambda now: (started.release(), time.sleep(1000)))",
+    "wakes in progress": "train(lambda now: [started.release() for _ in itertools.count()])",
+}
+
+
+@pytest.mark.parametrize("work", DAEMON_WORK)
+def test_python_exits_cleanly_while_a_daemon_thread_works(model_path, tmp_path, work):
     code = f"""
-import threading, tagline
-model = tagline.load({str(model_path)!r})
+import itertools, sys, threading, time, warnings, tagline
+warnings.simplefilter("ignore")
+path = {str(model_path)!r}
+model = tagline.load(path)
+numbers = itertools.count()
 started = threading.Semaphore(0)
+def train(progress):
+    tagline.train("ner", "m", {{"stages.ner_tags.passes": 100000}}, progress=progress)
 def serve():
     while True:
-        model("It rains in Lisbon.")
+        {DAEMON_WORK[work]}
         started.release()
-for _ in range(3):
+class Slow:  # so that the threads ask for the lock while Python exits
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+sys.slow = Slow()
+for _ in range(2):
     threading.Thread(target=serve, daemon=True).start()
-for _ in range(30):
+for _ in range(2):
     started.acquire()
+sys.exit(3)
+"""
+    with python(code, cwd=tmp_path) as child:
+        try:
+            assert (child.communicate(timeout=120)[1], child.returncode) == ("", 3)
+        finally:
+            child.kill()
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "kept",
+    ["[model(text) for text in given[:2000]]", "list(islice(model.pipe(given), 0, None, 25))"],
+)
+def test_a_document_holds_only_itself(model_path, kept):
+    code = f"""
+import ctypes, tagline
+from itertools import islice
+class Heap(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+mallinfo = ctypes.CDLL(None).mallinfo2
+mallinfo.restype = Heap
+def in_use():
+    counts = mallinfo().counts
+    return counts[4] + counts[7]  # in mapped and in ordinary blocks
+model = tagline.load({str(model_path)!r}, threads=1)
+given = ["Maria Okafor flew to Lisbon."] * 50_000
+docs = {kept}
+before, count = in_use(), len(docs)
+del docs
+print((before - in_use()) // count)
 """
     with python(code) as child:
-        assert (child.communicate(timeout=120)[1], child.returncode) == ("", 0)
+        assert 100 < int(child.communicate(timeout=120)[0]) < 3000
