@@ -4,13 +4,12 @@ import hashlib
 import os
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, types
+from pyspark.sql import Column, DataFrame, functions, types
 from pyspark.sql.pandas.types import from_arrow_type
 
 from tagline._arrow import annotations
@@ -48,23 +47,41 @@ def annotate(
     model = load(
         model_path, overrides, layers=layers, scores=scores, plugin_paths=plugin_paths, threads=1
     )
-    _check_column(df, column, model)
-    # mapInArrow cannot take names with dots, or two that are alike, so it sees only numbers.
-    numbered = df.toDF(*map(str, range(len(df.columns))))
-    schema, names = types.StructType(list(numbered.schema)), list(df.columns)
+    is_exact = str(df.sparkSession.conf.get("spark.sql.caseSensitive")).lower() == "true"
+    fold: Callable[[str], str] = str if is_exact else str.lower
+    _check_column(df, column, model, fold)
+    schema, names = types.StructType(), list(df.columns)
     for name, array in annotations(model, pa.array([], pa.string())):
-        if (prefix + name).lower() in map(str.lower, names):
+        if fold(prefix + name) in map(fold, names):
             raise Error(f"there would be two columns named '{prefix + name}'; give a prefix")
-        schema.add(str(len(names)), from_arrow_type(array.type))
+        schema.add(str(len(schema)), from_arrow_type(array.type))
         names.append(prefix + name)
-    work = partial(_annotate_partition, _Parcel(model), df.columns.index(column))
-    return numbered.mapInArrow(work, schema).toDF(*names)
+    parcel = _Parcel(model)
+
+    def tagline(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        return _annotate_partition(parcel, batches)
+
+    # A function of one column leaves the others as they are, so `df.id` still names one. Spark
+    # would run a deterministic function again for each filter on its result.
+    label = functions.arrow_udf(tagline, schema).asNondeterministic()
+    whole = "_" * (1 + max(map(len, names)))  # a name that no column has
+    parts = [
+        functions.col(whole)[str(number)].alias(name)
+        for number, name in enumerate(names[len(df.columns) :])
+    ]
+    return df.withColumn(whole, label(_named(column))).select("*", *parts).drop(whole)
 
 
-def _check_column(df: DataFrame, column: str, model: Model) -> None:
-    if df.columns.count(column) != 1:
+def _named(column: str) -> Column:
+    """Quoted, so that a dot is part of the name."""
+    return functions.col("`" + column.replace("`", "``") + "`")
+
+
+def _check_column(df: DataFrame, column: str, model: Model, fold: Callable[[str], str]) -> None:
+    found = [field for field in df.schema if fold(field.name) == fold(column)]
+    if len(found) != 1:
         raise Error(f"expected one column named '{column}' among {', '.join(df.columns)}")
-    kind = df.schema[column].dataType.simpleString()
+    kind = found[0].dataType.simpleString()
     if kind not in ("string", "array<string>"):
         raise Error(f"column '{column}' is of type {kind}; cast it to string or array<string>")
     model("" if kind == "string" else [])  # fails here, not in every row, if it needs other inputs
@@ -100,14 +117,10 @@ class _Parcel:
                     os.environ["TAGLINE_PLUGIN_PATH"] = own_plugins
 
 
-def _annotate_partition(
-    parcel: _Parcel, column: int, batches: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
+def _annotate_partition(parcel: _Parcel, batches: Iterable[pa.Array]) -> Iterator[pa.Array]:
     model = parcel.open()
     for batch in batches:
-        step = max(1, _BYTES_PER_BATCH * len(batch) // max(1, batch[column].nbytes))
+        step = max(1, _BYTES_PER_BATCH * len(batch) // max(1, batch.nbytes))
         for start in range(0, len(batch), step):
-            part = batch.slice(start, step)
-            for _, array in annotations(model, part[column]):
-                part = part.append_column(str(part.num_columns), array)
-            yield part
+            arrays = [array for _, array in annotations(model, batch.slice(start, step))]
+            yield pa.StructArray.from_arrays(arrays, names=map(str, range(len(arrays))))

@@ -148,3 +148,31 @@ def test_mistakes_fail_on_the_driver(spark, model_path):
         annotate(df, model_path, "id")
     with pytest.raises(tagline.Error, match="one column named 'text' among id"):
         annotate(df, model_path, "text")
+
+
+def test_the_inputs_own_columns_still_select_filter_and_join(spark, model_path):
+    df = spark.createDataFrame([(1, SENTENCE), (2, "It rains.")], "id int, text string")
+    labelled = annotate(df, model_path, "text")
+    found = labelled.where(df.id == 1).select(df.id, df["text"], labelled.ner.type).collect()
+    assert found == [(1, SENTENCE, ["PER", "LOC"])]
+    other = spark.range(2)
+    assert labelled.join(other, df.id == other.id).select(df.text).collect() == [(SENTENCE,)]
+
+
+def test_finds_a_column_as_spark_does(spark, model_path):
+    df = spark.sql("select 'It rains' as Body, 1 as n, 2 as n")
+    found = annotate(df, model_path, "BODY", layers=["pos"])
+    assert found.columns[:4] == ["Body", "n", "n", "tokens"]
+    assert found.select("tokens.text").collect() == [(["It", "rains"],)]
+    spark.conf.set("spark.sql.caseSensitive", "true")
+    try:
+        with pytest.raises(tagline.Error, match="one column named 'BODY'"):
+            annotate(df, model_path, "BODY")
+    finally:
+        spark.conf.unset("spark.sql.caseSensitive")
+
+
+def test_a_filter_on_the_labels_does_not_label_again(spark, model_path, capsys):
+    df = spark.range(2).selectExpr("string(id) as text")
+    annotate(df, model_path, "text").where("error is null").explain()
+    assert capsys.readouterr().out.count("ArrowEvalPython") == 1
