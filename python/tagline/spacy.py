@@ -5,18 +5,21 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.scorer import Scorer, get_ner_prf
+from spacy.tokens import Doc, Span, Token
+from spacy.training import Example
 from spacy.util import filter_spans, minibatch
 
 from tagline._document import Document
 from tagline._model import Model
 from tagline._native import Error
 from tagline._options import FilePath, Options
+from tagline._span_group import AnchoredSpanGroup
 
 __all__ = ["Component"]
 
@@ -24,7 +27,7 @@ _MODEL_FILE = "model.tagline"
 
 
 class Component:
-    """Labels spaCy's own tokens: fills `tag_`, `ents`, and `spans` for each layer of spans."""
+    """Labels spaCy's own tokens: fills `sents`, `tag_`, `ents`, and `spans` for each such layer."""
 
     def __init__(
         self, source: Path | None, options: Options, tags: str | None, entities: str | None
@@ -63,14 +66,23 @@ class Component:
                 yield doc
 
     def _sentences(self, doc: Doc) -> list[list[Token]]:
-        """The document's own if it has any, and else tagline's; without spaCy's space tokens."""
-        if doc.has_annotation("SENT_START"):
-            return [[token for token in sentence if not token.is_space] for sentence in doc.sents]
+        """Without spaCy's space tokens."""
+        if not (
+            doc.has_annotation("SENT_START", require_complete=True) or doc.has_annotation("DEP")
+        ):
+            self._set_sentences(doc)
+        return [[token for token in sentence if not token.is_space] for sentence in doc.sents]
+
+    def _set_sentences(self, doc: Doc) -> None:
+        """Decides what earlier components left open, and divides none of their entities."""
         tokens = [token for token in doc if not token.is_space]
         offsets = [token.idx for token in tokens]
         later = self._sentence_splitter(doc.text).sentences[1:]
-        starts = [0, *(bisect_left(offsets, sentence.start) for sentence in later), len(tokens)]
-        return [tokens[start:end] for start, end in pairwise(starts)]
+        places = (bisect_left(offsets, sentence.start) for sentence in later)
+        starts = {tokens[place].i for place in places if 0 < place < len(tokens)}
+        for token in doc:
+            if token.is_sent_start is None:
+                token.is_sent_start = token.i == 0 or (token.i in starts and token.ent_iob_ != "I")
 
     def _set_tags(self, doc: Doc, tokens: list[Token], result: Document) -> None:
         if self._tags not in result.labels:
@@ -94,11 +106,27 @@ class Component:
                 for span in found
             ]
             scores = [span.score for span in found]
-            doc.spans[layer] = SpanGroup(doc, name=layer, spans=spans, attrs={"scores": scores})
+            attrs = {"scores": scores}
+            doc.spans[layer] = AnchoredSpanGroup(doc, name=layer, spans=spans, attrs=attrs)
             if layer == self._entities:
-                # Like spaCy's own recogniser, it respects what earlier components have found.
-                free = [span for span in spans if not any(token.ent_type for token in span)]
-                doc.set_ents([*doc.ents, *filter_spans(free)])
+                _add_entities(doc, spans)
+
+    def score(self, examples: Iterable[Example], **config: Any) -> dict[str, Any]:
+        """For `nlp.evaluate`, under the names that spaCy's own components use."""
+        examples = list(examples)
+        scores: dict[str, Any] = Scorer.score_spans(
+            examples, "sents", has_annotation=lambda doc: doc.has_annotation("SENT_START")
+        )
+        del scores["sents_per_type"]
+        if self._tags in self._model.layers:
+            scores |= Scorer.score_token_attr(examples, "tag")
+            if any(example.predicted.has_annotation("POS") for example in examples):
+                scores |= Scorer.score_token_attr(examples, "pos")
+        for layer in self._model._layers.spans:
+            scores |= _score_span_group(examples, layer)
+            if layer == self._entities:
+                scores |= get_ner_prf(examples)
+        return scores
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self._model._parts()[0]
@@ -118,6 +146,25 @@ class Component:
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
 
+def _add_entities(doc: Doc, spans: list[Span]) -> None:
+    """Like spaCy's own recogniser, it respects what earlier components have found or blocked."""
+    # A blocked token is a "B" without a type.
+    blocked = [doc[t.i : t.i + 1] for t in doc if t.ent_iob_ == "B" and not t.ent_type]
+    free = [span for span in spans if not any(token.ent_iob_ in ("B", "I") for token in span)]
+    doc.set_ents([*doc.ents, *filter_spans(free)], blocked=blocked)
+
+
+def _score_span_group(examples: list[Example], layer: str) -> dict[str, Any]:
+    scores: dict[str, Any] = Scorer.score_spans(
+        examples,
+        f"spans_{layer}",
+        getter=lambda doc, _: doc.spans.get(layer, []),
+        has_annotation=lambda doc: layer in doc.spans,
+        allow_overlap=True,
+    )
+    return scores
+
+
 def _make_component(
     nlp: Language,
     name: str,
@@ -135,7 +182,10 @@ def _make_component(
 Language.factory(
     "tagline",
     func=_make_component,
-    assigns=["token.tag", "token.pos", "doc.ents", "token.ent_iob", "token.ent_type", "doc.spans"],
+    assigns=[
+        *("doc.sents", "token.is_sent_start", "token.tag", "token.pos"),
+        *("doc.ents", "token.ent_iob", "token.ent_type", "doc.spans"),
+    ],
     default_config={
         "model": None,
         "tags": "pos",

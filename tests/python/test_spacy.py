@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 
 import tagline
 from support import SENTENCE, python, sentences, texts, train_with_plugin
@@ -96,3 +97,65 @@ def test_a_saved_pipeline_needs_neither_the_model_file_nor_an_import(model_path,
     code = f"import spacy; print(spacy.load('nlp')({SENTENCE!r}).ents)"
     with python(code, cwd=tmp_path) as child:
         assert child.communicate() == ("(Maria Okafor, Lisbon)\n", "")
+
+
+TWO_SENTENCES = f"{SENTENCE}  The old man met Tom Berg in Oslo."
+
+
+def groups(doc):
+    return {name: [(s.text, s.label_) for s in group] for name, group in doc.spans.items()}
+
+
+def test_spans_outlast_the_merging_of_entities(model_path):
+    nlp = pipeline(model_path)
+    expected = groups(nlp(TWO_SENTENCES))
+    nlp.add_pipe("merge_entities")
+    merged = nlp(TWO_SENTENCES)
+    assert (merged[0].text, merged.spans["ner"][-1].text) == ("Maria Okafor", "Oslo")
+    for copy in (
+        lambda doc: doc,
+        Doc.copy,
+        lambda doc: Doc(nlp.vocab).from_bytes(doc.to_bytes()),
+        lambda doc: Doc(nlp.vocab).from_json(doc.to_json()),
+        lambda doc: next(DocBin(docs=[doc]).get_docs(nlp.vocab)),
+        lambda doc: pickle.loads(pickle.dumps(doc)),
+    ):
+        assert groups(copy(nlp(TWO_SENTENCES))) == expected
+
+
+def test_spans_outlast_a_merge_and_a_split_that_cancel(model_path):
+    doc = pipeline(model_path)(SENTENCE)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:2])
+        retokenizer.split(doc[4], ["Lis", "bon"], [(doc[4], 0), (doc[4], 0)])
+    assert groups(doc)["ner"] == ENTITIES
+
+
+def test_leaves_blocked_tokens_blocked(model_path):
+    nlp = pipeline(model_path)
+    doc = nlp.make_doc(SENTENCE)
+    doc.set_ents([], blocked=[doc[1:2]], default="unmodified")
+    doc = nlp(doc)
+    assert ents(doc) == [("Lisbon", "LOC")]
+    assert [token.ent_iob_ for token in doc] == ["O", "B", "O", "O", "B", "O"]
+
+
+def test_sets_the_sentence_boundaries_that_are_open(model_path):
+    nlp = pipeline(model_path)
+    assert [sentence[0].text for sentence in nlp(TWO_SENTENCES).sents] == ["Maria", "The"]
+    doc = nlp.make_doc(TWO_SENTENCES)
+    doc[2].is_sent_start = True
+    assert [sentence[0].text for sentence in nlp(doc).sents] == ["Maria", "flew", "The"]
+
+
+def test_evaluate_gives_spacys_scores(model, model_path):
+    nlp = pipeline(model_path)
+    gold = {
+        "entities": [(0, 12, "PER"), (21, 27, "ORG")],
+        "tags": ["X", "X", "X", *model(SENTENCE).labels["pos"][3:]],
+        "sent_starts": [1, -1, -1, -1, -1, -1],
+        "spans": {"ner": [(0, 12, "PER"), (21, 27, "LOC")]},
+    }
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc(SENTENCE), gold)])
+    names = "ents_f", "tag_acc", "sents_f", "spans_ner_f"
+    assert [scores[name] for name in names] == [0.5, 0.5, 1, 1]
