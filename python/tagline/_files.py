@@ -1,5 +1,8 @@
 import os
+import shutil
+import tempfile
 import uuid
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,3 +32,19 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """If Python's exit removes it from under a daemon thread, the thread ends quietly."""
+    folder = Path(tempfile.mkdtemp(prefix="tagline-"))
+    at_exit = weakref.finalize(temporary_folder, shutil.rmtree, folder, ignore_errors=True)
+    try:
+        yield folder
+    except Exception:
+        if not at_exit.alive:
+            raise SystemExit from None
+        raise
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        at_exit.detach()

@@ -1,6 +1,5 @@
 import os
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Literal
 
 from tagline import _native
 from tagline._document import Document, Layers
-from tagline._files import replacing
+from tagline._files import replacing, temporary_folder
 from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts
 from tagline._native import Error
 from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
@@ -111,7 +110,7 @@ class Model:
 
         The result is that of `tagline eval --json`, as in `model.evaluate()["ner"]["f1"]`.
         """
-        with tempfile.TemporaryDirectory(prefix="tagline-") as folder:
+        with temporary_folder() as folder:
             if data is not None and not isinstance(data, str | os.PathLike):
                 data, columns = write_records(data, columns, Path(folder, "data.jsonl")), ()
             numbers = self._native.evaluate(split, os.fsencode(data or ""), columns)

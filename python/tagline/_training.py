@@ -1,5 +1,4 @@
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -7,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagline import _native
+from tagline._files import temporary_folder
 from tagline._model import Model, load
 from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
 from tagline._records import with_files
@@ -50,9 +50,9 @@ def train(
         if stopping.is_set():
             raise CancelledError
 
-    with tempfile.TemporaryDirectory(prefix="tagline-") as folder, ThreadPoolExecutor(1) as worker:
+    with temporary_folder() as folder, ThreadPoolExecutor(1) as worker:
         if isinstance(overrides, Mapping):
-            overrides = with_files(overrides, Path(folder))
+            overrides = with_files(overrides, folder)
         options = Options(paths, assignments(overrides), threads).native(warnings)
         files = os.fsencode(pipeline), os.fsencode(output)
         try:

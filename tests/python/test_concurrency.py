@@ -97,6 +97,7 @@ DAEMON_WORK = {
     "loads": "tagline.load(path)",
     "evaluates": "model.evaluate()",
     "warns": "model.evaluate([{'text': 'Lisbon', 'spans': [(0, 3, f'X{next(numbers)}')]}])",
+    "writes records": "model.evaluate(slow_records())",
     "trains": "train(lambda now: started.release())",
     "sleeps in progress": "train(lambda now: (started.release(), time.sleep(1000)))",
     "wakes in progress": "train(lambda now: [started.release() for _ in itertools.count()])",
@@ -106,7 +107,9 @@ DAEMON_WORK = {
 @pytest.mark.parametrize("work", DAEMON_WORK)
 def test_python_exits_cleanly_while_a_daemon_thread_works(model_path, tmp_path, work):
     code = f"""
-import itertools, sys, threading, time, warnings, tagline
+import atexit, itertools, sys, threading, time, warnings
+atexit.register(time.sleep, 0.1)  # the last to run, after temporary files have gone
+import tagline
 warnings.simplefilter("ignore")
 path = {str(model_path)!r}
 model = tagline.load(path)
@@ -114,6 +117,10 @@ numbers = itertools.count()
 started = threading.Semaphore(0)
 def train(progress):
     tagline.train("ner", "m", {{"stages.ner_tags.passes": 100000}}, progress=progress)
+def slow_records():
+    started.release()
+    time.sleep(0.05)
+    yield {{"text": "Lisbon", "spans": [(0, 6, "LOC")]}}
 def serve():
     while True:
         {DAEMON_WORK[work]}
