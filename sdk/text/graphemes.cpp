@@ -1,22 +1,87 @@
-#include <unicode/ubrk.h>
-#include <unicode/uchar.h>
-#include <unicode/utext.h>
-
+// The rules of UAX #29 for Unicode 15.0, with CLDR's for Indic conjuncts, as ICU 72 has them. Later
+// ICUs cut Khmer, Burmese and others differently, which would change a trained model's features.
+#include <algorithm>
 #include <tagline/text/graphemes.hpp>
-#include <tagline/text/icu_status.hpp>
 #include <tagline/text/unicode.hpp>
+
+#include "grapheme_classes.hpp"
 
 namespace tagline::text {
 namespace {
 
-// If not, every code point is a cluster, as in most Latin, Cyrillic, Arabic and Chinese words.
-bool may_cluster(std::string_view text) {
-  for (const CodePoint& c : CodePoints(text)) {
-    if (c.value >= ' ' && c.value < 0x80) continue;
-    if (u_getIntPropertyValue(c.value, UCHAR_GRAPHEME_CLUSTER_BREAK) != U_GCB_OTHER) return true;
-  }
-  return false;
+GraphemeClass grapheme_class(char32_t code_point) {
+  if (code_point >= ' ' && code_point < 0x7F) return GraphemeClass::other;
+  const auto* next = std::ranges::upper_bound(grapheme_runs, code_point, {}, &GraphemeRun::first);
+  return static_cast<GraphemeClass>(next[-1].kind);
 }
+
+// Is given a text's code points in turn.
+class ClusterRules {
+ public:
+  bool begins_cluster(char32_t code_point) {
+    const GraphemeClass kind = grapheme_class(code_point);
+    const bool is_joined = (last_ == '\r' && code_point == '\n') || joins(kind);
+    sequence_ = sequence_after(kind);
+    last_ = code_point;
+    last_kind_ = kind;
+    return !is_joined;
+  }
+
+ private:
+  using enum GraphemeClass;
+
+  // How far the text has come in a rule that looks back past one code point.
+  enum class Sequence : std::uint8_t { none, letter, linked, emoji, joined_emoji, half_flag };
+
+  bool joins(GraphemeClass kind) const {
+    constexpr char32_t first_syllable = 0xAC00;
+    constexpr char32_t endings = 28;  // of which the first is none
+    if (last_kind_ == control || kind == control) return false;
+    if (last_kind_ == prepend) return true;
+    switch (kind) {
+      case extend:
+      case combining:
+      case virama:
+      case joiner:
+      case spacing_mark:
+        return true;
+      case consonant:
+        return sequence_ == Sequence::linked;
+      case pictograph:
+        return sequence_ == Sequence::joined_emoji;
+      case regional_indicator:
+        return sequence_ == Sequence::half_flag;
+      case leading:
+      case syllable:
+        return last_kind_ == leading;
+      case vowel:
+        return last_kind_ == leading || last_kind_ == vowel ||
+               (last_kind_ == syllable && (last_ - first_syllable) % endings == 0);
+      case trailing:
+        return last_kind_ == vowel || last_kind_ == trailing || last_kind_ == syllable;
+      default:
+        return false;
+    }
+  }
+
+  Sequence sequence_after(GraphemeClass kind) const {
+    if (kind == consonant) return Sequence::letter;
+    if (kind == pictograph) return Sequence::emoji;
+    if (kind == regional_indicator && sequence_ != Sequence::half_flag) return Sequence::half_flag;
+    if (sequence_ == Sequence::letter || sequence_ == Sequence::linked) {
+      if (kind == virama) return Sequence::linked;
+      if (kind == combining || kind == joiner) return sequence_;
+    } else if (sequence_ == Sequence::emoji) {
+      if (kind == joiner) return Sequence::joined_emoji;
+      if (kind == extend || kind == combining || kind == virama) return sequence_;
+    }
+    return Sequence::none;
+  }
+
+  char32_t last_ = 0;
+  GraphemeClass last_kind_ = control;
+  Sequence sequence_ = Sequence::none;
+};
 
 }  // namespace
 
@@ -27,31 +92,14 @@ void cut_code_points(std::string_view text, std::vector<std::uint32_t>& offsets)
   }
 }
 
-struct GraphemeCutter::Rules {
-  Rules() {
-    UErrorCode status = U_ZERO_ERROR;
-    breaks.adoptInstead(ubrk_open(UBRK_CHARACTER, "", nullptr, 0, &status));
-    text.adoptInstead(utext_openUTF8(nullptr, "", 0, &status));
-    require_success(status);
-  }
-
-  icu::LocalUBreakIteratorPointer breaks;
-  icu::LocalUTextPointer text;
-};
-
-GraphemeCutter::GraphemeCutter() = default;
-GraphemeCutter::~GraphemeCutter() = default;
-
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): plugins call it on an object
 void GraphemeCutter::cut(std::string_view text, std::vector<std::uint32_t>& offsets) {
-  if (!may_cluster(text)) return cut_code_points(text, offsets);
-  if (!rules_) rules_ = std::make_unique<Rules>();
-  UBreakIterator* breaks = rules_->breaks.getAlias();
-  UErrorCode status = U_ZERO_ERROR;
-  utext_openUTF8(rules_->text.getAlias(), text.data(), std::ssize(text), &status);
-  ubrk_setUText(breaks, rules_->text.getAlias(), &status);
-  require_success(status);
   offsets.clear();
-  for (auto at = ubrk_first(breaks); at != UBRK_DONE; at = ubrk_next(breaks)) offsets.push_back(at);
+  ClusterRules rules;
+  for (const CodePoint& c : CodePoints(text)) {
+    if (rules.begins_cluster(c.value)) offsets.push_back(c.bytes.data() - text.data());
+  }
+  offsets.push_back(text.size());
 }
 
 }  // namespace tagline::text

@@ -4,17 +4,30 @@
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
+#include <unicode/uvernum.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
 #include <tagline/text/icu_status.hpp>
 #include <tagline/text/unicode.hpp>
+#include <utility>
 
 namespace tagline::text {
 namespace {
 
+// Features keep to Unicode 15.0, so that a model sees the same under a later ICU.
+bool is_later_addition(UChar32 c) {
+  constexpr bool has_additions = U_ICU_VERSION_MAJOR_NUM > 73;
+  if (!has_additions) return false;
+  std::array<std::uint8_t, U_MAX_VERSION_LENGTH> age{};
+  u_charAge(c, age.data());
+  return std::pair<int, int>(age[0], age[1]) > std::pair(15, 0);
+}
+
 Category category_of(UChar32 c) {
+  if (is_later_addition(c)) return Category::symbol;
+  if (c == U'\u0295') return Category::lowercase;  // uncased from Unicode 17
   const auto mask = U_GET_GC_MASK(c);
   if (mask & U_GC_LL_MASK) return Category::lowercase;
   if (mask & (U_GC_LU_MASK | U_GC_LT_MASK)) return Category::uppercase;
@@ -81,6 +94,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string_view script_of(char32_t code_point) {
+  if (is_later_addition(static_cast<UChar32>(code_point))) return "";
   UErrorCode status = U_ZERO_ERROR;
   const UScriptCode script = uscript_getScript(code_point, &status);
   return script > USCRIPT_INHERITED && script != USCRIPT_UNKNOWN ? uscript_getName(script) : "";

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -11,17 +10,10 @@ namespace tagline::text {
 void cut_code_points(std::string_view text, std::vector<std::uint32_t>& offsets);
 
 // Finds grapheme clusters: what a reader takes for one character, such as a letter and its accents.
-// It has state, so keep one in each thread's Scratch.
+// They are those of Unicode 15.0, whichever ICU is installed.
 class GraphemeCutter {
  public:
-  GraphemeCutter();
-  ~GraphemeCutter();
-
   void cut(std::string_view text, std::vector<std::uint32_t>& offsets);
-
- private:
-  struct Rules;
-  std::unique_ptr<Rules> rules_;  // made for the first text that needs them
 };
 
 }  // namespace tagline::text

@@ -1,0 +1,1 @@
+tagline_add_tests(text SOURCES graphemes_test.cpp LIBRARIES tagline::text ICU::uc)
