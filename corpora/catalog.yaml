@@ -56,11 +56,11 @@ conll2000:
   files:
     test.txt:
       sha256: 73b7b1e565fa75a1e22fe52ecdf41b6624d6f59dacb591d44252bf4d692b1628
-      url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2000.zip
+      url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2000.zip
       member: conll2000/test.txt
     train.txt:
       sha256: 82033cd7a72b209923a98007793e8f9de3abc1c8b79d646c50648eb949b87cea
-      url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2000.zip
+      url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2000.zip
       member: conll2000/train.txt
 
 conll2002-es:
@@ -75,15 +75,15 @@ conll2002-es:
   files:
     dev.txt:
       sha256: 85c17793b77881c53d19017d9d0f1e6fb98b7ddcab54a5f24b05ed1793103c87
-      url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2002.zip
+      url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2002.zip
       member: conll2002/esp.testa
     test.txt:
       sha256: 1f8f7a392c6d4979a5592a5794eed43d7869b46da6851bbcde99714149f1d016
-      url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2002.zip
+      url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2002.zip
       member: conll2002/esp.testb
     train.txt:
       sha256: a20d95cab7d88a19a86f8c1ad6329325c99fbd9529ed978cbd7e31d4b01b4008
-      url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/conll2002.zip
+      url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/conll2002.zip
       member: conll2002/esp.train
 
 en-ewt:
@@ -304,4 +304,4 @@ reldesc-nyt:
     all.txt:
       sha256: 50c55b7af06d238170a6c2a1bda2f04d985a6f6e367e9347b9a4aa6973e80350
       url: https://raw.githubusercontent.com/davidsbatista/Annotated-Semantic-Relationships-Datasets/ad883cbbaf4e342326b444347cf7d035012a4f4e/datasets/DataSet-IJCNLP2011.tar.gz
-      member: data sets/New York Times.txt
+      member: DataSet-IJCNLP2011/data sets/New York Times.txt

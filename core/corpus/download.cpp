@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 #include <new>
+#include <thread>
 
 #include "core/base/failure.hpp"
 
@@ -53,6 +54,43 @@ int report(void* state, curl_off_t total, curl_off_t done, curl_off_t /*to_send*
   return 0;
 }
 
+bool may_pass(CURLcode code, CURL* curl) {
+  long status = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+  switch (code) {
+    case CURLE_HTTP_RETURNED_ERROR:
+      return status == 408 || status == 429 || status >= 500;
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+      return true;
+    default:
+      return false;
+  }
+}
+
+CURLcode perform(CURL* curl, const DownloadLimits& limits, Transfer& transfer) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + limits.time;
+  auto pause = limits.pause;
+  for (int attempt = 1;; ++attempt, pause *= 2) {
+    transfer.body.clear();
+    const CURLcode code = curl_easy_perform(curl);
+    if (!may_pass(code, curl) || attempt >= limits.attempts || Clock::now() + pause > deadline) {
+      return code;
+    }
+    std::this_thread::sleep_for(pause);
+  }
+}
+
 }  // namespace
 
 std::string download(const std::string& url, const DownloadLimits& limits,
@@ -84,7 +122,7 @@ std::string download(const std::string& url, const DownloadLimits& limits,
   set(CURLOPT_XFERINFODATA, &transfer);
   set(CURLOPT_NOPROGRESS, progress ? 0L : 1L);
 
-  switch (const CURLcode code = curl_easy_perform(curl.get())) {
+  switch (const CURLcode code = perform(curl.get(), limits, transfer)) {
     case CURLE_OK:
       return std::move(transfer.body);
     case CURLE_FILESIZE_EXCEEDED:

@@ -21,7 +21,18 @@ std::string sha256_of(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
-void save(const CorpusFile& file, std::string_view contents) {
+// A file that is not the catalogue's may hold someone's corrections.
+void set_aside(const std::string& path, const Context& context) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return;
+  std::string kept = path + ".old";
+  while (std::filesystem::exists(kept, error)) kept += ".old";
+  std::filesystem::rename(path, kept, error);
+  if (error) throw Failure("{}: cannot be moved to {}: {}", path, kept, error.message());
+  context.warn(fmt::format("{} was not the catalogue's file, and is kept as {}", path, kept));
+}
+
+void save(const CorpusFile& file, std::string_view contents, const Context& context) {
   if (const std::string found = sha256_of(contents); found != file.sha256) {
     throw Failure("{}: gave {} with the SHA-256 {}, but the catalogue says {}", file.url, file.name,
                   found, file.sha256);
@@ -32,6 +43,7 @@ void save(const CorpusFile& file, std::string_view contents) {
     throw Failure("{}: cannot be created: {}; choose another folder with TAGLINE_CORPORA",
                   folder_of(file.path), error.message());
   }
+  set_aside(file.path, context);
   write_file(file.path, contents);
 }
 
@@ -45,9 +57,9 @@ void fetch_files(const std::vector<CorpusFile>& files, const Context& context) {
   });
   for (const CorpusFile& file : files) {
     if (file.member.empty()) {
-      save(file, body);
+      save(file, body, context);
     } else {
-      save(file, read_member(body, url, file.member, limits.bytes));
+      save(file, read_member(body, url, file.member, limits.bytes), context);
     }
     context.note("fetched " + file.path);
   }

@@ -104,6 +104,42 @@ TEST_F(Fetch, TakesOnlyTheFilesThatVerifyFaults) {
   tagline("corpus fetch mine");
   EXPECT_THAT(server.take_requests(), ElementsAre("/b"));
   EXPECT_EQ(tagline("corpus verify").out, "mine: ok\n");
+  EXPECT_EQ(contents(folder.path("cache/corpora/mine/b.txt.old")), "edited");
+}
+
+TEST_F(Fetch, TriesAgainOnlyAfterAFaultThatMayPass) {
+  catalogue({{"a.txt", at("/a")}});
+  expect_refusal("404");
+  EXPECT_THAT(server.take_requests(), SizeIs(1));
+
+  server.answer_once("/a", "HTTP/1.0 503 Busy\r\n\r\n");
+  server.answer_once("/a", "HTTP/1.0 200 OK\r\nContent-Length: 17\r\n\r\nAnn B");
+  server.serve("/a", rows);
+  EXPECT_EQ(tagline("corpus fetch mine").status, 0);
+  EXPECT_EQ(contents(folder.path("cache/corpora/mine/a.txt")), rows);
+  EXPECT_THAT(server.take_requests(), SizeIs(3));
+
+  server.answer("/busy", "HTTP/1.0 429 Slow down\r\n\r\n");
+  EXPECT_THROW(core::download(server.url("/busy"), {.pause = {}}, {}), core::Failure);
+  EXPECT_THAT(server.take_requests(), SizeIs(4));
+}
+
+TEST_F(Fetch, FindsTheRelationCorpusWhereItsArchiveHasIt) {
+  server.serve("/all",
+               archive_of(".tar.gz", {{"DataSet-IJCNLP2011/README", "x"},
+                                      {"DataSet-IJCNLP2011/data sets/New York Times.txt", rows}}));
+  const std::string member =
+      shell(source_path("corpora"), "sed -n '/^reldesc-nyt:/,/^$/p' catalog.yaml | grep member:")
+          .out;
+  catalogue({{"a.txt", at("/all") + "," + member.substr(0, member.size() - 1)}});
+  const Outcome outcome = tagline("corpus fetch mine");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST(Catalogue, PinsEveryAddressToACommit) {
+  const std::string addresses = "grep ' url: ' catalog.yaml | grep -E ";
+  EXPECT_NE(shell(source_path("corpora"), addresses + "'/[0-9a-f]{40}/'").out, "");
+  EXPECT_EQ(shell(source_path("corpora"), addresses + "-v '/[0-9a-f]{40}/'").out, "");
 }
 
 TEST_F(Fetch, WritesNothingWhenTheDownloadIsFaulty) {

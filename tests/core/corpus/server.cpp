@@ -40,6 +40,11 @@ void Server::answer(const std::string& path, const std::string& response) {
   responses_[path] = response;
 }
 
+void Server::answer_once(const std::string& path, const std::string& response) {
+  const std::scoped_lock lock(mutex_);
+  single_responses_.emplace(path, response);
+}
+
 void Server::serve(const std::string& path, const std::string& body) {
   answer(path,
          "HTTP/1.0 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
@@ -65,6 +70,9 @@ void Server::respond(int connection) {
     const std::scoped_lock lock(mutex_);
     requests_.push_back(path);
     if (responses_.contains(path)) response = responses_.at(path);
+    if (single_responses_.contains(path)) {
+      response = single_responses_.extract(single_responses_.lower_bound(path)).mapped();
+    }
   }
   send(connection, response.data(), response.size(), MSG_NOSIGNAL);
   while (response.empty() && read(connection, &byte, 1) == 1) {

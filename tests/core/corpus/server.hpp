@@ -19,6 +19,8 @@ class Server {
   std::string url(const std::string& path) const { return address_ + path; }
   // `response` has the status line and headers too. If it is empty, the server stays silent.
   void answer(const std::string& path, const std::string& response);
+  // For one request, ahead of the lasting answer.
+  void answer_once(const std::string& path, const std::string& response);
   void serve(const std::string& path, const std::string& body);
   void redirect(const std::string& path, const std::string& to);
   // The paths asked for since the last call.
@@ -31,6 +33,7 @@ class Server {
   std::string address_;
   std::mutex mutex_;
   std::map<std::string, std::string> responses_;
+  std::multimap<std::string, std::string> single_responses_;
   std::vector<std::string> requests_;
   std::thread thread_;
 };
