@@ -6,6 +6,8 @@
 #include <new>
 #include <tagline/runner.hpp>
 
+#include "core/base/printable.hpp"
+
 namespace tagline::runner {
 
 // Carries a caller's exception through the runner, which might take it for one of its own.
@@ -31,7 +33,7 @@ auto with_public_errors(const Body& body) {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& failure) {
-    throw Error(failure.what());
+    throw Error(core::printable(failure.what()));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "core/api/label_files.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/labeller.hpp"
@@ -99,6 +100,8 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
   for (InputFile& input : inputs) ask_for_columns(pipeline, layers, input.path, input.options);
   for (const auto& name : layers) {
     output.layers.push_back(shown_layer(pipeline, name, inputs[0].options.format));
+    const auto* layer = pipeline.wiring().find(name);
+    if (layer != nullptr && layer->stage) output.predicted.push_back(name);
   }
   for (const PipelineStage& stage : pipeline.stages()) {
     if (pipeline.is_restated(stage.name())) output.ranked_tags.push_back(nbest_of(stage.name()));
@@ -107,13 +110,19 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
   const Labeller labeller(pipeline, wants_of(output.layers, writer->shows_scores()), context);
 
   OutputFile file(path);
+  if (output.format == Format::inline_spans) file.allow_controls();
   file.write(writer->header());
   BatchJoiner emit(*writer, [&](std::string_view bytes) { file.write(bytes); });
+  std::atomic<std::uint64_t> count = 0;  // documents are numbered through all the files
   for (const InputFile& input : inputs) {
-    stream(
-        *open_reader(input.path, input.options, context.warner()),
-        [&](Documents& documents) { return labeller.label(documents); }, *writer, output.layers,
-        std::ref(emit), context);
+    const auto label = [&, before = count.load()](Documents& documents) {
+      documents.documents_before += before;
+      count += documents.document_count();
+      return labeller.label(documents);
+    };
+    writer->begin_file(&input == &inputs.back());
+    stream(*open_reader(input.path, input.options, context.warner()), label, output.layers, emit,
+           context);
   }
   file.write(writer->footer());
   file.commit();

@@ -46,21 +46,30 @@ PipelineFile Session::read(const std::string& pipeline) const {
   return read_pipeline(find_pipeline(Node::scalar(pipeline)), overrides, plugins, main_data);
 }
 
+void Session::check_model_output(const std::string& path) const {
+  OutputFile::check(path);
+  refuse_to_destroy(path, "a tagline model", [&](std::string_view bytes) {
+    return looks_like_container(bytes) || importer_of(bytes, plugins) != nullptr;
+  });
+}
+
 std::uint64_t Session::train(const std::string& pipeline, const std::string& output) const {
   const auto [settings, paths] = read(pipeline);
   auto wired = std::make_unique<Pipeline>(settings, plugins, context);
-  OutputFile::check(output);
   for (const auto& path : paths) refuse_to_overwrite(path, output);
   for (const Node& entry : wired->resolved().at("stages").items) {
     if (is_frozen(entry)) refuse_to_overwrite(entry.at("source").text, output);
   }
   for (const auto& file : check_stage_files(*wired)) refuse_to_overwrite(file, output);
-  const Corpora corpora = load_corpora(*wired, context);
-  for (const auto& [name, corpus] : corpora) {
-    for (const auto& [split, files] : corpus.spec.files) {
+  for (const auto& name : wired->data_names()) {
+    const DataSpec spec = wired->data(name);
+    for (const auto& [split, files] : spec.files) {
       for (const auto& file : files) refuse_to_overwrite(file.path, output);
     }
   }
+  check_model_output(output);
+  wired->warn_of_unused_stages(context);
+  const Corpora corpora = load_corpora(*wired, context);
   Trainer(*wired, corpora, context).train();
   return Model(std::move(wired), corpora, plugins, output).save(output);
 }

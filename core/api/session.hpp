@@ -15,8 +15,10 @@ struct Session {
 
   // A pipeline is named by its path, or is a ready recipe.
   PipelineFile read(const std::string& pipeline) const;
-  // Saves the model, and returns its size. An `output` that cannot be written, or that is one of
-  // the inputs, is refused before training starts.
+  // Fails unless a model can be saved there, in place of nothing or of one that can be opened.
+  void check_model_output(const std::string& path) const;
+  // Saves the model, and returns its size. An `output` that cannot be written, or that is an input
+  // or any other file but a model, is refused before training starts.
   std::uint64_t train(const std::string& pipeline, const std::string& output) const;
   // Also takes a pipeline, if it needs no corpus. With `nbest`, stages rank that many answers.
   Model open(const std::string& path, std::optional<std::uint32_t> nbest = {}) const;

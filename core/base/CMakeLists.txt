@@ -1,4 +1,4 @@
-tagline_core_library(base LIBRARIES PkgConfig::xxhash TBB::tbb Threads::Threads)
+tagline_core_library(base LIBRARIES ICU::uc PkgConfig::xxhash TBB::tbb Threads::Threads)
 target_compile_definitions(
   tagline_base PRIVATE TAGLINE_PLUGIN_SUBDIR="${TAGLINE_PLUGIN_SUBDIR}"
                        TAGLINE_DATA_SUBDIR="${TAGLINE_DATA_SUBDIR}"

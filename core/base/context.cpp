@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/hash.hpp"
+#include "core/base/printable.hpp"
 
 namespace tagline::core {
 
@@ -16,7 +17,7 @@ void Context::warn(const std::string& message) const {
   constexpr std::size_t max_remembered = 4096;  // an endless input must not grow the set
   const std::scoped_lock lock(mutex_);
   if (warned_.size() == max_remembered) warned_.clear();
-  if (warned_.insert(hash_of(message)).second && listener_.warn) listener_.warn(message);
+  if (warned_.insert(hash_of(message)).second && listener_.warn) listener_.warn(printable(message));
 }
 
 Warn Context::warner() const {
@@ -25,7 +26,7 @@ Warn Context::warner() const {
 
 void Context::note(const std::string& message) const {
   const std::scoped_lock lock(mutex_);
-  if (listener_.note) listener_.note(message);
+  if (listener_.note) listener_.note(printable(message));
 }
 
 void Context::progress(const Progress& progress) const {

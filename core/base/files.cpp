@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "core/base/failure.hpp"
+#include "core/base/printable.hpp"
 
 namespace tagline::core {
 namespace {
@@ -108,6 +109,7 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
     descriptor_ =
         path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) fail();
+    is_terminal_ = isatty(descriptor_) != 0;
     return;
   }
   std::error_code error;
@@ -139,6 +141,8 @@ void OutputFile::check(const std::string& path) {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  const std::string shown = is_terminal_ ? printable(bytes) : "";
+  if (is_terminal_) bytes = shown;
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno == EAGAIN) {
@@ -167,6 +171,19 @@ void OutputFile::commit() {
   }
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
+}
+
+void refuse_to_destroy(const std::string& path, std::string_view kind,
+                       const std::function<bool(std::string_view)>& is_own) {
+  std::error_code missing;
+  if (is_stream(path) || names_a_descriptor(path) || !fs::is_regular_file(path, missing)) return;
+  if (fs::is_empty(path, missing)) return;
+  std::string start(1 << 20, '\0');
+  std::ifstream file(path, std::ios::binary);
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  if (!start.empty() && is_own(start)) return;
+  throw Failure("{}: is not {}, and would be lost; write to another place, or remove it first",
+                path, kind);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

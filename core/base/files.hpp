@@ -2,6 +2,7 @@
 
 #include <boost/core/noncopyable.hpp>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,7 +34,8 @@ std::string folder_of(const std::string& path);
 std::string why_unreadable(const std::string& path);
 
 // Writes beside `path` and renames into place on `commit`, so that a failure or a kill leaves what
-// was there. A device or a pipe is written directly; "-" is standard output.
+// was there. A device or a pipe is written directly; "-" is standard output. A terminal is sent
+// the `printable` form.
 class OutputFile : boost::noncopyable {
  public:
   explicit OutputFile(const std::string& path);
@@ -42,6 +44,8 @@ class OutputFile : boost::noncopyable {
   // Fails now if writing to `path` would fail later.
   static void check(const std::string& path);
 
+  // For a writer that sends colours, and keeps all other controls out by itself.
+  void allow_controls() { is_terminal_ = false; }
   void write(std::string_view bytes);
   void commit();
 
@@ -53,7 +57,13 @@ class OutputFile : boost::noncopyable {
   std::string draft_;         // empty while it has no name
   std::size_t unsynced_ = 0;  // bytes
   int descriptor_ = -1;
+  bool is_terminal_ = false;
 };
+
+// Fails if writing to `path` would destroy something of another kind: a file that is not empty, and
+// whose first MiB does not pass `is_own`. `kind` is as in "a tagline model".
+void refuse_to_destroy(const std::string& path, std::string_view kind,
+                       const std::function<bool(std::string_view)>& is_own);
 
 void write_file(const std::string& path, std::string_view bytes);
 

@@ -179,6 +179,7 @@ void check(const Arguments& arguments) {
       {.warn = [&](const std::string& message) { warnings.push_back(message); }});
   const core::Pipeline pipeline(session.read(arguments.operands()[0]).settings, session.plugins,
                                 context);
+  pipeline.warn_of_unused_stages(context);
   const core::Corpora corpora = core::load_corpora(pipeline, context);
   core::Trainer(pipeline, corpora, context).compile_files();
 

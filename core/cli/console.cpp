@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/base/files.hpp"
+#include "core/base/printable.hpp"
 
 namespace tagline::cli {
 
@@ -34,7 +35,7 @@ void Console::draw(const core::Progress& progress) {
   drawn_at_ = now;
   has_drawn_ = true;
 
-  std::string line = fmt::format("\r\x1b[K{:.30}", progress.task);
+  std::string line = fmt::format("\r\x1b[K{:.30}", core::printable(progress.task));
   if (progress.total > 0) {
     const auto filled = std::min(progress.done, progress.total) * width / progress.total;
     line += fmt::format(" [{:<{}}] {}/{}", std::string(filled, '='), width, progress.done,
@@ -43,8 +44,8 @@ void Console::draw(const core::Progress& progress) {
     line += fmt::format(" {}", progress.done);
   }
   if (!progress.measure.empty())
-    line +=
-        fmt::format("  {} {:.{}f}", progress.measure, progress.value, progress.value < 100 ? 4 : 0);
+    line += fmt::format("  {} {:.{}f}", core::printable(progress.measure), progress.value,
+                        progress.value < 100 ? 4 : 0);
   std::fputs(line.c_str(), stderr);
 }
 
@@ -53,7 +54,12 @@ void Console::clear() {
   has_drawn_ = false;
 }
 
-void print(std::string_view text) { core::OutputFile("-").write(text); }
+void print(std::string_view text) { core::OutputFile("-").write(core::printable(text)); }
+
+int complain(std::string_view message, int status) {
+  std::fputs((core::printable(message) + "\n").c_str(), stderr);
+  return status;
+}
 
 std::string describe_size(std::uint64_t bytes) {
   const auto size = static_cast<double>(bytes);

@@ -31,8 +31,11 @@ class Console : boost::noncopyable {
   std::chrono::steady_clock::time_point drawn_at_ = std::chrono::steady_clock::now();
 };
 
-// To standard output; fails if it cannot be written.
+// A report or JSON, to standard output; fails if it cannot be written. A report is for reading even
+// through a pipe, so it is always made printable.
 void print(std::string_view text);
+// To standard error. Returns `status`.
+int complain(std::string_view message, int status);
 
 // "3.2 MB"
 std::string describe_size(std::uint64_t bytes);

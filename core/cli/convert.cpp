@@ -104,25 +104,16 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
   return shown;
 }
 
-// Only CoNLL-U output keeps what no column names.
-void warn_of_unread_misc(const std::string& path, const core::ReadOptions& input,
-                         const core::Context& context) {
-  Names keys = core::misc_keys(path, input);
-  std::erase(keys, "SpaceAfter");  // the reader has put it into the text
-  if (keys.empty()) return;
-  context.warn(fmt::format("{}: these entries of MISC are left out unless --columns names them: {}",
-                           path, core::join(keys)));
-}
-
 void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
   refuse_to_replace(arguments, path);
   if (const auto model = arguments.find("output"); model && model->ends_with(".tagline")) {
+    session.check_model_output(*model);
     session.open(path).save(*model);
     return;
   }
-  const core::ReadOptions input = source_options(arguments, path);
+  core::ReadOptions input = source_options(arguments, path);
   if (has_json_records(input.format) && input.columns.empty() &&
       !std::filesystem::is_regular_file(path)) {
     session.context.warn(
@@ -134,10 +125,13 @@ void convert(const Arguments& arguments) {
   }
   core::WriteOptions output = write_options(arguments, input.format);
   if (!is_conllu(output.format) && !arguments.has("columns") && !arguments.has("layers")) {
-    warn_of_unread_misc(path, input, session.context);
+    for (const auto& name : core::filled_columns(path, input)) {
+      if (!core::contains(input.columns, name)) input.columns.push_back(name);
+    }
   }
   const auto reader = core::open_reader(path, input, session.context.warner());
   core::OutputFile file(arguments.find("output").value_or("-"));
+  if (output.format == Format::inline_spans) file.allow_controls();
 
   std::unique_ptr<core::HostedStage> tokenizer;
   core::StageScratch scratch;
@@ -149,13 +143,13 @@ void convert(const Arguments& arguments) {
     file.write(writer->header());
     emit.emplace(*writer, [&](std::string_view bytes) { file.write(bytes); });
   };
-  while (auto documents = reader->next()) {
-    if (documents->is_raw && !tokenizer) {
+  const auto rewrite = [&](core::Documents& documents) {
+    if (documents.is_raw && !tokenizer) {
       tokenizer = default_tokenizer(arguments.find("language").value_or("und"), session);
     }
     core::LayerSet columns =
-        core::take_columns(*documents, tokenizer.get(), scratch, session.context);
-    if (!writer) core::check_words(columns, *documents);
+        core::take_columns(documents, tokenizer.get(), scratch, session.context);
+    if (!writer) core::check_words(columns, documents);
     if (const auto entities = columns.find("ner");
         entities && wants_spans(arguments, output.format)) {
       columns.layers["ner"] = core::respell_tags(entities, true);
@@ -164,13 +158,14 @@ void convert(const Arguments& arguments) {
     std::vector<Layer> layers;
     for (const core::ShownLayer& shown : output.layers) {
       core::LayerPtr& column = columns.layers[shown.name];
-      if (!column) throw core::Failure("{}: has no column '{}'", documents->source, shown.name);
-      if (shown.kind == Kind::spans) column = decode_spans(column, *documents, session.context);
+      if (!column) throw core::Failure("{}: has no column '{}'", documents.source, shown.name);
+      if (shown.kind == Kind::spans) column = decode_spans(column, documents, session.context);
       layers.push_back(column->get());
     }
-    std::string bytes;
-    writer->write(*documents, layers, bytes);
-    (*emit)(bytes);
+    emit->write(documents, layers);
+  };
+  while (auto documents = reader->next()) {
+    core::blaming_longest(*documents, [&] { rewrite(*documents); });
   }
   if (!writer) begin_writing({});
   file.write(writer->footer());

@@ -1,6 +1,5 @@
 // tagline-corpus fetch|verify quiet|verbose [NAME...]: the program behind `tagline corpus`.
 #include <clocale>
-#include <cstdio>
 
 #include "core/cli/console.hpp"
 #include "core/corpus/fetch.hpp"
@@ -68,7 +67,6 @@ int main(int count, char** words) {
     }
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
+    return cli::complain(error.what(), 1);
   }
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "core/cli/flags.hpp"
@@ -15,15 +17,58 @@ namespace report = core::report;
 constexpr int exact_decimals = 6;
 constexpr int printed_decimals = 4;
 
-void save_results(const lab::Results& results, const std::string& folder) {
-  core::write_file(folder + "/results.csv", to_csv(report::results_table(results, exact_decimals)));
-  const report::Table printed = report::results_table(results, printed_decimals);
-  core::write_file(folder + "/results.md", to_markdown(printed));
-  core::write_file(folder + "/results.tex", to_latex(printed));
-  core::write_file(folder + "/curves.csv", to_csv(report::curves_table(results, exact_decimals)));
-  core::write_file(folder + "/grid.csv", to_csv(report::grid_table(results, exact_decimals)));
-  core::write_file(folder + "/timings.csv", to_csv(report::timings_table(results)));
-  core::write_file(folder + "/report.html", report::to_page(results));
+// A file of the folder.
+struct ResultFile {
+  std::string_view name;
+  std::string (*text_of)(const lab::Results&);
+  bool (*is_own)(std::string_view text);  // whether an earlier run wrote it
+};
+
+bool is_own_csv(std::string_view text) { return text.starts_with("variant,corpus,"); }
+
+// Notes that someone has added to a table make it theirs.
+bool is_own_markdown(std::string_view text) {
+  return text.starts_with("| variant ") &&
+         std::ranges::all_of(core::split(text, '\n'),
+                             [](const auto& line) { return line.empty() || line[0] == '|'; });
+}
+
+bool is_own_latex(std::string_view text) {
+  return text.starts_with("% Needs \\usepackage{booktabs}.\n\\begin{tabular}");
+}
+
+bool is_own_page(std::string_view text) {
+  return text.find("</style>\n</head>\n<body>\n<header><h1 dir=\"auto\">") != text.npos;
+}
+
+bool is_own_lock(std::string_view text) { return text.starts_with(lab::lock_heading); }
+
+constexpr auto result_files = std::to_array<ResultFile>({
+    {"results.csv",
+     [](const auto& all) { return to_csv(report::results_table(all, exact_decimals)); },
+     is_own_csv},
+    {"results.md",
+     [](const auto& all) { return to_markdown(report::results_table(all, printed_decimals)); },
+     is_own_markdown},
+    {"results.tex",
+     [](const auto& all) { return to_latex(report::results_table(all, printed_decimals)); },
+     is_own_latex},
+    {"curves.csv",
+     [](const auto& all) { return to_csv(report::curves_table(all, exact_decimals)); }, is_own_csv},
+    {"grid.csv", [](const auto& all) { return to_csv(report::grid_table(all, exact_decimals)); },
+     is_own_csv},
+    {"timings.csv", [](const auto& all) { return to_csv(report::timings_table(all)); }, is_own_csv},
+    {"report.html", report::to_page, is_own_page},
+});
+
+void check_folder(const std::string& folder) {
+  const auto check = [&](std::string_view name, bool (*is_own)(std::string_view)) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    core::refuse_to_destroy(path, "as an experiment writes it", is_own);
+    core::OutputFile::check(path);
+  };
+  for (const ResultFile& file : result_files) check(file.name, file.is_own);
+  check("lock.yaml", is_own_lock);
 }
 
 core::Node read_file(const std::string& path, const std::string& folder, const Session& session) {
@@ -65,12 +110,14 @@ void experiment(const Arguments& arguments) {
   for (const auto& difference : software) context.warn(difference);
 
   lab::create_folder(folder);
-  core::OutputFile::check(folder + "/results.csv");
+  check_folder(folder);
   lab::Cache cache(arguments.find("cache").value_or(folder + "/cache"));
   const lab::Results results = lab::run(plan, provenance, cache, session.plugins, context);
 
   const Names lines = csv_lines(report::results_table(results, exact_decimals));
-  save_results(results, folder);
+  for (const ResultFile& each : result_files) {
+    core::write_file(fmt::format("{}/{}", folder, each.name), each.text_of(results));
+  }
   core::write_file(folder + "/lock.yaml",
                    lab::write_lock(plan, provenance, lines, session.plugins, folder));
   context.note(fmt::format("wrote results.csv, report.html and lock.yaml in {}", folder));

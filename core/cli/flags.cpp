@@ -8,6 +8,7 @@
 
 #include "core/formats/usual_names.hpp"
 #include "core/io/line_source.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -23,6 +24,23 @@ Flag output_flag(std::string value, std::string help) {
             if (!path.ends_with(".gz")) return "";
             return "tagline never packs what it writes; drop the '.gz', and run gzip afterwards";
           }};
+}
+
+// Other endings, such as .txt, .out and .pred, promise no format.
+void refuse_foreign_ending(const Arguments& arguments) {
+  constexpr std::string_view binary =
+      ".xlsx .xlsm .xlsb .xls .ods .numbers .docx .doc .odt .pdf .parquet .arrow .feather .avro "
+      ".orc .pkl .pickle .npy .npz .h5 .rds .sqlite .db .spacy .tagline .png .zip .tar .tgz .gz "
+      ".bz2 .xz .zst .lz4 .7z ";
+  constexpr std::string_view text = ".xml .xmi .tei .yaml .yml .toml .ann .md .tex .rtf .svg ";
+  const std::string path = arguments.find("output").value_or("");
+  const std::string ending = core::ascii_lower(std::filesystem::path(path).extension().native());
+  const auto is_among = [&](std::string_view list) { return list.find(ending + ' ') != list.npos; };
+  if (ending.empty() || !(is_among(binary) || (is_among(text) && !arguments.has("to")))) return;
+  throw core::Failure(
+      "{}: tagline does not write {} files; end the name in .conll, .conllu, .jsonl, .json, .html "
+      "or .csv, which spreadsheets open",
+      path, ending);
 }
 
 // A flag's value, which messages will call by the flag's name.
@@ -185,6 +203,10 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
 }
 
 core::WriteOptions write_options(const Arguments& arguments, Format input) {
+  refuse_foreign_ending(arguments);
+  // A model, an archive or a spreadsheet has NULs, and no output has.
+  core::refuse_to_destroy(arguments.find("output").value_or("-"), "UTF-8 text",
+                          [](std::string_view bytes) { return bytes.find('\0') == bytes.npos; });
   const bool is_terminal = !arguments.has("output") && isatty(STDOUT_FILENO) != 0;
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;

@@ -53,7 +53,7 @@ std::string input_name(const std::string& path);
 std::optional<core::Format> format_flag(const Arguments& arguments, std::string_view flag);
 // Its columns are those of `--columns`, or else empty.
 core::ReadOptions read_options(const Arguments& arguments, const std::string& path);
-// All but its layers.
+// All but its layers. Fails if --output names a kind of file that cannot be written.
 core::WriteOptions write_options(const Arguments& arguments, core::Format input);
 
 }  // namespace tagline::cli

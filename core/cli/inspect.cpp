@@ -148,7 +148,7 @@ void inspect(const Arguments& arguments) {
     const core::Node settings = model.located(model.pipeline().resolved(), session.plugins);
     Json json;
     json.set({}, settings);
-    print(arguments.has("json") ? json.text() : core::to_yaml(settings));
+    core::write_file("-", arguments.has("json") ? json.text() : core::to_yaml(settings));
   } else if (arguments.has("explain")) {
     explain(arguments, model.pipeline(), top, session.context);
   } else {

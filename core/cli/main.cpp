@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <new>
 
 #include "core/cli/command.hpp"
@@ -89,11 +88,6 @@ void dispatch(Names words) {
     if (unmatched == name.end()) return perform(command, {rest, words.end()});
   }
   guide(commands, words);
-}
-
-int complain(const std::string& message, int status) {
-  std::fputs((message + "\n").c_str(), stderr);
-  return status;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/cli/flags.hpp"
 #include "core/host/words.hpp"
+#include "core/pipeline/paths.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -26,6 +27,16 @@ void run(const Arguments& arguments) {
     throw UsageError("--output would replace the model; give it another name");
   }
   const core::Model model = session.open(arguments.operands()[0], arguments.number("nbest", 1));
+  if (std::error_code missing; std::filesystem::is_regular_file(output, missing)) {
+    core::Node settings = model.located(model.pipeline().resolved(), session.plugins);
+    core::for_each_path(settings, session.plugins, [&](const core::Node& file) {
+      if (!file.text.starts_with('/') || !std::filesystem::equivalent(file.text, output, missing))
+        return;
+      throw core::Failure(
+          "{}: is a file of this model's pipeline, and would be lost; give --output another name",
+          output);
+    });
+  }
   // Such a model would take a whole file for one address or one name.
   const core::HostedStage* tokenizer = model.pipeline().tokenizer();
   if (!arguments.has("from") && tokenizer != nullptr &&

@@ -70,7 +70,9 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
     while (auto documents = reader->next()) {
       was_raw_ = was_raw_ || documents->is_raw;
       auto offsets = documents->offset_columns;  // scoring from raw text needs them again
-      LayerSet& set = sets.emplace_back(take_columns(*documents, tokenizer, scratch, context));
+      LayerSet& set = sets.emplace_back();
+      blaming_longest(*documents,
+                      [&] { set = take_columns(*documents, tokenizer, scratch, context); });
       documents->offset_columns = std::move(offsets);
       for (const auto& name : names) {
         if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);

@@ -1,5 +1,5 @@
 tagline_core_library(
   eval
-  SOURCES evaluation.cpp raw_evaluation.cpp raw_text.cpp spacing.cpp text_spans.cpp
+  SOURCES evaluation.cpp raw_evaluation.cpp raw_text.cpp spacing.cpp tag_sets.cpp text_spans.cpp
   USES model
   LIBRARIES ICU::uc)

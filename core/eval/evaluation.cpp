@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/eval/raw_evaluation.hpp"
+#include "core/eval/tag_sets.hpp"
 #include "core/pipeline/labeller.hpp"
 
 namespace tagline::core {
@@ -46,9 +48,74 @@ DataSpec spec_for(const Model& model, const std::string& data, const TestData& t
   return spec;
 }
 
+// A treebank has parts of speech in two columns, and a model may have learnt the tags of either.
+Names pos_columns(const DataSpec& spec, Split split) {
+  Names both{"pos", "xpos"};
+  for (const DataFile& file : spec.files.at(split)) {
+    const ReadOptions options = spec.read_options(file.path, {});
+    const Names own =
+        is_conllu(options.format) ? conllup_columns(file.path, options) : spec.columns;
+    if (!contains(own, both[0]) || !contains(own, both[1])) return {};
+  }
+  return both;
+}
+
+bool is_learnt(const Pipeline& pipeline, const std::string& layer) {
+  const auto* info = pipeline.wiring().find(layer);
+  return std::ranges::count(pipeline.targets(), layer, &Target::layer) > 0 ||
+         (info != nullptr && info->stage && pipeline.stages()[*info->stage].frozen);
+}
+
+// Turns each score to whichever of `twins` has the model's tags. One whose gold has another tag set
+// altogether is taken out of `scores`, and added to `misfits` as a message.
+void match_tag_sets(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
+                    const Names& twins, std::vector<Score*>& scores, Names& misfits,
+                    const Context& context) {
+  // A tagger's dictionary has all its labels, and this many sentences show those of any other.
+  std::vector<std::uint32_t> first(std::min(dataset.view().sequences().size(), 200U));
+  std::iota(first.begin(), first.end(), 0);
+  const Dataset sample(dataset, first);
+  const LayerSet guesses =
+      Labeller(pipeline, wants, context, sample.provided()).label(sample.columns());
+  const auto gold = [&](const std::string& name) { return dataset.columns().find(name)->get(); };
+  std::erase_if(scores, [&](Score* score) {
+    const std::string& layer = score->target.layer;
+    if (is_tokenization(score->target) || !is_learnt(pipeline, layer)) return false;
+    const Layer guessed = guesses.find(layer_to_score(pipeline, layer))->get();
+    std::string& column = score->target.gold.column;
+    for (const std::string& twin : contains(twins, column) ? twins : Names{}) {
+      const double share = share_in_tag_set(gold(column), guessed);
+      if (share >= 0.5 || share_in_tag_set(gold(twin), guessed) <= share) continue;
+      column = twin;
+      context.note(
+          fmt::format("'{}' is scored against the column '{}', which has its tags", layer, column));
+    }
+    if (!is_other_tag_set(gold(column), guessed)) return false;
+    if (score->target.is_intermediate) return true;
+    misfits.push_back(fmt::format(
+        "{}: the column '{}' ({}) has another tag set than the model's '{}' ({}); name the right "
+        "column with --columns, or map the labels with --set 'data.{}.relabel={{OLD: NEW}}'",
+        dataset.place_of(0), column, some_labels(gold(column)), layer, some_labels(guessed),
+        score->target.gold.data));
+    return true;
+  });
+}
+
+// Fails if that leaves none of the model's results to score.
+void report_misfits(const Names& misfits, const std::vector<Score>& scores,
+                    const Context& context) {
+  const auto is_result = [](const Score& score) {
+    return score.counts && !score.target.is_intermediate && !is_tokenization(score.target);
+  };
+  if (!misfits.empty() && std::ranges::none_of(scores, is_result)) {
+    throw Failure(join(misfits, "\n"));
+  }
+  for (const auto& misfit : misfits) context.warn(misfit + "; as it is, it is not scored");
+}
+
 // Fills in those of `scores` whose gold is in `data` and can be had.
 void score_data(const Model& model, const std::string& data, const TestData& test,
-                std::vector<Score>& scores, const Context& context) {
+                std::vector<Score>& scores, Names& misfits, const Context& context) {
   const Pipeline& pipeline = model.pipeline();
   const DataSpec spec = spec_for(model, data, test, context);
   if (!spec.has(test.split)) return;
@@ -69,6 +136,10 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     if (!contains(columns, gold.column)) columns.push_back(gold.column);
   }
   if (chosen.empty()) return;
+  const bool scores_pos = contains(columns, "pos") || contains(columns, "xpos");
+  const Names twins = scores_pos ? pos_columns(spec, test.split) : Names{};
+  std::erase_if(columns, [&](const std::string& column) { return contains(twins, column); });
+  columns.insert(columns.end(), twins.begin(), twins.end());
   for (const auto& input : inputs_for(pipeline, wants)) columns.push_back(input);
 
   auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
@@ -80,6 +151,7 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     throw Failure("{}: holds no sentences to score{}", spec.files.at(test.split)[0].path,
                   test.drops_leaked ? " but those that the model learnt from" : "");
   }
+  match_tag_sets(pipeline, *dataset, wants, twins, chosen, misfits, context);
   const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
   if (test.is_raw) {
     score_from_text(pipeline, *dataset, wants, known, chosen, context);
@@ -218,7 +290,9 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     if (!contains(columns, gold.column)) columns.push_back(gold.column);
   }
   check_one_layout(model.pipeline(), data, test);
-  for (const auto& name : data) score_data(model, name, test, scores, context);
+  Names misfits;
+  for (const auto& name : data) score_data(model, name, test, scores, misfits, context);
+  report_misfits(misfits, scores, context);
 
   const auto is_unscored = [](const Score& score) { return !score.counts; };
   if (std::ranges::all_of(scores, is_unscored)) {
@@ -230,7 +304,7 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
   }
   for (const Score& score : scores) {
     if (is_unscored(score) && !score.target.is_intermediate && !is_tokenization(score.target) &&
-        !test.file) {
+        !test.file && !model.pipeline().data(score.target.gold.data).has(test.split)) {
       context.warn(fmt::format("'{}' is not scored, as data '{}' has no {} split",
                                score.target.layer, score.target.gold.data, name_of(test.split)));
     }

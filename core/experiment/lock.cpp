@@ -130,7 +130,7 @@ std::string write_lock(const Experiment& experiment, const Provenance& provenanc
       for_each_path(pipeline, plugins, [&](Node& path) { path.text = portable.at(path.text); });
     }
   }
-  return "# To repeat this experiment: tagline experiment lock.yaml -o FOLDER\n" + to_yaml(file);
+  return std::string(lock_heading) + to_yaml(file);
 }
 
 bool is_lock(const Node& file) { return file.is_map() && file.find("lock") != nullptr; }

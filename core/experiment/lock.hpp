@@ -7,6 +7,9 @@
 
 namespace tagline::core::experiment {
 
+inline constexpr std::string_view lock_heading =
+    "# To repeat this experiment: tagline experiment lock.yaml -o FOLDER\n";
+
 // `results` is the lines of results.csv; `folder` is where the lock will lie.
 std::string write_lock(const Experiment& experiment, const Provenance& provenance,
                        const Names& results, const Plugins& plugins, const std::string& folder);

@@ -58,4 +58,16 @@ std::optional<std::size_t> Columns::find(std::string_view layer) const {
   return std::nullopt;
 }
 
+bool are_universal(Dictionary tags) {
+  static const Names universal{"ADJ",   "ADP",   "ADV",   "AUX", "CCONJ", "CONJ",
+                               "DET",   "INTJ",  "NOUN",  "NUM", "PART",  "PRON",
+                               "PROPN", "PUNCT", "SCONJ", "SYM", "VERB",  "X"};
+  std::size_t known = 0;
+  std::size_t others = 0;
+  for (const Symbol tag : tags.symbols()) {
+    if (tags[tag] != "_" && tags[tag] != "?") ++(contains(universal, tags[tag]) ? known : others);
+  }
+  return 9 * others <= known;
+}
+
 }  // namespace tagline::core::conllu

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <tagline/layer.hpp>
 
 #include "core/base/suggest.hpp"
 #include "core/io/strings.hpp"
@@ -43,6 +44,9 @@ inline std::optional<std::string_view> find_entry(std::string_view entries, std:
   }
   return std::nullopt;
 }
+
+// Whether these are Universal Dependencies' parts of speech, allowing for a slip in ten.
+bool are_universal(Dictionary tags);
 
 // Stands for '|' in a value of MISC.
 inline constexpr std::string_view escaped_bar = "\\p";

@@ -1,6 +1,7 @@
 #include "core/formats/documents.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "core/formats/documents_builder.hpp"
@@ -57,6 +58,25 @@ std::uint64_t Documents::line_of(std::uint32_t token) const {
 std::string_view Documents::word(std::uint32_t document, std::uint32_t token) const {
   const auto respelt = respelt_words.find(token);
   return respelt == respelt_words.end() ? slice(text[document], tokens[token]) : respelt->second;
+}
+
+void blaming_longest(const Documents& documents, const std::function<void()>& work) {
+  if (documents.document_count() == 0) return work();
+  try {
+    return work();
+  } catch (const Failure& failure) {  // which is how a plugin tells of it
+    if (!std::string_view(failure.what()).ends_with(": out of memory")) throw;
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): told below
+  }
+  const auto texts = documents.texts();
+  const auto longest = std::ranges::max_element(texts, {}, &std::string_view::size) - texts.begin();
+  throw Failure(
+      "{}:{}: out of memory on {}, which has {} bytes of text; split it, or allow more memory",
+      documents.source, documents.first_lines[longest],
+      documents.record_numbers.empty()
+          ? "this document"
+          : fmt::format("record {}", documents.record_numbers[longest]),
+      texts[longest].size());
 }
 
 void set_tokens(Documents& documents, Tokenization tokenization, const Warn& warn) {

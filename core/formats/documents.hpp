@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -81,7 +82,7 @@ struct Documents {
 
   Format format = Format::text;
   std::map<std::uint32_t, float> sentence_weights;  // by first token; those that are not 1
-  std::uint64_t documents_before = 0;               // in the source
+  std::uint64_t documents_before = 0;               // in the source, or in the output
   StringList text;                                  // for each document
   std::vector<std::uint64_t> first_lines;           // for each document
   std::vector<std::vector<Field>> fields;           // for each document of JSONL
@@ -120,6 +121,16 @@ inline Indices sentence_tokens(const Documents& documents, std::uint32_t sentenc
 inline Indices document_tokens(const Documents& documents, std::uint32_t document) {
   return tokens_of(documents, sentences_of(documents, document));
 }
+
+// Whether it is far larger than a batch is meant to be, as one long document can make it. Memory
+// then counts for more than speed.
+inline bool is_huge(const Documents& documents) {
+  constexpr std::size_t huge = 2 << 20;
+  return documents.text.bytes.size() > huge;
+}
+
+// Does some work on a batch. If memory runs out, it fails with the place of the longest document.
+void blaming_longest(const Documents& documents, const std::function<void()>& work);
 
 // Gives raw documents their tokens and `word` column. Spans that came as character offsets become
 // IOB2 columns; those that split a token or overlap are reported. A table's record is one sentence.

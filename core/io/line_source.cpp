@@ -135,6 +135,12 @@ bool LineSource::is_ready() {
   return true;
 }
 
+void LineSource::shrink() {
+  text_.erase(0, start_);
+  text_.shrink_to_fit();
+  end_ -= std::exchange(start_, 0);
+}
+
 bool LineSource::next(Line& line) {
   while (!holds_line() && !has_ended_) read_more();
   if (end_ - start_ > longest_) {
@@ -183,7 +189,7 @@ std::string LineSource::describe_bad_bytes() const {
                      options_.encoding_advice);
 }
 
-void LineSource::read_more() {
+void LineSource::read_more() try {
   text_.erase(0, start_);
   end_ -= std::exchange(start_, 0);
 
@@ -198,6 +204,9 @@ void LineSource::read_more() {
   ends_in_bad_bytes_ = !is_valid;
   has_ended_ = !bytes || !is_valid;
   if (has_ended_) text_.append(std::exchange(held_returns_, 0), '\n');
+} catch (const std::bad_alloc&) {
+  throw Failure("{}:{}: out of memory while reading this line; split it, or allow more memory",
+                bytes_.name(), number_);
 }
 
 // CR, CRLF, and the CRCRLF of a file converted twice, each become LF. A CR is held until what

@@ -42,6 +42,8 @@ class LineSource {
   bool next(Line& line);
   // Whether `next` would return at once.
   bool is_ready();
+  // Frees the room that a long line took. That too ends the life of its text.
+  void shrink();
 
  private:
   class Decoder;

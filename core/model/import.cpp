@@ -27,13 +27,20 @@ ModelFile import_with(const Plugin& plugin, const SharedBytes& bytes, const std:
 
 }  // namespace
 
+const Plugin* importer_of(std::string_view bytes, const Plugins& plugins) {
+  for (const Plugin* plugin : plugins.all()) {
+    if (plugin->importer() != nullptr && bytes.starts_with(plugin->importer()->signature)) {
+      return plugin;
+    }
+  }
+  return nullptr;
+}
+
 ModelFile read_or_import(const SharedBytes& bytes, const std::string& name, const Plugins& plugins,
                          const Context& context) {
   if (looks_like_container(bytes.bytes)) return {bytes, name};
-  for (const Plugin* plugin : plugins.all()) {
-    if (plugin->importer() != nullptr && bytes.bytes.starts_with(plugin->importer()->signature)) {
-      return import_with(*plugin, bytes, name, plugins, context);
-    }
+  if (const Plugin* plugin = importer_of(bytes.bytes, plugins)) {
+    return import_with(*plugin, bytes, name, plugins, context);
   }
   return {bytes, name};  // which says what the file is not
 }

@@ -1,5 +1,10 @@
 #include "core/pipeline/labeller.hpp"
 
+#include <malloc.h>
+
+#include <algorithm>
+#include <optional>
+
 #include "core/data/dataset.hpp"
 
 namespace tagline::core {
@@ -31,7 +36,7 @@ class Labeller::Lease {
 
 Labeller::Labeller(const Pipeline& pipeline, const Wants& wants, const Context& context,
                    LayerSet provided)
-    : pipeline_(&pipeline), provided_(std::move(provided)), context_(&context) {
+    : pipeline_(&pipeline), provided_(std::move(provided)), wants_(wants), context_(&context) {
   Names given;
   for (const auto& [name, layer] : provided_.layers) given.push_back(name);
   plan_ = pipeline.wiring().plan(wants, given);
@@ -40,8 +45,13 @@ Labeller::Labeller(const Pipeline& pipeline, const Wants& wants, const Context& 
 LayerSet Labeller::label(Documents& documents) const {
   Lease lease(*this);
   const std::size_t tokenizer = pipeline_->wiring().find("word")->stage.value_or(0);
-  LayerSet result = take_columns(documents, pipeline_->tokenizer(), (*lease)[tokenizer], *context_);
-  for (auto& [name, layer] : run(result, *lease).layers) {
+  std::optional<StageScratch> own;
+  LayerSet result =
+      take_columns(documents, pipeline_->tokenizer(),
+                   is_huge(documents) ? own.emplace() : (*lease)[tokenizer], *context_);
+  own.reset();
+  LayerSet written = is_huge(documents) ? run_sparingly(result) : run(result, *lease);
+  for (auto& [name, layer] : written.layers) {
     if (name != "word") result.layers[name] = std::move(layer);
   }
   lease.give_back();
@@ -55,7 +65,7 @@ LayerSet Labeller::label(const LayerSet& columns) const {
   return result;
 }
 
-LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
+LayerSet Labeller::inputs_of(const LayerSet& columns) const {
   // Other columns may be gold, which no stage may see.
   LayerSet layers = columns;
   std::erase_if(layers.layers, [&](const auto& column) {
@@ -63,6 +73,30 @@ LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
   });
   layers.layers[written_words] = columns.find("word");
   layers.layers.insert(provided_.layers.begin(), provided_.layers.end());
+  return layers;
+}
+
+LayerSet Labeller::run_sparingly(const LayerSet& columns) const {
+  LayerSet layers = inputs_of(columns);
+  for (auto step = plan_.begin(); step != plan_.end(); ++step) {
+#ifdef __GLIBC__
+    malloc_trim(0);  // the holes that the last stage left are too small for this one's arrays
+#endif
+    StageScratch scratch;
+    pipeline_->stages()[step->stage].hosted->run(layers, step->wanted, scratch, *context_);
+    std::erase_if(layers.layers, [&](const auto& layer) {
+      const auto reads_it = [&](const Step& later) {
+        const auto& reads = pipeline_->stages()[later.stage].hosted->reads();
+        return std::ranges::count(reads, layer.first, &Read::layer) > 0;
+      };
+      return !wants_.contains(layer.first) && std::none_of(step + 1, plan_.end(), reads_it);
+    });
+  }
+  return layers;
+}
+
+LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
+  LayerSet layers = inputs_of(columns);
   for (const Step& step : plan_) {
     pipeline_->stages()[step.stage].hosted->run(layers, step.wanted, scratches[step.stage],
                                                 *context_);

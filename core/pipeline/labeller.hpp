@@ -27,10 +27,15 @@ class Labeller {
   class Lease;
   using Scratches = std::vector<StageScratch>;
 
+  // The layers that the first stage sees.
+  LayerSet inputs_of(const LayerSet& columns) const;
   LayerSet run(const LayerSet& columns, Scratches& scratches) const;
+  // For a huge batch: each stage's scratch, and each layer, is freed once it has served.
+  LayerSet run_sparingly(const LayerSet& columns) const;
 
   const Pipeline* pipeline_;
   LayerSet provided_;
+  Wants wants_;
   Plan plan_;
   const Context* context_;
   mutable std::mutex mutex_;

@@ -99,6 +99,8 @@ class Pipeline {
   // What the user is after: the sentences' targets and frozen layers that none restates, and layers
   // that no stage reads; failing those, every layer of spans.
   Names results() const;
+  // Of those on which no result or score depends.
+  void warn_of_unused_stages(const Context& context) const;
 
  private:
   void add_stage(const Node& entry, const Plugins& plugins, const Context& context);

@@ -30,12 +30,15 @@ Node* entry_at(const Names& path, std::string_view section, Node& pipeline) {
   return entry != nullptr && entry->is_map() ? entry : nullptr;
 }
 
-const tagline_option* option_of(const Node& stage, std::string_view key, const Plugins& plugins) {
-  const Node* use = stage.find("use");
-  const Plugin* plugin = use != nullptr ? plugins.find(use->as_text()) : nullptr;
+const tagline_option* option_of(const Plugin* plugin, std::string_view key) {
   if (plugin == nullptr) return nullptr;
   const auto found = std::ranges::find(plugin->options(), key, &tagline_option::name);
   return found != plugin->options().end() ? *found : nullptr;
+}
+
+const tagline_option* option_of(const Node& stage, std::string_view key, const Plugins& plugins) {
+  const Node* use = stage.find("use");
+  return option_of(use != nullptr ? plugins.find(use->as_text()) : nullptr, key);
 }
 
 // All that `--set` says counts as one place.
@@ -83,6 +86,29 @@ void switch_stage_kind(const Override& change, Node& pipeline, const Plugins& pl
   const bool thaws = change.path[2] == "use" && is_frozen(*stage);
   if (!freezes && !thaws) return;
   std::erase_if(stage->items, [&](const Node& key) { return !is_written_with(key, change.value); });
+}
+
+// Options that were written for a stage's old plugin go with it, unless the new one has them too.
+void drop_old_options(const Override& change, Node& pipeline, const Plugins& plugins) {
+  Node* stage = entry_at(change.path, "stages", pipeline);
+  if (stage == nullptr || change.path[2] != "use" || stage->find("use") == nullptr) return;
+  const Plugin* old = plugins.find(stage->at("use").text);
+  const Plugin* next = plugins.find(change.value.text);
+  std::erase_if(stage->items, [&](const Node& item) {
+    return next != nullptr && option_of(old, item.key) != nullptr &&
+           option_of(next, item.key) == nullptr && !is_written_with(item, change.value);
+  });
+}
+
+// Whether the change removes another plugin's option, which may have gone with that plugin.
+bool is_dropped_already(const Override& change, Node& pipeline, const Plugins& plugins) {
+  const Node* stage = entry_at(change.path, "stages", pipeline);
+  if (stage == nullptr || !change.value.is_null()) return false;
+  const std::string& key = change.path[2];
+  return stage->find(key) == nullptr && option_of(*stage, key, plugins) == nullptr &&
+         std::ranges::any_of(plugins.names(), [&](const std::string& name) {
+           return option_of(plugins.find(name), key) != nullptr;
+         });
 }
 
 // Other training data is not to be tuned or scored on the splits that it inherits from a corpus.
@@ -235,7 +261,8 @@ void change_pipeline(const Override& change, Node& pipeline, const Plugins& plug
   for (const Override& one : spread_over_taggers(change, pipeline, plugins)) {
     if (const auto key = one.appended_key()) write_out_list(one.path, *key, pipeline, plugins);
     switch_stage_kind(one, pipeline, plugins);
-    apply(one, pipeline);
+    drop_old_options(one, pipeline, plugins);
+    if (!is_dropped_already(one, pipeline, plugins)) apply(one, pipeline);
   }
 }
 

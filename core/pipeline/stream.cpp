@@ -5,14 +5,14 @@
 
 namespace tagline::core {
 
-void stream(Reader& reader, const Process& process, const Writer& writer,
-            const std::vector<ShownLayer>& shown, const std::function<void(std::string_view)>& emit,
-            const Context& context) {
+void stream(Reader& reader, const Process& process, const std::vector<ShownLayer>& shown,
+            BatchJoiner& output, const Context& context) {
   struct Slot {
     std::optional<Documents> documents;
     std::optional<double> share_read;
     std::uint32_t tokens = 0;
     std::string output;
+    std::vector<LayerPtr> unwritten;  // of a huge batch, which is written in pieces in its turn
   };
   std::vector<Slot> slots(2 * context.workers().size());
   std::uint64_t tokens = 0;
@@ -29,23 +29,34 @@ void stream(Reader& reader, const Process& process, const Writer& writer,
     is_finished = !slots[slot].documents;
     return !is_finished;
   };
-  steps.work = [&](std::size_t index) {
-    Slot& slot = slots[index];
+  const auto label = [&](Slot& slot) {
     const LayerSet set = process(*slot.documents);
-    std::vector<Layer> layers;
     for (const ShownLayer& wanted : shown) {
-      const LayerPtr layer = set.find(wanted.name);
-      if (!layer) throw Failure("{}: has no column '{}'", slot.documents->source, wanted.name);
-      layers.push_back(layer->get());
+      if (slot.unwritten.emplace_back(set.find(wanted.name))) continue;
+      throw Failure("{}: has no column '{}'", slot.documents->source, wanted.name);
     }
     slot.tokens = set.root->get().unit_count();
     slot.output.clear();
-    writer.write(*slot.documents, layers, slot.output);
+    if (is_huge(*slot.documents)) return;
+    output.writer().write(*slot.documents, transformed(slot.unwritten, &SealedLayer::get),
+                          slot.output);
+    slot.unwritten.clear();
+  };
+  steps.work = [&](std::size_t index) {
+    blaming_longest(*slots[index].documents, [&] { label(slots[index]); });
   };
   steps.write = [&](std::size_t index) {
     constexpr std::uint64_t whole = 100;
-    const Slot& slot = slots[index];
-    emit(slot.output);
+    Slot& slot = slots[index];
+    if (is_huge(*slot.documents)) {
+      blaming_longest(*slot.documents, [&] {
+        output.write(*slot.documents, transformed(slot.unwritten, &SealedLayer::get));
+      });
+      slot.unwritten.clear();
+      slot.documents.reset();
+    } else {
+      output(slot.output);
+    }
     tokens += slot.tokens;
     context.progress({"labelling", static_cast<std::uint64_t>(slot.share_read.value_or(0) * whole),
                       slot.share_read ? whole : 0, "tokens", static_cast<double>(tokens)});

@@ -14,8 +14,7 @@ using Process = std::function<LayerSet(Documents&)>;
 
 // Reads, processes and writes batch after batch: in parallel, in order, and in memory that does not
 // grow with the input. The writer's header and footer are the caller's to write.
-void stream(Reader& reader, const Process& process, const Writer& writer,
-            const std::vector<ShownLayer>& shown, const std::function<void(std::string_view)>& emit,
-            const Context& context);
+void stream(Reader& reader, const Process& process, const std::vector<ShownLayer>& shown,
+            BatchJoiner& output, const Context& context);
 
 }  // namespace tagline::core

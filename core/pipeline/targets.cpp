@@ -125,4 +125,29 @@ Names Pipeline::results() const {
   return names;
 }
 
+void Pipeline::warn_of_unused_stages(const Context& context) const {
+  Wants wants;
+  for (const auto& name : results()) wants[name] = TAGLINE_WANT_SCORES;
+  for (const Target& target : targets()) wants[target.layer] = TAGLINE_WANT_SCORES;
+  std::vector<bool> is_used(stages_.size());
+  for (std::size_t index = 0; index < stages_.size(); ++index) {
+    const Plugin& plugin = stages_[index].hosted->plugin();
+    is_used[index] = plugin.tokenizer() != nullptr || plugin.evaluator() != nullptr ||
+                     plugin.teacher() != nullptr;
+    if (is_used[index]) wiring_->add_reads(index, wants, true);
+    for (const Target& target : stages_[index].compare) wants[target.layer] = TAGLINE_WANT_SCORES;
+  }
+  for (const Step& step : wiring_->plan(wants)) is_used[step.stage] = true;
+  for (const std::size_t index : wiring_->order()) {
+    const PipelineStage& stage = stages_[index];
+    if (is_used[index] || stage.is_private()) continue;
+    context.warn(stage.hosted->setup()
+                     .place
+                     .failure("stage '{}' has no effect, as no result depends on it; read it in a "
+                              "tagger's 'features', show it with --layers, or remove it",
+                              stage.name())
+                     .what());
+  }
+}
+
 }  // namespace tagline::core

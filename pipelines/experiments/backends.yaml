@@ -10,7 +10,7 @@ variants:
   perceptron: {set: {stages.*.use: perceptron}}
   memm: {set: {stages.*.use: memm}}
   cyclic: {set: {stages.*.use: cyclic}}
-  hmm: {set: {stages.*.use: hmm, stages.*.passes: null}}
+  hmm: {set: {stages.*.use: hmm}}
 baseline: crf
 seeds: 3
 metrics: [f1, accuracy, unknown_accuracy]

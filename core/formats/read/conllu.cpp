@@ -80,11 +80,28 @@ class ConlluParser final : public SentenceParser {
     }
   }
 
+  // Tags that are not universal are written as XPOS. So in a sentence with no UPOS, `pos` is XPOS,
+  // unless that is asked for too.
+  void choose_pos_field() {
+    const auto column = std::ranges::find(names_, "pos") - names_.begin();
+    if (column == std::ssize(names_) || contains(names_, "xpos")) return;
+    const auto upos = std::ranges::find(columns_.names, "UPOS") - columns_.names.begin();
+    const auto xpos = std::ranges::find(columns_.names, "XPOS") - columns_.names.begin();
+    if (std::max(upos, xpos) == std::ssize(columns_.names)) return;
+    const bool has_upos = std::ranges::any_of(block_, [&](const Line& line) {
+      if (columns_.is_comment(line.text)) return false;
+      split_at_tabs(line.text, cells_);
+      return upos < std::ssize(cells_) && cells_[upos] != "_";
+    });
+    fields_[column] = has_upos ? upos : xpos;
+  }
+
   void parse(std::span<const Line> block) override {
     std::string& kept = out().batch().conllu;
     const std::size_t size_before = kept.size();
     block_ = block;
     multiword_ = {};
+    choose_pos_field();
     for (const Line& line : block) {
       std::string_view row = trimmed(line.text);
       if (columns_.form == 0 && line.text.starts_with(" \t"))
@@ -92,6 +109,7 @@ class ConlluParser final : public SentenceParser {
       if (columns_.is_comment(row)) {
         if (auto declared = conllu::Columns::declared_by(row)) {
           declare(std::move(*declared), line.number);
+          choose_pos_field();
           continue;
         }
         if (row.starts_with("# newpar")) gap_ = "\n\n";
@@ -222,6 +240,44 @@ class ConlluParser final : public SentenceParser {
   std::string value_;
 };
 
+// What the words of a file have in DEPS and MISC.
+class FieldSurvey {
+ public:
+  void add(std::string_view deps, std::string_view misc) {
+    has_deps_ = has_deps_ || deps != "_";
+    const auto is_lacking = [&](const std::string& key) {
+      return conllu::find_entry(misc, key).value_or("").empty();
+    };
+    if (std::erase_if(common_, is_lacking) > 0) has_others_ = true;
+    for (std::string_view rest = misc; !rest.empty();) {
+      const std::string_view entry = take_until(rest, '|');
+      if (entry == "_" || entry == "SpaceAfter=No") continue;  // the text shows that
+      const std::string key(entry.substr(0, entry.find('=')));
+      if (is_first_ && can_be_column(key) && !is_lacking(key)) add_once(common_, key);
+      has_others_ = has_others_ || !contains(common_, key);
+    }
+    is_first_ = false;
+  }
+
+  Names columns() const {
+    Names names = common_;
+    if (has_deps_) names.insert(names.begin(), "deps");
+    if (has_others_) names.emplace_back("misc");
+    return names;
+  }
+
+ private:
+  static bool can_be_column(const std::string& key) {
+    return !key.empty() && !conllu::Columns().find(key) &&
+           !contains({"_", "text", "start", "end", "scores"}, key);
+  }
+
+  Names common_;  // keys that every word has
+  bool has_others_ = false;
+  bool has_deps_ = false;
+  bool is_first_ = true;
+};
+
 }  // namespace
 
 std::unique_ptr<Parser> make_conllu_parser(const ParserSetup& setup) {
@@ -234,6 +290,28 @@ Names conllup_columns(const std::string& path, const ReadOptions& options) {
   return names;
 }
 
+Names filled_columns(const std::string& path, const ReadOptions& options) {
+  if (!is_conllu(options.format)) return {};
+  if (std::error_code error; path == "-" || !std::filesystem::is_regular_file(path, error)) {
+    return {"deps", "misc"};
+  }
+  const conllu::Columns columns = columns_of_file(path, options);
+  const auto deps = columns.find("deps");
+  FieldSurvey survey;
+  Cells cells;
+  sample_lines(path, options, UINT64_MAX, [&](std::string_view line) {
+    if (columns.is_comment(line)) return;
+    split_at_tabs(trimmed(line), cells);
+    if (cells.size() < columns.names.size() || (columns.id && !is_number(cells[*columns.id])))
+      return;
+    survey.add(deps ? cells[*deps] : "_", columns.misc ? cells[*columns.misc] : "_");
+  });
+  return survey.columns();
+}
+
+namespace {
+
+// The keys of MISC in a file's first rows.
 Names misc_keys(const std::string& path, const ReadOptions& options) {
   Names names;
   std::error_code error;
@@ -251,6 +329,8 @@ Names misc_keys(const std::string& path, const ReadOptions& options) {
   });
   return names;
 }
+
+}  // namespace
 
 Names further_columns(const std::string& path, const ReadOptions& options) {
   if (!is_conllu(options.format)) return {};

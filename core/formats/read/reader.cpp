@@ -54,6 +54,7 @@ class ParsingReader final : public Reader {
     }
     if (out.is_empty()) return std::nullopt;
     Documents batch = out.take();
+    if (is_huge(batch)) lines_.shrink();
     // Comments whose own sentence was skipped go with the next, wherever batches end.
     if (StringList& comments = batch.comments; !has_ended_ && batch.document_count() > 0) {
       out.batch().comments.bytes.append(comments.unended());

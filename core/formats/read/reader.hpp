@@ -71,9 +71,10 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& 
 // The columns that a format names by itself, such as word, lemma, pos and xpos in CoNLL-U. For
 // JSONL they are those of the file's first records; for conll there are none.
 Names own_columns(const std::string& path, const ReadOptions& options);
-// The keys of MISC in the first rows of a CoNLL-U file; none for other input.
-Names misc_keys(const std::string& path, const ReadOptions& options);
-// The columns that can be asked for besides its own: in CoNLL-U, the other fields and those keys.
+// The columns that hold the rest of a CoNLL-U file: `deps` if it is filled, each key of MISC that
+// every word has, and `misc` if there are other entries. None for other input.
+Names filled_columns(const std::string& path, const ReadOptions& options);
+// The columns that can be asked for besides its own: in CoNLL-U, the other fields and MISC's keys.
 Names further_columns(const std::string& path, const ReadOptions& options);
 
 }  // namespace tagline::core

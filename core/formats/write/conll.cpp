@@ -38,8 +38,8 @@ class ConllWriter final : public FormatWriter {
  public:
   using FormatWriter::FormatWriter;
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     std::vector<TokenColumn> columns;
     std::vector<Alternatives> further;
     Escape first = layer_name(0) == "word" ? escape_first_word : escape_first_cell;
@@ -59,6 +59,7 @@ class ConllWriter final : public FormatWriter {
       write_comments(documents.comments_above(sentence), out);
       for (auto& list : further) add_alternatives(documents, layers, sentence, list, row, out);
       write_rows(row, sentence_tokens(documents, sentence), out);
+      spill();
     }
     write_comments(documents.comments.unended(), out);
   }

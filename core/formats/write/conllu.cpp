@@ -1,10 +1,13 @@
 #include "core/formats/conllu.hpp"
 
+#include <mutex>
 #include <utility>
 
 #include "core/formats/document_marks.hpp"
+#include "core/formats/write/sentence_ids.hpp"
 #include "core/formats/write/token_column.hpp"
 #include "core/io/cells.hpp"
+#include "core/io/limits.hpp"
 
 namespace tagline::core {
 namespace {
@@ -18,15 +21,37 @@ bool escape_misc_value(std::string_view text, std::string& out) {
   return is_exact;
 }
 
-// CoNLL-U has its ten. CoNLL-U Plus has the input's, and one for each other layer that is shown.
-conllu::Columns columns_to_write(const WriteOptions& options, const conllu::Columns& input) {
-  if (options.format == Format::conllu) return {};
-  Names names = input.names;
+// The column, or the entry of MISC, that each layer goes to; "" if the input's rows already have
+// it. Parts of speech that are not universal go to XPOS, unless another layer does.
+Names destinations(const WriteOptions& options, const Documents& documents,
+                   std::span<const Layer> layers, const conllu::Columns& input) {
+  Names names;
   for (const ShownLayer& layer : options.layers) {
-    if (input.find(layer.name)) continue;
+    const auto place = input.find(layer.name);
+    const bool is_kept = is_conllu(documents.format) && !contains(options.predicted, layer.name) &&
+                         place && contains({"UPOS", "XPOS"}, input.names[*place]);
+    names.push_back(is_kept ? "" : layer.name);
+  }
+  const auto place = input.find("pos");
+  const bool has_upos = options.format == Format::conllu || !place || input.names[*place] == "UPOS";
+  for (std::size_t layer = 0; layer < layers.size() && has_upos; ++layer) {
+    if (contains({"pos", "upos"}, ascii_lower(names[layer])) && !contains(names, "xpos") &&
+        !conllu::are_universal(layers[layer].dictionary())) {
+      names[layer] = "xpos";
+    }
+  }
+  return names;
+}
+
+// CoNLL-U has its ten. CoNLL-U Plus has the input's, and one for each other layer that is shown.
+conllu::Columns columns_to_write(Format format, const Names& layers, const conllu::Columns& input) {
+  if (format == Format::conllu) return {};
+  Names names = input.names;
+  for (const std::string& layer : layers) {
+    if (layer.empty() || input.find(layer)) continue;
     const conllu::Columns standard;
-    const auto place = standard.find(layer.name);
-    std::string name = place ? standard.names[*place] : "TAGLINE:" + layer.name;
+    const auto place = standard.find(layer);
+    std::string name = place ? standard.names[*place] : "TAGLINE:" + layer;
     for (char& byte : name) {
       if (byte >= 'a' && byte <= 'z') byte -= 'a' - 'A';
       if (is_space(byte)) byte = '_';
@@ -42,14 +67,15 @@ class ConlluRows {
   ConlluRows(const FormatWriter& writer, const Documents& documents, std::span<const Layer> layers)
       : input_(documents.conllu_columns.empty() ? conllu::Columns()
                                                 : conllu::Columns(documents.conllu_columns)),
-        output_(columns_to_write(writer.options(), input_)) {
+        destinations_(destinations(writer.options(), documents, layers, input_)),
+        output_(columns_to_write(writer.options().format, destinations_, input_)) {
     for (const std::string& name : output_.names) {
       const auto found = std::ranges::find(input_.names, name);
       sources_.push_back(found - input_.names.begin());
     }
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-      const std::string& name = writer.layer_name(layer);
-      if (name == "word") continue;
+      const std::string& name = destinations_[layer];
+      if (name.empty() || name == "word") continue;
       const auto field = output_.find(name);
       if (!field && !output_.misc) {
         writer.report(FormatWriter::Loss::layer, layer);
@@ -107,6 +133,7 @@ class ConlluRows {
   }
 
   conllu::Columns input_;
+  Names destinations_;
   conllu::Columns output_;
   std::vector<std::size_t> sources_;  // for each column, its place in the input; past it if new
   std::vector<Shown> shown_;
@@ -114,23 +141,73 @@ class ConlluRows {
   std::string misc_;
 };
 
-void pass_through(const Documents& documents, ConlluRows& rows, std::string& out) {
+// "newdoc", "newpar" or "sent_id", of which a sentence may have one each; else "".
+std::string_view mark_of(std::string_view comment) {
+  if (is_docstart(comment)) return "newdoc";
+  comment = trimmed(comment.substr(1));
+  const std::string_view key = comment.substr(0, comment.find_first_of(" \t="));
+  return key == "newdoc" || key == "newpar" || key == "sent_id" ? key : "";
+}
+
+// Writes the comments above sentences.
+class ConlluComments {
+ public:
+  ConlluComments(SentenceIds& ids, std::string& out) : ids_(ids), out_(out) {}
+
+  // Of each mark it keeps the last: those before it began empty documents, or skipped sentences.
+  // Returns whether one gives an id.
+  bool write(std::string_view comments) {
+    lines_.clear();
+    while (!comments.empty()) {
+      const std::string_view line = take_until(comments, '\n');
+      const std::string_view mark = mark_of(line);
+      if (!mark.empty()) std::erase_if(lines_, [&](auto& old) { return old.first == mark; });
+      lines_.emplace_back(mark, is_docstart(line) ? "# newdoc" : line);
+    }
+    bool has_id = false;
+    for (auto [mark, line] : lines_) {
+      if (mark == "sent_id" && line.find('=') != std::string_view::npos) {
+        has_id = true;
+        const std::string_view id = trimmed(line.substr(line.find('=') + 1));
+        const std::size_t start = id.empty() ? line.size() : id.data() - line.data();
+        out_.append(line.substr(0, start)).append(ids_.given(id));
+        line.remove_prefix(start + id.size());
+      }
+      out_.append(line) += '\n';
+    }
+    return has_id;
+  }
+
+  void write_id(std::string_view place) {
+    out_.append("# sent_id = ").append(ids_.made(place)) += '\n';
+  }
+
+ private:
+  SentenceIds& ids_;
+  std::string& out_;
+  std::vector<std::pair<std::string_view, std::string_view>> lines_;  // each with its mark
+};
+
+void pass_through(const Documents& documents, ConlluRows& rows, ConlluComments& comments,
+                  std::string& out) {
   Cells cells;
+  std::uint32_t sentence = 0;
   std::uint32_t token = 0;
-  std::uint32_t number = 0;
+  std::uint32_t number = 0;  // of rows in the sentence
   for (std::string_view lines = documents.conllu; !lines.empty();) {
     const std::string_view line = take_until(lines, '\n');
-    if (line.empty() || rows.input().is_comment(line)) {
-      if (line.empty()) number = 0;
-      out.append(line) += '\n';
-      continue;
+    if (line.empty() && std::exchange(number, 0) > 0) out += '\n';
+    if (line.empty() || rows.input().is_comment(line)) continue;
+    if (++number == 1 && token == documents.sentences.sequence_starts[sentence] &&
+        token < documents.tokens.size()) {
+      comments.write(documents.comments_above(sentence++));
     }
     split_at_tabs(line, cells);
     if (const auto id = rows.input().id) {
       rows.write(cells, is_number(cells[*id]) ? std::optional(token++) : std::nullopt, cells[*id],
                  out);
     } else {
-      rows.write(cells, token++, std::to_string(++number), out);
+      rows.write(cells, token++, std::to_string(number), out);
     }
   }
 }
@@ -138,41 +215,53 @@ void pass_through(const Documents& documents, ConlluRows& rows, std::string& out
 // Makes CoNLL-U from input in any other format.
 class ConlluMaker {
  public:
-  ConlluMaker(const Documents& documents, ConlluRows& rows, std::string& out)
-      : documents_(documents), rows_(rows), out_(out) {}
+  ConlluMaker(const Documents& documents, ConlluRows& rows, ConlluComments& comments,
+              std::string& out)
+      : documents_(documents), rows_(rows), comments_(comments), out_(out) {}
 
-  void write(std::uint32_t document) {
+  void write(std::uint32_t document, const Spill& spill) {
     const Indices sentences = sentences_of(documents_, document);
     const bool is_marked = info_of(documents_.format).has(FormatInfo::texts);
     if (is_marked && !sentences.empty()) out_.append("# newdoc\n");
     for (const auto sentence : sentences) {
       find_spaces(document, sentence_tokens(documents_, sentence));
       if (!write_comments(documents_.comments_above(sentence))) {
-        // A line of the source, since a running count would depend on the batches before.
-        out_.append(fmt::format("# sent_id = {}-{}\n", documents_.first_lines[document],
-                                sentence - sentences.first() + 1));
+        comments_.write_id(
+            fmt::format("{}-{}", place_of(document), sentence - sentences.first() + 1));
       }
       write_words(sentence_tokens(documents_, sentence));
+      spill();
     }
+  }
+
+ private:
+  // Its line, unless that may have other documents: an array's records, or a long text's parts.
+  std::string place_of(std::uint32_t document) const {
+    if (!documents_.record_numbers.empty()) {
+      return std::to_string(documents_.record_numbers[document]);
+    }
+    const std::uint64_t line = documents_.first_lines[document];
+    const bool may_be_part = documents_.format == Format::text &&
+                             documents_.text[document].size() > limits::raw_document_bytes / 2;
+    return may_be_part ? fmt::format("{}.{}", line, documents_.documents_before + document + 1)
+                       : std::to_string(line);
   }
 
   // Returns whether they give the sentence an id. `# text` is made anew, to agree with the words.
   bool write_comments(std::string_view comments) {
     constexpr std::string_view text_key = "# text = ";
-    bool has_id = false;
+    kept_.clear();
     while (!comments.empty()) {
       const std::string_view line = take_until(comments, '\n');
-      has_id = has_id || line.starts_with("# sent_id");
       if (line.starts_with(text_key)) {
         take_spaces_from(line.substr(text_key.size()));
       } else {
-        out_.append(is_docstart(line) ? "# newdoc" : line) += '\n';
+        kept_.append(line.starts_with('#') || is_docstart(line) ? "" : "# ").append(line) += '\n';
       }
     }
-    return has_id;
+    return comments_.write(kept_);
   }
 
- private:
   void find_spaces(std::uint32_t document, Indices tokens) {
     forms_ = {};
     has_space_after_.clear();
@@ -216,7 +305,9 @@ class ConlluMaker {
 
   const Documents& documents_;
   ConlluRows& rows_;
+  ConlluComments& comments_;
   std::string& out_;
+  std::string kept_;
   StringList forms_;
   std::vector<bool> has_space_after_;
   Cells cells_;
@@ -226,21 +317,53 @@ class ConlluWriter final : public FormatWriter {
  public:
   using FormatWriter::FormatWriter;
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void begin_file(bool is_last) override { ids_.begin_file(is_last); }
+
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     ConlluRows rows(*this, documents, layers);
-    if (options().format == Format::conllup && documents.documents_before == 0 &&
-        documents.document_count() > 0) {
-      out.append(rows.output().declaration());
+    if (options().format == Format::conllup && documents.document_count() > 0) {
+      require_same_columns(rows.output().names, documents.source);
+      if (documents.documents_before == 0) out.append(rows.output().declaration());
     }
+    ConlluComments comments(ids_, out);
     if (is_conllu(documents.format)) {
-      pass_through(documents, rows, out);
-      return;
+      pass_through(documents, rows, comments, out);
+    } else {
+      ConlluMaker maker(documents, rows, comments, out);
+      for (const auto document : Indices(0, documents.document_count())) {
+        maker.write(document, spill);
+      }
     }
-    ConlluMaker maker(documents, rows, out);
-    for (const auto document : Indices(0, documents.document_count())) maker.write(document);
-    maker.write_comments(documents.comments.unended());
+    write_last_comments(documents, out);
   }
+
+ private:
+  void require_same_columns(const Names& names, const std::string& source) const {
+    const std::scoped_lock lock(mutex_);
+    if (declared_.empty()) declared_ = names;
+    if (declared_ == names) return;
+    throw Failure("{}: has the columns {}, but the output has {}; write it to a file of its own",
+                  source, join(names, " "), join(declared_, " "));
+  }
+
+  // CoNLL-U has no place for comments below the last sentence, so they stay only where they were.
+  void write_last_comments(const Documents& documents, std::string& out) const {
+    for (std::string_view comments = documents.comments.unended(); !comments.empty();) {
+      const std::string_view line = take_until(comments, '\n');
+      if (!mark_of(line).empty()) continue;
+      if (is_conllu(documents.format)) {
+        out.append(line) += '\n';
+      } else {
+        warn(fmt::format("{}: CoNLL-U cannot hold the comments below the last sentence",
+                         documents.source));
+      }
+    }
+  }
+
+  mutable SentenceIds ids_;
+  mutable std::mutex mutex_;
+  mutable Names declared_;
 };
 
 }  // namespace

@@ -34,8 +34,8 @@ class CrfsuiteWriter final : public FormatWriter {
     }
   }
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     std::optional<TokenColumn> label;
     if (label_) label.emplace(*this, documents, layers, *label_, escape_crfsuite);
     std::vector<Attributes> all;
@@ -53,6 +53,7 @@ class CrfsuiteWriter final : public FormatWriter {
         out.append(label ? (*label)[token] : labels::unknown_label);
         for (const Attributes& attributes : all) attributes.write(token, out);
         out += '\n';
+        spill();
       }
       out += '\n';
     }

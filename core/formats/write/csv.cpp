@@ -18,8 +18,8 @@ class CsvWriter final : public FormatWriter {
     return names + '\n';
   }
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     std::vector<TokenColumn> columns;
     columns.reserve(layers.size());
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
@@ -35,6 +35,7 @@ class CsvWriter final : public FormatWriter {
           out.append(key).append(fmt::format_int(token - tokens.first() + 1).c_str());
           for (const TokenColumn& column : columns) (out += ',').append(column[token]);
           out += '\n';
+          spill();
         }
       }
     }

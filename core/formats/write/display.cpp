@@ -1,12 +1,12 @@
 #include "core/formats/write/display.hpp"
 
-#include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <tuple>
 
 #include "core/base/hash.hpp"
+#include "core/base/printable.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -18,9 +18,7 @@ bool escape_controls(std::string_view text, std::string& out) {
     const std::size_t start = at;
     UChar32 point = 0;
     U8_NEXT(bytes, at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
-    const bool turns_direction =
-        (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
-    if (point < 0 || u_charType(point) == U_CONTROL_CHAR || turns_direction) {
+    if (point < 0 || is_control(point)) {
       out.append(is_space(text[start]) ? " " : "\uFFFD");
       is_exact = false;
     } else {

@@ -105,13 +105,16 @@ class HtmlWriter final : public FormatWriter {
 
   std::string footer() const override { return "</body>\n</html>\n"; }
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     HtmlDisplay display(*this, documents, layers, out);
     for (const auto document : Indices(0, documents.document_count())) {
       if (sentences_of(documents, document).empty()) continue;
       out.append("<article>\n");
-      for (const auto sentence : sentences_of(documents, document)) display.draw(sentence);
+      for (const auto sentence : sentences_of(documents, document)) {
+        display.draw(sentence);
+        spill();
+      }
       out.append("</article>\n");
     }
   }

@@ -59,10 +59,13 @@ class InlineWriter final : public FormatWriter {
  public:
   using FormatWriter::FormatWriter;
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     InlineDisplay display(*this, documents, layers, out);
-    for (const auto sentence : sentences_of_batch(documents)) display.draw(sentence);
+    for (const auto sentence : sentences_of_batch(documents)) {
+      display.draw(sentence);
+      spill();
+    }
   }
 };
 

@@ -21,8 +21,8 @@ struct JsonLayer {
 class RecordWriter {
  public:
   RecordWriter(const FormatWriter& writer, const Documents& documents,
-               std::span<const Layer> layers, std::string& out)
-      : documents_(documents), json_(out) {
+               std::span<const Layer> layers, std::string& out, const Spill& spill)
+      : documents_(documents), spill_(spill), json_(out) {
     for (std::size_t index = 0; index < layers.size(); ++index) {
       if (writer.layer_name(index) == "word") continue;
       const Layer layer = layers[index];
@@ -123,6 +123,7 @@ class RecordWriter {
     }
     if (has_scores) json_.close('}');
     json_.close('}');
+    spill_();
   }
 
   void write_unit(const JsonLayer& shown, std::uint32_t unit) {
@@ -153,6 +154,7 @@ class RecordWriter {
       if (span.rank > 0) json_.key("rank").integer(span.rank);
       write_links(shown, span.item);
       json_.close('}');
+      spill_();
     }
   }
 
@@ -185,6 +187,7 @@ class RecordWriter {
       }
       write_sequence_items(shown, sequence);
       json_.close('}');
+      spill_();
     }
   }
 
@@ -217,6 +220,7 @@ class RecordWriter {
   }
 
   const Documents& documents_;
+  const Spill& spill_;
   JsonText json_;
   std::array<std::vector<JsonLayer>, 4> parts_;
   std::uint32_t document_ = 0;
@@ -240,9 +244,9 @@ class JsonlWriter final : public FormatWriter {
   std::string_view separator() const override { return is_array() ? ",\n" : ""; }
   std::string footer() const override { return is_array() ? "\n]\n" : ""; }
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
-    RecordWriter records(*this, documents, layers, out);
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
+    RecordWriter records(*this, documents, layers, out, spill);
     for (const auto document : Indices(0, documents.document_count())) {
       if (document > 0 && is_array()) out.append(separator());
       records.write(document);

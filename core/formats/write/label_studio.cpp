@@ -18,8 +18,8 @@ class LabelStudioWriter final : public FormatWriter {
   std::string_view separator() const override { return ",\n"; }
   std::string footer() const override { return "\n]\n"; }
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     JsonText json(out);
     for (const auto document : Indices(0, documents.document_count())) {
       if (document > 0) out.append(separator());
@@ -30,7 +30,7 @@ class LabelStudioWriter final : public FormatWriter {
       for (std::size_t index = 0; index < layers.size(); ++index) {
         if (layers[index].kind() == Kind::spans) {
           write_results(documents, document, layers[index], index, std::exchange(is_first, false),
-                        json);
+                        json, spill);
         } else if (layer_name(index) != "word") {
           report(Loss::layer, index);
         }
@@ -60,7 +60,7 @@ class LabelStudioWriter final : public FormatWriter {
 
   // "label" and "text" are the names in Label Studio's template for named entities.
   void write_results(const Documents& documents, std::uint32_t document, Layer layer,
-                     std::size_t index, bool is_first, JsonText& json) const {
+                     std::size_t index, bool is_first, JsonText& json, const Spill& spill) const {
     const std::string_view text = documents.text[document];
     CodePoints points(text);
     std::vector<ShownSpan> spans;
@@ -80,6 +80,7 @@ class LabelStudioWriter final : public FormatWriter {
       json.raw(R"("value":{"start":)").integer(points.before(bytes.begin));
       json.key("end").integer(points.before(bytes.end)).key("text").string(slice(text, bytes));
       json.raw(R"("labels":[)").string(layer.name(span.item)).close(']').close('}').close('}');
+      spill();
     }
   }
 };

@@ -20,8 +20,8 @@ class LinesWriter final : public FormatWriter {
  public:
   using FormatWriter::FormatWriter;
 
-  void write(const Documents& documents, std::span<const Layer> layers,
-             std::string& out) const override {
+  void append(const Documents& documents, std::span<const Layer> layers, std::string& out,
+              const Spill& spill) const override {
     const bool is_slash = options().format == Format::slash;
     std::vector<TokenColumn> columns;
     std::vector<std::size_t> values;
@@ -41,6 +41,7 @@ class LinesWriter final : public FormatWriter {
       for (const std::size_t layer : values) write_values(layers, layer, sentences, out);
       if (out.size() > start) out.pop_back();
       out += '\n';
+      spill();
     }
   }
 

@@ -37,6 +37,9 @@ class FormatWriter : public Writer {
   const WriteOptions& options() const { return options_; }
   const std::string& layer_name(std::size_t layer) const { return options_.layers[layer].name; }
   void report(Loss loss, std::size_t layer) const;
+  void warn(const std::string& message) const {
+    if (warn_) warn_(message);
+  }
 
  private:
   WriteOptions options_;

@@ -4,6 +4,16 @@
 
 namespace tagline::core {
 
+void BatchJoiner::write(const Documents& documents, std::span<const Layer> layers) {
+  bool is_first = true;
+  const auto send = [&](std::string_view piece) {
+    std::exchange(is_first, false) ? (*this)(piece) : emit_(piece);
+  };
+  std::string rest;
+  writer_->write(documents, layers, rest, send);
+  send(rest);
+}
+
 std::unique_ptr<Writer> make_writer(const WriteOptions& options, Warn warn) {
   if (options.layers.empty()) throw Failure("there are no layers to write; name some in --layers");
   if (const auto make = info_of(options.format).writer) return make(options, std::move(warn));

@@ -64,26 +64,18 @@ TEST_F(HardCases, ATestLabelThatTrainingNeverSawIsAnError) {
   EXPECT_EQ(scores["ner"]["recall"], 0.5);
 }
 
-TEST_F(HardCases, ConvertingConlluNamesTheEntriesOfMiscThatItLeavesOut) {
-  converted("Ann B-PER\nleft O\n", "-o c.conllu");
-  EXPECT_THAT(attempt("tagline convert c.conllu --to jsonl").err, HasSubstr("names them: ner"));
-  const Outcome named = attempt("tagline convert c.conllu --to jsonl --columns word,ner");
-  EXPECT_THAT(named.out, HasSubstr("PER"));
-  EXPECT_THAT(named.err, Not(HasSubstr("MISC")));
-}
-
 TEST_F(HardCases, LabellingConlluChangesOnlyTheTagsOfItsWords) {
   const auto sentence = [](const std::string& first, const std::string& second) {
     return "# text = Annsaw .\n0.1\te\t_\t_\t_\t_\t_\t_\t2:x\t_\n"
            "1-2\tAnnsaw\t_\t_\t_\t_\t_\t_\t_\t_\n1\tAnn\tann\t" +
            first + "\tx\tF=1\t2\tnsubj\t_\tA=b\n2\tsaw\tsee\t" + second +
-           "\ty\t_\t0\troot\t_\t_\n3\t.\t.\t.\tz\t_\t2\tpunct\t_\t_\n\n";
+           "\ty\t_\t0\troot\t_\t_\n3\t.\t.\tPUNCT\tz\t_\t2\tpunct\t_\t_\n\n";
   };
-  folder.write("gold.conllu", sentence("NNP", "VBD"));
+  folder.write("gold.conllu", sentence("PROPN", "VERB"));
   run("tagline train \"$SOURCE/pipelines/pos.yaml\" -o m.tagline "
       "--set 'data.main={train: gold.conllu}'");
   folder.write("in.conllu", sentence("_", "X"));
-  EXPECT_EQ(run("tagline run m.tagline in.conllu --layers pos"), sentence("NNP", "VBD"));
+  EXPECT_EQ(run("tagline run m.tagline in.conllu --layers pos"), sentence("PROPN", "VERB"));
 }
 
 TEST_F(HardCases, AModelOfPennEscapesTagsRawQuotesAndBrackets) {

@@ -43,6 +43,19 @@ TEST_F(Labelling, RanksTheBestPaths) {
   EXPECT_GT(paths[0]["score"], paths[2]["score"]);
 }
 
+TEST_F(Labelling, RanksTheAnswerFirst) {
+  folder.write("p.yaml", R"(data: {main: {corpus: starter}}
+stages:
+  tags: {use: crf, learn: main.ner, recall_bias: 2, features: ["word[0]"], calibrate: false}
+)");
+  for (const std::string tagger : {"crf", "perceptron", "memm", "cyclic", "hmm"}) {
+    run("tagline train p.yaml -o m --set stages.tags.use=" + tagger);
+    run("tagline run m $SOURCE/corpora/starter/test.txt --columns word --nbest 3 | grep -v '^#' > "
+        "o");
+    EXPECT_EQ(run("cut -f2 o"), run("cut -f3 o")) << tagger;
+  }
+}
+
 TEST_F(Labelling, RanksPathsInColumnsOfOneSchemeBelowTheirScores) {
   train_pipeline();
   const std::string command =

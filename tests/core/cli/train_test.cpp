@@ -28,14 +28,15 @@ TEST_F(Train, EachSlipGivesOneMessageWithItsPlaceAndLeavesTheModel) {
       {"s/, from: tags//", "p.yaml:14:3: stage 'ner' (bilou) needs the option 'from'"},
       {"s/tagline: 1/tagline: 2/", "p.yaml:1:10: the pipeline is in format version 2"},
   };
+  train_pipeline();
+  const std::string earlier = contents(folder.path("m.tagline"));
   for (const auto& [edit, message] : slips) {
     write_pipeline();
-    folder.write("m.tagline", "earlier");
     const std::string error =
         refusal("sed -i '" + edit + "' p.yaml; tagline train p.yaml -o m.tagline");
     EXPECT_THAT(error, StartsWith(message));
     EXPECT_EQ(std::ranges::count(error, '\n'), 1) << error;
-    EXPECT_EQ(contents(folder.path("m.tagline")), "earlier");
+    EXPECT_EQ(contents(folder.path("m.tagline")), earlier);
   }
 }
 
@@ -133,6 +134,30 @@ TEST_F(Train, AStarReachesEveryTagger) {
   EXPECT_EQ(stages["pos"]["plugin"], "memm");
   EXPECT_EQ(stages["tags"]["plugin"], "memm");
   EXPECT_EQ(stages["ner"]["plugin"], "bilou");
+}
+
+TEST_F(Train, AnotherPluginShedsTheOptionsOfTheOld) {
+  const std::string swap = "tagline train ner -o m --set 'stages.*.use=hmm'";
+  run(swap);
+  EXPECT_EQ(json("tagline inspect m --json")["stages"]["draft"]["plugin"], "hmm");
+  EXPECT_GT(json("tagline eval m --json")["ner"]["f1"], 0.3);
+  run(swap + " --set stages.draft.passes=null");
+  refusal(swap + " --set stages.draft.pases=null");
+  EXPECT_THAT(refusal(swap + " --set stages.draft.passes=2"), HasSubstr("no key 'passes'"));
+}
+
+TEST_F(Train, SaysWhichStagesHaveNoEffect) {
+  write_pipeline();
+  const std::string more =
+      " p.yaml --set 'stages.form={use: word-form}' --set 'stages.rare={use: rare-word, from: "
+      "form.lower}'";
+  for (const std::string command : {"tagline train -o m", "tagline check"}) {
+    const std::string said = run(command + more + " 2>&1");
+    EXPECT_THAT(said, HasSubstr("stage 'rare' has no effect"));
+    EXPECT_THAT(said, HasSubstr("stage 'form' has no effect"));
+    EXPECT_THAT(run(command + more + " --set 'stages.pos.features+=rare' 2>&1"),
+                Not(HasSubstr("no effect")));
+  }
 }
 
 TEST_F(Train, AStarKnowsATaggerByItsPluginAndWorksOnAModel) {

@@ -1,5 +1,6 @@
 #include "core/formats/read/json/splitter.hpp"
 
+#include <new>
 #include <utility>
 
 #include "core/base/failure.hpp"
@@ -19,7 +20,7 @@ bool opens_free_layout(std::string_view line) {
 
 }  // namespace
 
-void RecordSplitter::take(const Line& line) {
+void RecordSplitter::take(const Line& line) try {
   if (layout_ == Layout::unknown) {
     const std::string_view text = trimmed(line.text);
     if (text.empty()) return;
@@ -41,6 +42,9 @@ void RecordSplitter::take(const Line& line) {
                   source_, line_, count_ + 1);
   }
   append("\n");
+} catch (const std::bad_alloc&) {
+  throw Failure("{}:{}: out of memory while reading record {}; split it, or allow more memory",
+                source_, line_, count_ + 1);
 }
 
 void RecordSplitter::take_line(const Line& line) {
@@ -53,8 +57,8 @@ void RecordSplitter::take_line(const Line& line) {
   }
   text = trimmed(text);
   if (!text.empty()) {
-    ++count_;
     visit_({text, line_});
+    ++count_;
   }
   record_.clear();
 }
@@ -121,7 +125,8 @@ void RecordSplitter::append(std::string_view text) {
 
 void RecordSplitter::end_record() {
   is_in_record_ = false;
-  visit_({trimmed(record_), first_line_, ++count_});
+  visit_({trimmed(record_), first_line_, count_ + 1});
+  ++count_;
   record_.clear();
 }
 

@@ -42,11 +42,11 @@ TEST(Conllu, PutsLayersInTheirFieldsOrInMisc) {
   Read read("1\ta\tb|c\tX\tY\t_\t0\troot\t_\tner=O|Z=1\n",
             {Format::conllu, {"xpos", "lemma", "pos"}});
   auto& columns = read.batches[0].columns;
-  columns[1].name = "pos";
+  columns[1].name = "deprel";
   columns[2].name = "ner";
   columns[3].name = "chunk";
   const std::string written = read.written(Format::conllu);
-  EXPECT_EQ(written, "1\ta\tb|c\tY\tY\t_\t0\troot\t_\tner=b\\pc|Z=1|chunk=X\n\n");
+  EXPECT_EQ(written, "1\ta\tb|c\tX\tY\t_\t0\tY\t_\tner=b\\pc|Z=1|chunk=X\n\n");
   EXPECT_THAT(Read(written, {Format::conllu, {"ner"}}).sentences(), ElementsAre("a/b|c"));
 }
 
