@@ -4,6 +4,7 @@
 #include <unicode/locid.h>
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "characters.hpp"
@@ -20,6 +21,11 @@ class Segmenter {
   // The first boundary after `begin`, where a letter, digit or pictograph is. Within a text,
   // `begin` never goes back.
   Offset word_end(Text text, Offset begin);
+  // As in "EU:n". In other languages it depends on ICU's version whether a colon ends a word.
+  bool has_colons_in_words() const {
+    const std::string_view language = locale_.getLanguage();
+    return language == "fi" || language == "sv";
+  }
 
  private:
   void ask_icu(Text text, Offset begin);

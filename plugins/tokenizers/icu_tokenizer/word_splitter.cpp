@@ -178,11 +178,12 @@ Offset WordSplitter::add(Offset begin, Offset end, Role role) {
   return end;
 }
 
-// ICU's word, or its start if it hides a missing space, as "left.Then" does.
+// ICU's word, or its start if it hides a missing space, as "left.Then" and "note:Do" do.
 Offset WordSplitter::part_end(Offset begin) {
   const Offset end = segmenter_->word_end(text_, begin);
   return text_.skip(text_.at(begin).end, [&](Character c) {
     if (c.end > end) return false;
+    if (c.is_any_of(U":﹕：")) return segmenter_->has_colons_in_words();
     return c.code != '.' || !text_.after(c).is_upper() || !text_.after(text_.after(c)).is_lower();
   });
 }

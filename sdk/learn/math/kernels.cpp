@@ -33,8 +33,18 @@ using Vector = hn::Vec<decltype(d)>;
 HWY_INLINE Vector load(const float* at) { return hn::LoadU(d, at); }
 HWY_INLINE void store(Vector vector, float* at) { hn::StoreU(vector, d, at); }
 HWY_INLINE Vector all(float value) { return hn::Set(d, value); }
-HWY_INLINE float sum_of(Vector vector) { return hn::GetLane(hn::SumOfLanes(d, vector)); }
 HWY_INLINE float max_of(Vector vector) { return hn::GetLane(hn::MaxOfLanes(d, vector)); }
+
+// Half by half. The order of Highway's SumOfLanes, and so its rounding, depends on its version.
+template <class Lanes>
+HWY_INLINE float sum_of(Lanes vector) {
+  if constexpr (hn::MaxLanes(hn::DFromV<Lanes>()) == 1) {
+    return hn::GetLane(vector);
+  } else {
+    const hn::Half<hn::DFromV<Lanes>> half;
+    return sum_of(LowerHalf(half, vector) + UpperHalf(half, vector));
+  }
+}
 
 // Calls block(n, column) to cover a row in blocks of n vectors. As n is a constant, a block's
 // running results stay in registers.
