@@ -7,6 +7,7 @@ project(
 
 option(TAGLINE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TAGLINE_BUILD_PYTHON "Build the Python module, as pip does" OFF)
+option(TAGLINE_PORTABLE "Build for a wheel that runs anywhere, as scripts/build-wheel does" OFF)
 option(TAGLINE_INSTALL "Add the rules that install and package tagline" ${PROJECT_IS_TOP_LEVEL})
 option(TAGLINE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(TAGLINE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
@@ -14,6 +15,9 @@ set(TAGLINE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanit
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/public_targets.cmake)
+if(TAGLINE_PORTABLE)
+  include(cmake/portable.cmake)
+endif()
 
 add_subdirectory(sdk)
 add_subdirectory(core)

@@ -1,6 +1,16 @@
 # The installed tree and its packages. The folders are fixed, rather than those of GNUInstallDirs,
 # because the program finds its parts relative to itself.
 
+if(TAGLINE_PORTABLE)
+  get_property(sdk_folders DIRECTORY sdk PROPERTY SUBDIRECTORIES)
+  foreach(folder ${sdk_folders})
+    cmake_path(GET folder FILENAME name)
+    list(REMOVE_ITEM TAGLINE_PUBLIC_TARGETS tagline_${name})
+    install(DIRECTORY ${folder} DESTINATION ${TAGLINE_DATA_SUBDIR}/sdk PATTERN include EXCLUDE)
+  endforeach()
+  install(FILES sdk/cmake/tagline_sdk_from_source.cmake DESTINATION ${TAGLINE_CMAKE_SUBDIR})
+endif()
+
 install(
   TARGETS ${TAGLINE_PUBLIC_TARGETS}
   EXPORT tagline-targets
