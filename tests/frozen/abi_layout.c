@@ -35,7 +35,7 @@ SIZE(link, 12);
 AT(link, to, 4);
 AT(link, role, 8);
 
-SIZE(layer, 120);
+SIZE(layer, 128);
 AT(layer, kind, 4);
 AT(layer, dictionary, 8);
 AT(layer, row_count, 40);
@@ -48,6 +48,7 @@ AT(layer, links, 88);
 AT(layer, view, 96);
 AT(layer, rows, 104);
 AT(layer, key, 112);
+AT(layer, width, 120);
 
 SIZE(batch, 24);
 AT(batch, input_count, 4);
@@ -140,6 +141,11 @@ AT(calibrate_ability, is_enabled, 8);
 AT(calibrate_ability, train_sample, 16);
 AT(calibrate_ability, calibrate, 24);
 AT(calibrate_ability, load_calibration, 32);
+
+SIZE(import_ability, 32);
+AT(import_ability, signature, 8);
+AT(import_ability, pipeline, 16);
+AT(import_ability, convert, 24);
 
 SIZE(teach_ability, 16);
 AT(teach_ability, teach, 8);
