@@ -31,6 +31,6 @@ endfunction()
 tagline_add_subdirectories()
 
 # These do nothing for each token, and fully optimising them would only slow the build.
-foreach(part cli config conformance corpus corpus_cli experiment layer_text report scaffold testing)
+foreach(part commands config conformance corpus corpus_cli experiment layer_text report scaffold testing)
   target_compile_options(tagline_${part} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 endforeach()

@@ -33,7 +33,7 @@ auto with_public_errors(const Body& body) {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& failure) {
-    throw Error(core::printable(failure.what()));
+    std::throw_with_nested(Error(core::printable(failure.what())));
   }
 }
 

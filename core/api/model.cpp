@@ -24,7 +24,7 @@ core::Listener listener_of(const Options& options) {
 
 core::Session session_of(const Options& options) {
   return {options.threads, listener_of(options), options.plugin_paths,
-          core::transformed(options.overrides, core::parse_override)};
+          core::transformed(options.overrides, core::parse_override), options.provider};
 }
 
 // The words, then the layers asked for.
@@ -136,6 +136,7 @@ const std::vector<std::string>& Model::inputs() const { return state_->inputs; }
 std::vector<std::string> Model::plugin_libraries() const {
   core::Names paths;
   for (const core::PipelineStage& stage : state_->model.pipeline().stages()) {
+    if (!stage.hosted->plugin().language().empty()) continue;
     const std::string& path = stage.hosted->plugin().path();
     if (core::folder_of(path) != core::builtin_plugin_folder() && !core::contains(paths, path)) {
       paths.push_back(path);

@@ -16,34 +16,45 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
   }
 }
 
+Model open_pipeline(const std::string& name, const std::string& pipeline,
+                    const std::vector<Override>& overrides, const Plugins& plugins,
+                    const Context& context) {
+  auto wired = std::make_unique<Pipeline>(read_pipeline(pipeline, overrides, plugins).settings,
+                                          plugins, context);
+  const bool is_text = is_pipeline_text(pipeline);
+  if (needs_corpora(*wired)) {
+    if (is_text) throw Failure("the pipeline has stages that must learn first; train it");
+    throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", name);
+  }
+  check_stage_files(*wired);
+  Trainer(*wired, {}, context).train();
+  return {std::move(wired), {}, plugins, is_text ? "-" : pipeline};
+}
+
 Model open_with(const std::string& name, const std::vector<Override>& overrides,
                 const Plugins& plugins, const Context& context) {
+  if (is_pipeline_text(name)) return open_pipeline(name, name, overrides, plugins, context);
   const std::string path = is_recipe(name) ? find_pipeline(Node::scalar(name)) : name;
   const SharedBytes file = load_file(path);
   const bool is_named_as_pipeline = path.ends_with(".yaml") || path.ends_with(".yml");
   if (!is_named_as_pipeline || looks_like_container(file.bytes)) {
     return {read_or_import(file, path, plugins, context), overrides, plugins, context, path};
   }
-  auto pipeline = std::make_unique<Pipeline>(read_pipeline(path, overrides, plugins).settings,
-                                             plugins, context);
-  if (needs_corpora(*pipeline)) {
-    throw Failure("{0}: has stages that must learn first: tagline train {0} -o MODEL", name);
-  }
-  check_stage_files(*pipeline);
-  Trainer(*pipeline, {}, context).train();
-  return {std::move(pipeline), {}, plugins, path};
+  return open_pipeline(name, path, overrides, plugins, context);
 }
 
 }  // namespace
 
 Session::Session(std::uint32_t threads, Listener listener, const Names& plugin_paths,
-                 std::vector<Override> changes)
+                 std::vector<Override> changes, std::shared_ptr<PluginProvider> provider)
     : context(threads, std::move(listener)),
-      plugins(plugin_paths, context.warner()),
+      plugins(plugin_paths, context.warner(), std::move(provider)),
       overrides(std::move(changes)) {}
 
 PipelineFile Session::read(const std::string& pipeline) const {
-  return read_pipeline(find_pipeline(Node::scalar(pipeline)), overrides, plugins, main_data);
+  return read_pipeline(
+      is_pipeline_text(pipeline) ? pipeline : find_pipeline(Node::scalar(pipeline)), overrides,
+      plugins, main_data);
 }
 
 void Session::check_model_output(const std::string& path) const {

@@ -11,9 +11,9 @@ namespace tagline::core {
 
 struct Session {
   Session(std::uint32_t threads, Listener listener, const Names& plugin_paths,
-          std::vector<Override> changes);
+          std::vector<Override> changes, std::shared_ptr<PluginProvider> provider = {});
 
-  // A pipeline is named by its path, or is a ready recipe.
+  // A pipeline is named by its path, or is a ready recipe, or is given as its text.
   PipelineFile read(const std::string& pipeline) const;
   // Fails unless a model can be saved there, in place of nothing or of one that can be opened.
   void check_model_output(const std::string& path) const;

@@ -10,8 +10,7 @@
 namespace tagline::core {
 namespace {
 
-// The file that holds this code: the program, or the shared library. The kernel's map gives its
-// true path, where dladdr would give whatever name it was started by.
+// The kernel's map gives the true path, where dladdr would give whatever name it was started by.
 std::filesystem::path own_file() {
   const auto address = reinterpret_cast<std::uintptr_t>(&own_file);
   std::ifstream maps("/proc/self/maps");
@@ -33,6 +32,7 @@ std::filesystem::path prefix() {
 
 }  // namespace
 
+std::string runner_file() { return own_file(); }
 std::string installation_prefix() { return prefix(); }
 std::string builtin_plugin_folder() { return prefix() / TAGLINE_PLUGIN_SUBDIR; }
 std::string data_folder() { return prefix() / TAGLINE_DATA_SUBDIR; }

@@ -5,6 +5,8 @@
 
 namespace tagline::core {
 
+// The file that holds this code: the program, or the shared library.
+std::string runner_file();
 std::string installation_prefix();
 std::string builtin_plugin_folder();
 std::string data_folder();

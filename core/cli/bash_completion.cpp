@@ -24,7 +24,7 @@ complete -F _tagline tagline
 // The assignment that makes the driver offer a flag's values.
 std::string offer_values(const Flag& flag) {
   if (flag.value == "DIR") return "paths=dirnames";
-  if (flag.value == "FILE" || flag.value == "MODEL") return "paths=default";
+  if (flag.value == "FILE" || flag.value == "PATH" || flag.value == "MODEL") return "paths=default";
   return fmt::format("words='{}'", core::join(flag.choices, " "));
 }
 

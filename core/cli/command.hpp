@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "core/base/failure.hpp"
 #include "core/base/suggest.hpp"
+#include "core/host/provider.hpp"
 
 namespace tagline::cli {
 
@@ -43,7 +45,14 @@ class Arguments {
   std::optional<Names> list(std::string_view flag) const;
   std::optional<std::uint32_t> number(std::string_view flag, std::uint32_t minimum) const;
 
+  // Null in the plain program.
+  const std::shared_ptr<core::PluginProvider>& provider() const { return provider_; }
+  void set_provider(std::shared_ptr<core::PluginProvider> provider) {
+    provider_ = std::move(provider);
+  }
+
  private:
+  std::shared_ptr<core::PluginProvider> provider_;
   Names operands_;
   std::map<std::string, Names, std::less<>> flags_;
 };

@@ -58,8 +58,8 @@ Flags with_common_flags(std::initializer_list<Flags> groups) {
   for (const Flags& group : groups) flags.insert(flags.end(), group.begin(), group.end());
   flags.push_back({"threads", "N", "Use at most N threads (default: one for each core)"});
   flags.push_back({.name = "plugin-path",
-                   .value = "DIR",
-                   .help = "Also load the plugins in DIR; repeatable",
+                   .value = "PATH",
+                   .help = "Also load the plugins in a folder, library or .py file; repeatable",
                    .repeats = true});
   flags.push_back(
       {.name = "quiet", .help = "Show no progress; only warnings and errors", .letter = 'q'});
@@ -133,7 +133,7 @@ std::vector<core::Override> overrides_of(const Arguments& arguments) try {
 Session::Session(const Arguments& arguments)
     : WithConsole{Console(arguments.has("quiet"))},
       core::Session(arguments.number("threads", 1).value_or(0), console.listener(),
-                    arguments.all("plugin-path"), overrides_of(arguments)) {}
+                    arguments.all("plugin-path"), overrides_of(arguments), arguments.provider()) {}
 
 PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments) {
   using core::Node;

@@ -109,8 +109,9 @@ void print_schema(const Arguments& arguments) {
   data["corpus"]["enum"] = core::catalog().keys();
   data["format"]["enum"] = core::readable_formats();
   Schema& stage = schema["definitions"]["stage"];
-  stage["properties"]["use"]["enum"] = session.plugins.names();
-  for (const core::Plugin* plugin : session.plugins.all()) {
+  const auto plugins = session.plugins.all();
+  stage["properties"]["use"]["enum"] = core::transformed(plugins, &core::Plugin::name);
+  for (const core::Plugin* plugin : plugins) {
     Schema& rule = stage["allOf"].emplace_back();
     rule["if"]["properties"]["use"]["const"] = plugin->name();
     rule["if"]["required"] = {"use"};

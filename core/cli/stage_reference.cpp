@@ -74,7 +74,8 @@ std::string stage_reference(const core::Plugins& plugins) {
   std::string contents;
   std::string sections;
   for (const core::Plugin* plugin : plugins.all()) {
-    const char* summary = plugin->raw().summary;
+    std::string summary = plugin->raw().summary;
+    if (summary.ends_with('.')) summary.pop_back();
     contents += fmt::format("| [`{0}`](#{0}) | {1} |\n", plugin->name(), cell(summary));
     sections += fmt::format("\n## {}\n\n{}.\n{}{}", plugin->name(), summary,
                             written_layers(*plugin), option_table(*plugin));

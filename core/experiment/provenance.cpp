@@ -3,6 +3,7 @@
 #include <hwy/targets.h>
 
 #include "core/base/hash.hpp"
+#include "core/base/installation.hpp"
 #include "core/config/yaml.hpp"
 
 namespace tagline::core::experiment {
@@ -12,7 +13,7 @@ void name_by_content(Node& path, const std::string& checksum) {
 }
 
 Provenance::Provenance(const Experiment& experiment, const Plugins& plugins)
-    : plugins_(&plugins), program_(checksum_of("/proc/self/exe")) {
+    : plugins_(&plugins), program_(checksum_of(runner_file())) {
   platform_.set("tagline", Node::scalar(tagline_version()));
   platform_.set("icu", Node::scalar(icu_version()));
   platform_.set("simd", Node::scalar(hwy::TargetName(hwy::SupportedAndGeneratedTargets().at(0))));
@@ -25,7 +26,8 @@ Provenance::Provenance(const Experiment& experiment, const Plugins& plugins)
         if (plugin_records_.find(name) != nullptr) continue;
         Node& record = plugin_records_.set(name, Node::map());
         record.set("version", Node::scalar(plugins.find(name)->version()));
-        record.set("checksum", Node::scalar(checksum_of(plugins.find(name)->path())));
+        record.set("checksum",
+                   Node::scalar(join(transformed(plugins.find(name)->files(), checksum_of), " ")));
       }
     }
   }

@@ -12,8 +12,11 @@ struct Call::Services {
 
   static void fail(void* context, tagline_string message, const tagline_value* culprit) {
     const HostedStage& stage = *call(context).stage_;
-    call(context).guard(
-        [&] { throw stage.place_of(culprit).failure("{}: {}", stage.title(), from_abi(message)); });
+    // If the plugin is handling an exception, that is the cause. A binding can give it back.
+    call(context).guard([&] {
+      std::throw_with_nested(
+          stage.place_of(culprit).failure("{}: {}", stage.title(), from_abi(message)));
+    });
   }
 
   static void warn(void* context, tagline_string message) {

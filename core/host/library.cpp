@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/dll/shared_library.hpp>
+#include <utility>
 
 #include "core/base/failure.hpp"
 #include "core/base/files.hpp"
@@ -50,7 +51,22 @@ bool is_name(const char* name, std::string_view punctuation) {
 
 }  // namespace
 
-Plugin::Plugin(const std::string& path) : path_(absolute_path(path)), raw_(open_library(path_)) {
+Plugin::Plugin(const std::string& path)
+    : path_(absolute_path(path)),
+      files_{path_},
+      raw_(std::shared_ptr<void>(), open_library(path_)) {
+  read_declaration();
+}
+
+Plugin::Plugin(ProvidedPlugin provided)
+    : path_(std::move(provided.path)),
+      files_(std::move(provided.files)),
+      language_(std::move(provided.language)),
+      raw_(std::move(provided.raw)) {
+  read_declaration();
+}
+
+void Plugin::read_declaration() {
   if (raw_->abi_version != TAGLINE_ABI_VERSION) {
     throw Failure("{}: was built for plugin ABI version {}, but this tagline has version {}; {}",
                   path_, raw_->abi_version, TAGLINE_ABI_VERSION,

@@ -5,6 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "core/host/provider.hpp"
 
 namespace tagline::core {
 
@@ -13,8 +16,13 @@ namespace tagline::core {
 class Plugin {
  public:
   explicit Plugin(const std::string& path);
+  explicit Plugin(ProvidedPlugin provided);
 
   const std::string& path() const { return path_; }
+  // Those that hold its code.
+  const std::vector<std::string>& files() const { return files_; }
+  // Empty for a library.
+  const std::string& language() const { return language_; }
   std::string name() const { return raw_->name; }
   std::string version() const { return raw_->version; }
   std::span<const tagline_option* const> options() const {
@@ -43,10 +51,13 @@ class Plugin {
   }
 
  private:
+  void read_declaration();
   void check_declaration() const;
 
   std::string path_;
-  const tagline_plugin* raw_;
+  std::vector<std::string> files_;
+  std::string language_;
+  std::shared_ptr<const tagline_plugin> raw_;
   const tagline_train_ability* trainer_ = nullptr;
   const tagline_calibrate_ability* calibrator_ = nullptr;
   const tagline_import_ability* importer_ = nullptr;

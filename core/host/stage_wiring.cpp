@@ -16,13 +16,14 @@ HostedStage::HostedStage(Plugin plugin, StageSetup setup, const Context& context
     Call* call;
   } wiring{this, &call};
   const auto inputs = abi_strings(setup_.pipeline_inputs);
-  tagline_setup raw{.size = sizeof raw,
-                    .input_count = static_cast<std::uint32_t>(inputs.size()),
-                    .inputs = inputs.data(),
-                    .options = options_.raw(),
-                    .name = to_abi(setup_.name),
-                    .language = to_abi(setup_.language),
-                    .context = &wiring};
+  SetupOfPlugin raw{{.size = sizeof(tagline_setup),
+                     .input_count = static_cast<std::uint32_t>(inputs.size()),
+                     .inputs = inputs.data(),
+                     .options = options_.raw(),
+                     .name = to_abi(setup_.name),
+                     .language = to_abi(setup_.language),
+                     .context = &wiring},
+                    &plugin_.raw()};
   raw.read = [](void* opaque, tagline_string layer, std::uint32_t kinds, std::uint32_t flags,
                 const tagline_value* origin) {
     const Wiring& to = *static_cast<Wiring*>(opaque);

@@ -28,7 +28,8 @@ ModelFile import_with(const Plugin& plugin, const SharedBytes& bytes, const std:
 }  // namespace
 
 const Plugin* importer_of(std::string_view bytes, const Plugins& plugins) {
-  for (const Plugin* plugin : plugins.all()) {
+  for (const auto& name : plugins.names()) {
+    const Plugin* plugin = plugins.find(name);
     if (plugin->importer() != nullptr && bytes.starts_with(plugin->importer()->signature)) {
       return plugin;
     }

@@ -56,6 +56,9 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
   Node record = Node::map();
   record.set("plugin", Node::scalar(stage.hosted->plugin().name()));
   record.set("version", Node::scalar(stage.hosted->plugin().version()));
+  if (const std::string& language = stage.hosted->plugin().language(); !language.empty()) {
+    record.set("written_in", Node::scalar(language));
+  }
   if (const auto& blob = stage.hosted->blob()) {
     record.set("layout", Node::number(blob->layout));
     record.set("section", file.add_section(blob->data));

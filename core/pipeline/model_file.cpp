@@ -51,10 +51,10 @@ const Plugin& ModelFile::plugin_of(const std::string& stage, const Plugins& plug
   const std::string& version = record.at("version").as_text();
   const Plugin* plugin = plugins.find(name);
   if (plugin == nullptr) {
-    throw record.place.failure(
-        "stage '{}' needs the plugin '{}' (version {}), which is missing; give its folder with "
-        "--plugin-path or TAGLINE_PLUGIN_PATH",
-        stage, name, version);
+    const Node* language = record.find("written_in");
+    throw record.place.failure("stage '{}' needs the plugin '{}' (version {}), which is missing{}",
+                               stage, name, version,
+                               plugins.way_to_add(language != nullptr ? language->as_text() : ""));
   }
   Names known{"use"};
   for (const tagline_option* option : stage_keys(*plugin)) known.emplace_back(option->name);

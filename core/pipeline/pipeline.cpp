@@ -34,11 +34,9 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
   }
   const Node& use = entry.at("use");
   if (const Plugin* plugin = plugins.find(use.as_text())) return *plugin;
-  const std::string hint = suggest(use.text, plugins.names());
-  throw use.place.failure(
-      "stage '{}' uses the plugin '{}', which is not installed{}", entry.key, use.text,
-      hint.ends_with('?') ? hint
-                          : "; give its folder with --plugin-path, or see 'tagline plugin list'");
+  const std::string hint = plugins.near_miss(use.text);
+  throw use.place.failure("stage '{}' uses the plugin '{}', which is not installed{}", entry.key,
+                          use.text, hint.empty() ? plugins.way_to_add({}) : hint);
 }
 
 // A model that is continued lends its language, since its features and tokens depend on that.

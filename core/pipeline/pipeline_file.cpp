@@ -166,13 +166,29 @@ void merge(const Node& overlay, const Names& path, Node& pipeline, const Plugins
   }
 }
 
-Node read_extended(const std::string& path, Names& paths, const Plugins& plugins) {
+// A program wrote the text, so its lines would tell the user nothing.
+void forget_lines(Node& node) {
+  node.place.line = node.key_place.line = 0;
+  for (Node& item : node.items) forget_lines(item);
+}
+
+Node read_unextended(const std::string& path, Names& paths) {
+  if (is_pipeline_text(path)) {
+    Node text = parse_yaml(path, {.name = "the pipeline"});
+    forget_lines(text);
+    return text;
+  }
   paths.push_back(path);
   Node file = read_yaml(path);
   if (!file.is_map()) {
     throw Failure("{}: is not a pipeline file, which is a YAML mapping with the key 'stages'",
                   path);
   }
+  return file;
+}
+
+Node read_extended(const std::string& path, Names& paths, const Plugins& plugins) {
+  Node file = read_unextended(path, paths);
   if (const Node* version = file.find("tagline")) version->as_version("pipeline", pipeline_version);
   const Node* name = file.find("extends");
   if (name == nullptr) return file;
@@ -230,6 +246,8 @@ std::string recipe_folder() { return data_folder() + "/pipelines"; }
 bool is_recipe(const std::string& name) {
   return !why_unreadable(name).empty() && contains(recipe_names(), name);
 }
+
+bool is_pipeline_text(const std::string& name) { return name.starts_with("{\n"); }
 
 std::string find_pipeline(const Node& name) {
   // One that was typed is shown as it was typed.

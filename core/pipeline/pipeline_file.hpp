@@ -15,6 +15,9 @@ std::string recipe_folder();
 // The path of the file that `name` names, or else of the ready recipe of that name.
 std::string find_pipeline(const Node& name);
 bool is_recipe(const std::string& name);
+// Whether it is a pipeline itself, as indented JSON, in place of a path. Its relative paths are
+// from the current folder.
+bool is_pipeline_text(const std::string& name);
 
 struct PipelineFile {
   Node settings;

@@ -40,7 +40,7 @@ SampleSentence sentence_of(std::size_t phrase_count, std::mt19937& random) {
 // In the text form of tagline/testing.hpp.
 std::string as_text(const SampleSentence& sentence, std::string_view layer, Kind kind) {
   if (kind == Kind::values) return sentence.words[0];
-  if (layer == "word") return join(sentence.words, " ");
+  if (layer == "word" || layer == written_words) return join(sentence.words, " ");
   Names tags = sentence.tags;
   if (layer == "predicted") tags.back() = "O";
   if (layer == "gold.one_type") {

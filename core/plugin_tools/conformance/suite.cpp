@@ -18,10 +18,10 @@ constexpr std::string_view does_not_apply = "does not apply";
 
 Sample usual_sample() { return small_sample(12, 1); }
 
-bool learns(const Trial& trial) { return Plugin(trial.library).trainer() != nullptr; }
+bool learns(const Trial& trial) { return trial.open().trainer() != nullptr; }
 
 Subject untrained(const Trial& trial) {
-  const Plugin plugin(trial.library);
+  const Plugin plugin = trial.open();
   return {plugin, sample_stage(plugin, trial.options).setup};
 }
 
@@ -32,13 +32,13 @@ Subject ready(const Trial& trial) {
 }
 
 std::string check_declaration(const Trial& trial) {
-  const Plugin plugin(trial.library);
+  const Plugin plugin = trial.open();
   return fmt::format("{} {}, plugin ABI {}", plugin.name(), plugin.version(),
                      plugin.raw().abi_version);
 }
 
 std::string check_options(const Trial& trial) {
-  const Plugin plugin(trial.library);
+  const Plugin plugin = trial.open();
   for (const tagline_option* option : plugin.options()) {
     const auto require = [&](bool holds, std::string_view fault) {
       if (!holds) throw Failure("its option '{}' {}", option->name, fault);
@@ -54,7 +54,7 @@ std::string check_options(const Trial& trial) {
 }
 
 std::string check_creation(const Trial& trial) try {
-  const Plugin plugin(trial.library);
+  const Plugin plugin = trial.open();
   const SampleStage stage = sample_stage(plugin, trial.options);
   const Names keys = stage.entry.keys();
   return keys.empty() ? "" : "with values for " + join(keys);

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "core/config/overrides.hpp"
+#include "core/host/library.hpp"
 
 namespace tagline::core {
 
 struct Trial {
-  std::string library;
+  std::function<Plugin()> open;
   std::vector<Override> options;
   std::chrono::seconds time_limit;  // of each check
 };
@@ -22,7 +23,7 @@ struct Verdict {
   std::string detail;  // why it failed, or a remark
 };
 
-// Runs the checks that apply, each in a process of its own; this one never loads the library. Stops
+// Runs the checks that apply, each in a process of its own; this one never opens the plugin. Stops
 // early only where a failure leaves nothing to test.
 void check_plugin(const Trial& trial, const std::function<void(const Verdict&)>& report);
 

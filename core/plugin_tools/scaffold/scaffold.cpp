@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_new_name(const std::string& name, const Plugins& plugins) {
+void check_new_name(const std::string& name, bool is_python, const Plugins& plugins) {
   if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos ||
       name.empty() || std::islower(name[0]) == 0) {
     throw UsageError(
@@ -26,7 +26,7 @@ void check_new_name(const std::string& name, const Plugins& plugins) {
     throw Failure("there is already a plugin '{}', in {}; choose another name", name,
                   other->path());
   }
-  if (contains({"all", "clean", "help", "install", "test"}, name)) {
+  if (!is_python && contains({"all", "clean", "help", "install", "test"}, name)) {
     throw Failure("CMake keeps the name '{}' for itself; choose another", name);
   }
 }
@@ -53,7 +53,16 @@ std::string shell_word(const std::string& path) {
 }
 
 // From inside the project.
-std::string next_steps(const std::string& name) {
+std::string next_steps(const std::string& name, bool is_python) {
+  if (is_python) {
+    return fmt::format(
+        "python -m pip install -e '.[test]'\n"
+        "python -m pytest\n"
+        "tagline plugin check {0}\n"
+        "tagline train pipeline.yaml -o {0}.tagline\n"
+        "tagline eval {0}.tagline\n",
+        name);
+  }
   const std::string prefix = installation_prefix();
   return fmt::format(
       "cmake -S . -B build -DCMAKE_PREFIX_PATH={0}\n"
@@ -67,17 +76,27 @@ std::string next_steps(const std::string& name) {
 }  // namespace
 
 std::string scaffold_plugin(const std::string& name, const std::string& kind,
-                            const fs::path& folder, const Plugins& plugins) {
-  check_new_name(name, plugins);
+                            const std::string& language, const fs::path& folder,
+                            const Plugins& plugins) {
+  const bool is_python = language == "python";
+  check_new_name(name, is_python, plugins);
+  const std::string steps = next_steps(name, is_python);
+  const std::string snake_name = boost::replace_all_copy(name, "-", "_");
+  const std::string templates = data_folder() + (is_python ? "/template/python/" : "/template/");
 
   std::map<fs::path, std::string> files;
   for (const std::string& part : {std::string("common"), kind}) {
-    for (const auto& entry : fs::directory_iterator(data_folder() + "/template/" + part)) {
-      std::string& text = files[folder / entry.path().filename()] = read_text(entry.path());
+    for (const auto& entry : fs::directory_iterator(templates + part)) {
+      if (!entry.is_regular_file()) continue;  // such as the __pycache__ that pip adds
+      const std::string file = entry.path().filename();
+      std::string& text = files[folder / boost::replace_all_copy(file, "my_plugin", snake_name)];
+      text = read_text(entry.path());
+      boost::replace_all(text, "@object@", kind == "model" ? "MyPlugin" : "my_plugin");
+      boost::replace_all(text, "my_plugin", snake_name);
       boost::replace_all(text, "my-plugin", name);
       boost::replace_all(text, "MyPlugin", class_name(name));
       boost::replace_all(text, "@library@", kind == "model" ? "tagline::learn" : "tagline::sdk");
-      boost::replace_all(text, "@steps@\n", next_steps(name));
+      boost::replace_all(text, "@steps@\n", steps);
     }
   }
   for (const auto& [path, text] : files) {
@@ -90,7 +109,7 @@ std::string scaffold_plugin(const std::string& name, const std::string& kind,
   if (error) throw Failure("{}: cannot be created: {}", folder.string(), error.message());
   for (const auto& [path, text] : files) write_file(path, text);
   return fmt::format("# Wrote the {} plugin '{}'. To build, test and use it:\ncd {}\n{}", kind,
-                     name, shell_word(folder), next_steps(name));
+                     name, shell_word(folder), steps);
 }
 
 }  // namespace tagline::core

@@ -6,8 +6,10 @@
 
 namespace tagline::core {
 
-// Copies a project of sdk/template, with the new plugin's names put in. Returns how to build it.
+// Copies a project of sdk/template, with the new plugin's names put in. `language` is "c++" or
+// "python". Returns how to build it.
 std::string scaffold_plugin(const std::string& name, const std::string& kind,
-                            const std::filesystem::path& folder, const Plugins& plugins);
+                            const std::string& language, const std::filesystem::path& folder,
+                            const Plugins& plugins);
 
 }  // namespace tagline::core

@@ -65,5 +65,11 @@ TEST_F(PluginCheck, TakesRequiredOptionsFromTheCommandLine) {
   EXPECT_THAT(complaint(command + " --set fiel=list"), HasSubstr("did you mean 'file'?"));
 }
 
+TEST_F(PluginCheck, TakesAPluginsName) {
+  EXPECT_THAT(output("tagline plugin check faulty --plugin-path " + faulty("sound")),
+              HasSubstr("ok    declaration (faulty "));
+  EXPECT_THAT(run("tagline plugin check quotez").err, HasSubstr("did you mean 'quotes'?"));
+}
+
 }  // namespace
 }  // namespace tagline::tests

@@ -17,6 +17,13 @@ TEST_F(PluginNew, PutsTheNameIntoEachKindOfProject) {
   EXPECT_EQ(run("grep -rE 'my-plugin|MyPlugin|@[a-z]+@' my*").out, "");
 }
 
+TEST_F(PluginNew, PutsTheNameIntoAPythonProjectsFileNames) {
+  output("tagline plugin new roman-numeral --language python -o mine");
+  EXPECT_THAT(contents(folder.path("mine/tagline_roman_numeral.py")),
+              HasSubstr("def roman_numeral("));
+  EXPECT_EQ(run("grep -rE 'my.plugin|@[a-z]+@' mine").out, "");
+}
+
 TEST_F(PluginNew, OverwritesNothing) {
   folder.write("plugin.cpp", "my work");
   EXPECT_THAT(complaint("tagline plugin new mine -o ."), HasSubstr("plugin.cpp: already exists"));

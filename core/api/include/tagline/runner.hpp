@@ -17,6 +17,10 @@
 #include <string_view>
 #include <vector>
 
+namespace tagline::core {
+class PluginProvider;
+}
+
 #pragma GCC visibility push(default)
 namespace tagline::runner {
 
@@ -45,6 +49,9 @@ struct Options {
   // work, and reaches the caller as it was thrown.
   std::function<void(const std::string&)> warn{};
   std::function<void(const Progress&)> progress{};
+
+  // How the Python package hands over its plugins. It is not a stable name.
+  std::shared_ptr<core::PluginProvider> provider{};
 };
 
 // From `begin` up to, but not including, `end`.
