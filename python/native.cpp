@@ -9,6 +9,7 @@
 
 #include "python/crfsuite/items.hpp"
 #include "python/gil.hpp"
+#include "python/plugins/provider.hpp"
 #include "python/rows.hpp"
 
 namespace tagline::python {
@@ -73,7 +74,7 @@ std::vector<Document> label(const Model& model, const py::list& inputs, std::uin
 void bind_options(py::module_& module) {
   py::class_<Options>(module, "Options")
       .def(py::init([](Strings plugin_paths, Strings overrides, Strings layers, bool scores,
-                       std::uint32_t threads, py::function warn) {
+                       std::uint32_t threads, py::function warn, py::object finder) {
              // The runner copies its options without the lock; it never drops the last copy so.
              const auto shared = std::make_shared<py::function>(std::move(warn));
              return Options{std::move(plugin_paths),
@@ -85,9 +86,11 @@ void bind_options(py::module_& module) {
                               const GilLock lock;
                               call_python(*shared, py::make_tuple(message(text)));
                             },
-                            [](const runner::Progress&) { stop_if_exiting(); }};
+                            [](const runner::Progress&) { stop_if_exiting(); },
+                            make_provider(std::move(finder))};
            }),
-           "plugin_paths"_a, "overrides"_a, "layers"_a, "scores"_a, "threads"_a, "warn"_a);
+           "plugin_paths"_a, "overrides"_a, "layers"_a, "scores"_a, "threads"_a, "warn"_a,
+           "finder"_a);
 }
 
 void bind_document(py::module_& module) {
@@ -191,7 +194,7 @@ void bind_error(py::module_& module) {
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const runner::Error& failure) {
-      py::set_error(error, message(failure.what()));
+      raise_with_cause(error(message(failure.what())), failure);
     }
   });
 }
@@ -205,6 +208,7 @@ PYBIND11_MODULE(_native, module) {
   bind_document(module);
   bind_arrow(module);
   bind_model(module);
+  bind_command_line(module);
   module.def("train", train);
   module.def("pipeline_folder", [] { return py::bytes(runner::pipeline_folder()); });
   module.def("version", runner::version);

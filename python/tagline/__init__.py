@@ -9,19 +9,40 @@ from tagline import _native
 from tagline._document import Document, Sentence, Span, Token, Value
 from tagline._model import Model, load
 from tagline._native import Error
+from tagline._plugins.batch import Batch, TokenSpan, Training
+from tagline._plugins.definition import stage, word_feature
+from tagline._plugins.options import (
+    AttributesLayer,
+    FileText,
+    LabelsLayer,
+    Option,
+    SpansLayer,
+    ValuesLayer,
+)
 from tagline._training import PIPELINES, Progress, train
 
 __all__ = [
     "PIPELINES",
+    "AttributesLayer",
+    "Batch",
     "Document",
     "Error",
+    "FileText",
+    "LabelsLayer",
     "Model",
+    "Option",
     "Progress",
     "Sentence",
     "Span",
+    "SpansLayer",
     "Token",
+    "TokenSpan",
+    "Training",
     "Value",
+    "ValuesLayer",
     "load",
+    "stage",
     "train",
+    "word_feature",
 ]
 __version__: str = _native.version()

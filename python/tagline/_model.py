@@ -10,7 +10,16 @@ from tagline._document import Document, Layers
 from tagline._files import replacing, temporary_folder
 from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts
 from tagline._native import Error
-from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
+from tagline._options import (
+    FilePath,
+    Options,
+    Overrides,
+    Pipeline,
+    Warnings,
+    assignments,
+    listed,
+    path_or_text,
+)
 from tagline._records import Record, write_records
 
 # Several of the runner's own batches, so that few threads wait at the end; yet so little work that
@@ -21,13 +30,19 @@ _CHARACTERS_PER_THREAD = 512 << 10
 class Model:
     """A trained pipeline, from `load` or `train`. Any number of threads may use one at once."""
 
-    def __init__(self, source: FilePath | bytes, options: Options) -> None:
+    def __init__(self, source: Pipeline | bytes, options: Options) -> None:
         self._options = options
         self._warnings = Warnings()
+        self._finder = options.finder()
+        native_options = options.native(self._warnings, self._finder)
         if isinstance(source, bytes):
-            self._native = _native.from_bytes(source, options.native(self._warnings))
+            self._native = _native.from_bytes(source, native_options)
+        elif isinstance(source, Mapping):
+            with temporary_folder() as folder:
+                self._native = _native.open(path_or_text(source, folder), native_options)
+            self._options = replace(options, overrides=[])
         else:
-            self._native = _native.open(os.fsencode(source), options.native(self._warnings))
+            self._native = _native.open(os.fsencode(source), native_options)
             if os.fspath(source).endswith((".yaml", ".yml")):  # its model has the overrides in it
                 self._options = replace(options, overrides=[])
         self._reads_attributes = self._native.inputs() == ["attributes"]
@@ -135,13 +150,15 @@ class Model:
         return Model, self._parts()
 
     def _parts(self) -> tuple[bytes, Options]:
-        """All that it takes to make it again, with each third-party library by its full path."""
+        """All that it takes to make it again, with each third-party file by its full path."""
         libraries: list[FilePath] = [os.fsdecode(path) for path in self._native.plugin_libraries()]
-        return self._native.to_bytes(), replace(self._options, plugin_paths=libraries)
+        files, plugins = self._finder.needs()
+        options = replace(self._options, plugin_paths=[*libraries, *files], plugins=plugins)
+        return self._native.to_bytes(), options
 
 
 def load(
-    path: FilePath,
+    path: Pipeline,
     overrides: Overrides | None = None,
     *,
     layers: Iterable[str] = (),
@@ -151,9 +168,10 @@ def load(
 ) -> Model:
     """Opens a model file of tagline's or CRFsuite's, or a pipeline file that has nothing to learn.
 
-    `overrides` may change the data and the run-time options. Only the stages that `layers` need are
-    run; the default is the pipeline's results. Without `scores` labelling is faster, and every
-    score is 1. `threads` is the most that `pipe` uses; 0 means one for each core.
+    The pipeline may be a dict. `overrides` may change the data and the run-time options. Only the
+    stages that `layers` need are run; the default is the pipeline's results. Without `scores`
+    labelling is faster, and every score is 1. `threads` is the most that `pipe` uses; 0 means one
+    for each core.
     """
     options = Options(listed(plugin_paths), assignments(overrides), threads, listed(layers), scores)
-    return Model(os.fsdecode(path), options)
+    return Model(path if isinstance(path, Mapping) else os.fsdecode(path), options)

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from tagline import _native
 from tagline._files import temporary_folder
 from tagline._model import Model, load
-from tagline._options import FilePath, Options, Overrides, Warnings, assignments, listed
+from tagline._options import (
+    FilePath,
+    Options,
+    Overrides,
+    Pipeline,
+    Warnings,
+    assignments,
+    listed,
+    path_or_text,
+)
 from tagline._records import with_files
 
 PIPELINES: Path = Path(os.fsdecode(_native.pipeline_folder()))
@@ -26,7 +35,7 @@ class Progress(NamedTuple):
 
 
 def train(
-    pipeline: FilePath,
+    pipeline: Pipeline,
     output: FilePath,
     overrides: Overrides | None = None,
     *,
@@ -34,7 +43,9 @@ def train(
     threads: int = 0,
     progress: Callable[[Progress], object] | None = None,
 ) -> Model:
-    """Trains a pipeline file or a ready recipe, writes the model to `output`, and returns it.
+    """Trains a pipeline, writes the model to `output`, and returns it.
+
+    The pipeline is a file, a ready recipe's name, or a dict of what a file would hold.
 
     `overrides` replaces keys of the pipeline, as `--set` does: `{"stages.pos.use": "hmm"}`. In
     them, the `train` and `dev` of a data entry may be records in place of files. `progress` is
@@ -53,8 +64,10 @@ def train(
     with temporary_folder() as folder, ThreadPoolExecutor(1) as worker:
         if isinstance(overrides, Mapping):
             overrides = with_files(overrides, folder)
-        options = Options(paths, assignments(overrides), threads).native(warnings)
-        files = os.fsencode(pipeline), os.fsencode(output)
+        settings = Options(paths, assignments(overrides), threads)
+        finder = settings.finder()
+        options = settings.native(warnings, finder)
+        files = path_or_text(pipeline, folder), os.fsencode(output)
         try:
             if threading.current_thread() is threading.main_thread():
                 # It alone hears Ctrl-C, and only while it is not in native code. So it just waits.
@@ -63,5 +76,6 @@ def train(
                 _native.train(*files, options, report)
         finally:
             stopping.set()
+            finder.is_stopping = True
             warnings.issue(stacklevel=2)
     return load(output, plugin_paths=paths, threads=threads)

@@ -3,12 +3,14 @@
 import hashlib
 import os
 import pickle
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+from pyspark import cloudpickle
 from pyspark.sql import Column, DataFrame, functions, types
 from pyspark.sql.pandas.types import from_arrow_type
 
@@ -16,6 +18,7 @@ from tagline._arrow import annotations
 from tagline._model import Model, load
 from tagline._native import Error
 from tagline._options import FilePath, Overrides
+from tagline._plugins.definition import Definition
 
 __all__ = ["annotate"]
 
@@ -87,12 +90,29 @@ def _check_column(df: DataFrame, column: str, model: Model, fold: Callable[[str]
     model("" if kind == "string" else [])  # fails here, not in every row, if it needs other inputs
 
 
+def _pack(plugin: Definition) -> bytes:
+    """With its code, since the executors may be unable to import the module that defines it."""
+    module = sys.modules.get(plugin.target.__module__)
+    is_known = module is None or module.__name__ in cloudpickle.list_registry_pickle_by_value()
+    if not is_known and not plugin.target.__module__.startswith("tagline."):
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(vars(plugin)))
+        except (pickle.PicklingError, TypeError):
+            pass  # it uses such a thing as a lock, so the executors must import it
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(vars(plugin)))
+
+
 class _Parcel:
-    """A model with its third-party libraries. Spark sends it along with the function."""
+    """A model with its third-party plugins. Spark sends it along with the function."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.options = model._parts()
-        self.libraries = [Path(path).read_bytes() for path in self.options.plugin_paths]
+        self.model, options = model._parts()
+        self.files = [(path.name, path.read_bytes()) for path in map(Path, options.plugin_paths)]
+        self.plugins = [_pack(plugin) for plugin in options.plugins]
+        self.options = replace(options, plugins=[])
         self.digest = hashlib.sha256(pickle.dumps(vars(self))).hexdigest()
 
     def open(self) -> Model:
@@ -103,11 +123,13 @@ class _Parcel:
         return _loaded[self.digest]
 
     def _unpack(self) -> Model:
-        # A library stays loaded after its file has gone.
+        # A plugin stays loaded after its file has gone.
         with tempfile.TemporaryDirectory(prefix="tagline-") as folder:
-            for number, library in enumerate(self.libraries):
-                Path(folder, f"{number}.so").write_bytes(library)
-            options = replace(self.options, plugin_paths=list(Path(folder).iterdir()))
+            for number, (name, content) in enumerate(self.files):
+                Path(folder, f"{number}-{name}").write_bytes(content)
+            plugins = [Definition(**pickle.loads(packed)) for packed in self.plugins]
+            paths: list[FilePath] = list(Path(folder).iterdir())
+            options = replace(self.options, plugin_paths=paths, plugins=plugins)
             # An executor's own copy of a plugin would clash with the one sent.
             own_plugins = os.environ.pop("TAGLINE_PLUGIN_PATH", None)
             try:

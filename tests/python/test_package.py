@@ -57,10 +57,22 @@ def test_the_manuals_examples_run(page, request, tmp_path, monkeypatch, capsys):
     if page == "docs/howto/spark.md":
         request.getfixturevalue("spark")
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+    monkeypatch.setenv("PATH", str(COMMAND.parent), prepend=":")
+    blocks = re.findall(r"^```(.*?)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
     assert blocks
     names = {}
-    for block in blocks:
-        exec(compile(block, page, "exec"), names)
-        outputs = "".join(re.findall(r"print\(.*\n((?:# .*\n)+)", block))
-        assert capsys.readouterr().out == re.sub(r"(?m)^# ", "", outputs)
+    for fence, block in blocks:
+        if " file=" in fence:
+            file = tmp_path / fence.partition(" file=")[2]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(block)
+        elif fence == "sh python":
+            subprocess.run(["sh", "-ec", block], check=True)
+        elif fence == "console python":
+            script = "".join(re.findall(r"(?m)^\$ (.*\n)", block))
+            printed = subprocess.check_output(["sh", "-ec", script], text=True)
+            assert printed.startswith(re.sub(r"(?m)^\$ .*\n", "", block))
+        elif fence == "python":
+            exec(compile(block, page, "exec"), names)
+            outputs = "".join(re.findall(r"print\(.*\n((?:# .*\n)+)", block))
+            assert capsys.readouterr().out == re.sub(r"(?m)^# ", "", outputs)
