@@ -129,7 +129,7 @@ def test_sends_the_model_and_its_plugins_and_loads_them_once_a_process(spark, tm
     def count_copies(batches):
         for batch in batches:
             maps = Path("/proc/self/maps").read_text().splitlines()
-            copies = len({line.split()[5] for line in maps if line.endswith("/0.so (deleted)")})
+            copies = len({line.split()[5] for line in maps if line.endswith("digit.so (deleted)")})
             yield batch.append_column("copies", pa.array([copies] * len(batch)))
 
     (tmp_path / "driver").mkdir()
