@@ -55,7 +55,7 @@ ShownLayer shown_column(const std::string& name, Format input) {
 ShownLayer shown_layer(const Pipeline& pipeline, const std::string& name, Format input) {
   const auto* layer = pipeline.wiring().find(name);
   if (layer == nullptr || !layer->stage) return shown_column(name, input);
-  return {name, static_cast<Kind>(layer->kinds)};
+  return {name, static_cast<Kind>(layer->kinds & ~TAGLINE_DENSE)};
 }
 
 Wants wants_of(const std::vector<ShownLayer>& shown, bool scores) {

@@ -114,7 +114,7 @@ class Document::Packed::Packer {
       : documents_(&documents), shown_(std::move(shown)) {
     place_of(set.root->get());
     for (const core::ShownLayer& each : std::span(*shown_).subspan(1)) {
-      const tagline::Layer layer = set.find(each.name)->get();
+      const tagline::Layer layer = held_.emplace_back(core::with_items(set.find(each.name)))->get();
       layers_.emplace_back(layer, place_of(layer.view()));
     }
   }
@@ -231,6 +231,7 @@ class Document::Packed::Packer {
 
   const core::Documents* documents_;
   ShownLayers shown_;
+  std::vector<core::LayerPtr> held_;
   std::vector<ViewPart> parts_;
   std::vector<std::pair<tagline::Layer, std::size_t>> layers_;  // each with its view's place
   ArrayBlock block_;

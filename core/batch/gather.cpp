@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/failure.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -30,6 +32,10 @@ class LayerCopier {
 
   void append(const SealedLayer& layer, Indices sequences) {
     if (&layer != source_) {
+      if (source_ != nullptr && layer.data().width != data_.width) {
+        throw Failure("a dense layer has vectors of one width in one batch, and not in another");
+      }
+      data_.width = layer.data().width;
       source_ = &layer;
       symbols_.assign(layer.data().dictionary.size(), unmapped);
       rows_.assign(layer.get().raw().row_count, unmapped);
@@ -37,7 +43,7 @@ class LayerCopier {
     const Indices units = units_of(*layer.view(), sequences);
     if (data_.kind == Kind::labels) {
       for (const auto unit : units) append_item(unit);
-    } else if (data_.kind == Kind::attributes) {
+    } else if (has_unit_rows(data_.kind)) {
       for (const auto unit : units) data_.rows.push_back(shared_row(unit));
     } else {
       append_sequences(sequences, unit_count_ - units.first());
@@ -65,8 +71,12 @@ class LayerCopier {
   std::uint32_t shared_row(std::uint32_t unit) {
     const auto& old_rows = source_->data().rows;
     std::uint32_t& row = rows_[old_rows.empty() ? unit : old_rows[unit]];
-    if (row == unmapped) {
-      row = count_of(data_.row_starts) - 1;
+    if (row != unmapped) return row;
+    row = row_count_++;
+    if (data_.kind == Kind::dense) {
+      const std::span<const float> vector = source_->get().vector(unit);
+      data_.values.insert(data_.values.end(), vector.begin(), vector.end());
+    } else {
       for (const auto item : source_->get().items(unit)) append_item(item);
       data_.end_row();
     }
@@ -94,6 +104,7 @@ class LayerCopier {
   LayerData data_;
   bool has_values_;
   std::uint32_t unit_count_ = 0;
+  std::uint32_t row_count_ = 0;
   const SealedLayer* source_ = nullptr;
   std::vector<Symbol> symbols_;      // the new symbol of each of the source's
   std::vector<std::uint32_t> rows_;  // and the new row

@@ -36,13 +36,20 @@ SealedView::SealedView(ViewData data, ViewPtr parent)
 
 SealedLayer::SealedLayer(LayerData data, ViewPtr view, LayerPtr key)
     : data_(std::move(data)), view_(std::move(view)), key_(std::move(key)) {
-  const bool is_labels = data_.kind == Kind::labels;
   raw_.size = sizeof raw_;
   raw_.kind = static_cast<std::uint32_t>(data_.kind);
+  if (data_.kind == Kind::dense) {
+    for (const auto i : Indices(0, data_.width)) data_.dictionary.intern(std::to_string(i));
+    data_.dictionary.intern("none");
+    raw_.width = data_.width;
+    raw_.row_count = static_cast<std::uint32_t>(data_.values.size() / data_.width);
+  } else if (data_.kind == Kind::labels) {
+    raw_.row_count = static_cast<std::uint32_t>(data_.symbols.size());
+  } else {
+    raw_.row_count = static_cast<std::uint32_t>(data_.row_starts.size() - 1);
+    raw_.row_starts = data_.row_starts.data();
+  }
   raw_.dictionary = data_.dictionary.raw();
-  raw_.row_count =
-      static_cast<std::uint32_t>(is_labels ? data_.symbols.size() : data_.row_starts.size() - 1);
-  raw_.row_starts = is_labels ? nullptr : data_.row_starts.data();
   raw_.symbols = data_.symbols.data();
   raw_.values = null_if_empty(data_.values);
   raw_.ranges = null_if_empty(data_.ranges);
@@ -80,6 +87,29 @@ std::string_view name_of(Kind kind) {
       return "values";
   }
   return "an unknown kind";
+}
+
+std::uint32_t readable_as(Kind kind) {
+  return static_cast<std::uint32_t>(kind == Kind::dense ? kind | Kind::attributes : kind);
+}
+
+LayerPtr with_items(const LayerPtr& layer) {
+  if (!layer || layer->get().kind() != Kind::dense) return layer;
+  const LayerData& dense = layer->data();
+  LayerData data{.kind = Kind::attributes, .rows = dense.rows};
+  data.dictionary.assign(dense.dictionary.raw());
+  for (std::size_t at = 0; at < dense.values.size(); at += dense.width) {
+    const auto vector = std::span(dense.values).subspan(at, dense.width);
+    if (std::ranges::all_of(vector, [](float x) { return x == 0; })) {
+      data.symbols.push_back(dense.width);
+      data.values.push_back(1);
+    } else {
+      for (const Symbol i : Indices(0, dense.width)) data.symbols.push_back(i);
+      data.values.insert(data.values.end(), vector.begin(), vector.end());
+    }
+    data.end_row();
+  }
+  return seal(std::move(data), layer->view(), layer->key());
 }
 
 Indices sequences_under(View view, Indices sentences) {

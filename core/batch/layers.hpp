@@ -2,6 +2,7 @@
 // and readable through the same classes that plugins use. abi.h explains the fields.
 #pragma once
 
+#include <array>
 #include <boost/core/noncopyable.hpp>
 #include <cstdint>
 #include <functional>
@@ -27,12 +28,13 @@ struct ViewData {
 struct LayerData {
   Kind kind = Kind::labels;
   SymbolTable dictionary;
-  std::vector<std::uint32_t> row_starts{0};  // unused in labels
+  std::vector<std::uint32_t> row_starts{0};  // unused in labels and dense
   std::vector<Symbol> symbols;
   std::vector<float> values;
   std::vector<Range> ranges;
   std::vector<Link> links;
   std::vector<std::uint32_t> rows;
+  std::uint32_t width = 0;  // of a dense layer, whose dictionary is made on sealing
 
   void end_row() { row_starts.push_back(static_cast<std::uint32_t>(symbols.size())); }
 };
@@ -83,9 +85,15 @@ struct LayerSet {
   LayerPtr find(std::string_view name) const;
 };
 
+inline constexpr std::array all_kinds{Kind::labels, Kind::attributes, Kind::spans, Kind::values,
+                                      Kind::dense};
 std::string_view name_of(Kind kind);
 // Whether a layer of this kind has a row for each unit, rather than for each sequence.
-inline bool has_unit_rows(Kind kind) { return kind == Kind::labels || kind == Kind::attributes; }
+inline bool has_unit_rows(Kind kind) { return kind != Kind::spans && kind != Kind::values; }
+// The kinds that a reader may ask for to be given a layer of this one.
+std::uint32_t readable_as(Kind kind);
+// A dense layer as the attributes that it stands for; any other as it is.
+LayerPtr with_items(const LayerPtr& layer);
 
 // Adds a number, greater than any before it, to runs of consecutive numbers.
 inline void extend_runs(std::vector<Range>& runs, std::uint32_t number) {

@@ -91,7 +91,18 @@ void intern_symbols(Dictionary written, LayerData& data) {
   for (Link& link : data.links) link.role = interned[link.role];
 }
 
+LayerData copy_dense(const tagline_layer& raw) {
+  constexpr std::uint32_t max_width = 1 << 16;
+  demand(raw.size >= offsetof(tagline_layer, width) + sizeof raw.width, "lacks its size");
+  demand(raw.width > 0 && raw.width <= max_width, "has a width that is not from 1 to 65536");
+  demand(raw.values != nullptr || raw.row_count == 0, "has a NULL array");
+  return {.kind = Kind::dense,
+          .values = copy_numbers(raw.values, std::size_t{raw.row_count} * raw.width),
+          .width = raw.width};
+}
+
 LayerData copy_layer(const tagline_layer& raw, Kind kind, View view) {
+  if (kind == Kind::dense) return copy_dense(raw);
   LayerData data{.kind = kind};
   if (kind != Kind::labels) data.row_starts = copy_starts(raw.row_starts, raw.row_count);
   const std::uint32_t items = kind == Kind::labels ? raw.row_count : data.row_starts.back();
@@ -111,9 +122,10 @@ LayerData copy_layer(const tagline_layer& raw, Kind kind, View view) {
   return data;
 }
 
-// From a row for each symbol of `key` to a row for each unit. Attributes go on sharing theirs.
+// From a row for each symbol of `key` to a row for each unit. Only labels do not go on sharing
+// theirs.
 void spread_over_units(const LayerData& key, LayerData& data) {
-  if (data.kind == Kind::attributes) {
+  if (data.kind != Kind::labels) {
     data.rows = key.symbols;
     return;
   }

@@ -11,9 +11,12 @@ class HostedStage::BatchOf {
       : view_(stage.view_in(layers)) {
     for (const Read& read : stage.reads_) {
       const bool is_needed = !read.has(left_out);
-      const LayerPtr layer = is_needed ? layers.find(read.layer) : nullptr;
+      LayerPtr layer = is_needed ? layers.find(read.layer) : nullptr;
       if (!layer && is_needed && !read.has(TAGLINE_READ_OPTIONAL)) {
         throw Failure("{} reads '{}', which the input does not have", stage.title(), read.layer);
+      }
+      if (layer && layer->get().kind() == Kind::dense && (read.kinds & TAGLINE_DENSE) == 0) {
+        layer = converted_.emplace_back(with_items(layer));
       }
       if (layer && (layer->get().raw().kind & read.kinds) == 0) {
         throw Failure("{} cannot read '{}', which holds {}", stage.title(), read.layer,
@@ -30,6 +33,7 @@ class HostedStage::BatchOf {
 
  private:
   ViewPtr view_;
+  std::vector<LayerPtr> converted_;
   std::vector<const tagline_layer*> inputs_;
   tagline_batch raw_{};
 };

@@ -66,8 +66,7 @@ void HostedStage::check_ports(const Call& call) const {
   const bool has_key = !reads_.empty() && reads_[0].kinds == TAGLINE_LABELS &&
                        (reads_[0].flags == 0 || reads_[0].flags == TAGLINE_READ_RESTATED);
   for (const Port& port : ports_) {
-    const bool is_known =
-        has_unit_rows(port.kind) || port.kind == Kind::spans || port.kind == Kind::values;
+    const bool is_known = std::ranges::count(all_kinds, port.kind) > 0;
     if (!is_known || port.rows > TAGLINE_ROWS_OF_NEW_VIEW ||
         std::ranges::count(ports_, port.layer, &Port::layer) > 1) {
       throw call.fault(
@@ -75,7 +74,7 @@ void HostedStage::check_ports(const Call& call) const {
     }
     if (port.rows == TAGLINE_ROWS_OF_SYMBOLS && !(has_key && has_unit_rows(port.kind))) {
       throw call.fault(fmt::format(
-          "'{}' has a row for each symbol, so it must hold labels or attributes, and the stage's "
+          "'{}' has a row for each symbol, so it must have a row for each unit, and the stage's "
           "first input must be labels",
           port.layer));
     }

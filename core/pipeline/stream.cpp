@@ -32,7 +32,7 @@ void stream(Reader& reader, const Process& process, const std::vector<ShownLayer
   const auto label = [&](Slot& slot) {
     const LayerSet set = process(*slot.documents);
     for (const ShownLayer& wanted : shown) {
-      if (slot.unwritten.emplace_back(set.find(wanted.name))) continue;
+      if (slot.unwritten.emplace_back(with_items(set.find(wanted.name)))) continue;
       throw Failure("{}: has no column '{}'", slot.documents->source, wanted.name);
     }
     slot.tokens = set.root->get().unit_count();

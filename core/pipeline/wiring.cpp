@@ -9,7 +9,7 @@ namespace {
 
 std::string describe_kinds(std::uint32_t kinds) {
   Names names;
-  for (const Kind kind : {Kind::labels, Kind::attributes, Kind::spans, Kind::values}) {
+  for (const Kind kind : all_kinds) {
     if ((kinds & static_cast<std::uint32_t>(kind)) != 0) names.emplace_back(name_of(kind));
   }
   return join(names, " or ");
@@ -35,7 +35,7 @@ Wiring::Wiring(std::vector<const HostedStage*> stages, const Names& inputs)
             "'{}' is an input, so no stage may write it; rename the stage{}", layer,
             layer == "word" ? ", or use a tokenizer" : ", or take it out of 'inputs'");
       }
-      layers_[layer] = {stage, port, static_cast<std::uint32_t>(ports[port].kind)};
+      layers_[layer] = {stage, port, readable_as(ports[port].kind)};
     }
   }
   for (std::size_t stage = 0; stage < stages_.size(); ++stage) check_reads(stage);

@@ -1,5 +1,7 @@
 #include "core/plugin_tools/testing/layer_text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -10,7 +12,7 @@ namespace tagline::core {
 namespace {
 
 Kind kind_named(std::string_view name) {
-  for (const Kind kind : {Kind::labels, Kind::attributes, Kind::spans, Kind::values}) {
+  for (const Kind kind : all_kinds) {
     if (name == name_of(kind)) return kind;
   }
   throw Failure("'{}' is not a kind of layer", name);
@@ -44,10 +46,21 @@ void add_item(std::string_view item, std::uint32_t first_unit, LayerData& data) 
   data.symbols.push_back(data.dictionary.intern(item));
 }
 
+void add_vector(const std::string& numbers, LayerData& data) {
+  const Names parts = split(numbers, ',');
+  if (data.width == 0) data.width = static_cast<std::uint32_t>(parts.size());
+  if (parts.size() != data.width) throw Failure("'{}' is not {} numbers", numbers, data.width);
+  for (const auto& number : parts) data.values.push_back(std::stof(number));
+}
+
 LayerData parse_layer(Kind kind, const testing::Sequences& sequences, View view) {
   LayerData data{.kind = kind};
   for (const auto sequence : view.sequences()) {
     for (const auto& field : split(sequences[sequence], kind == Kind::values ? '|' : ' ')) {
+      if (kind == Kind::dense) {
+        add_vector(field, data);
+        continue;
+      }
       if (kind != Kind::attributes) {
         add_item(field, view.sequence(sequence).first(), data);
         continue;
@@ -57,7 +70,11 @@ LayerData parse_layer(Kind kind, const testing::Sequences& sequences, View view)
     }
     if (!has_unit_rows(kind)) data.end_row();
   }
-  if (std::ranges::all_of(data.values, [](float value) { return value == 1; })) data.values.clear();
+  if (kind == Kind::dense) {
+    data.width = std::max(data.width, 1U);
+  } else if (std::ranges::all_of(data.values, [](float value) { return value == 1; })) {
+    data.values.clear();
+  }
   return data;
 }
 
@@ -122,6 +139,10 @@ testing::Sequences print_layer(Layer layer, bool scores) {
     }
     Names fields;
     for (const auto unit : units) {
+      if (layer.kind() == Kind::dense) {
+        fields.push_back(fmt::format("{}", fmt::join(layer.vector(unit), ",")));
+        continue;
+      }
       fields.push_back(layer.items(unit).empty() ? "_" : join(print_row(unit), ","));
     }
     sequences.push_back(join(fields, " "));

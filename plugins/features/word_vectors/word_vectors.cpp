@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <tagline/plugin.hpp>
 #include <tagline/text/unicode.hpp>
 #include <tagline/text/word_index.hpp>
@@ -11,7 +12,6 @@
 namespace tagline::word_vectors {
 namespace {
 
-// Gives each number of a word's vector as a real-valued attribute.
 class WordVectors final : public Stage, public LearnsFromFiles, public Inspectable {
  public:
   static constexpr About about{"word-vectors", "1.0",
@@ -34,7 +34,7 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
         norm_(static_cast<float>(config[norm])),
         language_(config.language()),
         words_(config.reads(WordFeature::from)),
-        attributes_(config.writes(Kind::attributes, Rows::of_symbols)) {}
+        vectors_(config.writes(Kind::dense, Rows::of_symbols)) {}
 
   void train(const Training& training, BlobWriter& blob) const override {
     text::WordIndex::Builder index(language_);
@@ -67,17 +67,15 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
   }
 
   void run(const Batch& batch, Output& out) const override {
-    Attributes attributes;
-    for (std::size_t i = 0; i < dimensions_; ++i) attributes.symbol(std::to_string(i));
-    const Symbol none = attributes.symbol("none");
+    Dense vectors(static_cast<std::uint32_t>(dimensions_));
     const Dictionary words = batch[words_].dictionary();
     std::string buffer;
     for (const Symbol word : words.symbols()) {
+      const std::span<float> vector = vectors.add();
       const auto row = index_.find(words[word], buffer);
-      if (!row || *row >= row_count() || !add_vector(*row, attributes)) attributes.add(none);
-      attributes.end_unit();
+      if (row && *row < row_count()) read_row(*row, vector);
     }
-    out.write(attributes_, attributes);
+    out.write(vectors_, vectors);
   }
 
   void inspect(std::uint32_t /*top*/, Report& report) const override {
@@ -91,13 +89,10 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
  private:
   std::size_t row_count() const { return table_.size() / dimensions_; }
 
-  // False for a vector of zeros.
-  bool add_vector(std::size_t row, Attributes& out) const {
-    const auto vector = table_.subspan(row * dimensions_, dimensions_);
-    const float scale = norm_ * unit_scale(vector);
-    if (scale == 0) return false;
-    for (Symbol i = 0; i < vector.size(); ++i) out.add(i, scale * static_cast<float>(vector[i]));
-    return true;
+  void read_row(std::size_t row, std::span<float> out) const {
+    const auto bytes = table_.subspan(row * dimensions_, dimensions_);
+    const float scale = norm_ * unit_scale(bytes);
+    std::ranges::transform(bytes, out.begin(), [&](float byte) { return scale * byte; });
   }
 
   Path file_;
@@ -106,7 +101,7 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
   float norm_;
   std::string language_;
   Reads words_;
-  Writes attributes_;
+  Writes vectors_;
 
   std::uint64_t word_count_ = 0;
   std::size_t dimensions_ = 0;

@@ -40,7 +40,7 @@ class OffsetLoss final : public Loss {
 std::vector<float> sentence_counts(const Examples& examples) {
   const std::vector<Indices> sequences = sequences_of(examples.view());
   std::vector<float> counts(examples.rows());
-  std::fill_n(counts.begin(), examples.transition_rows(), sequences.size());
+  std::fill_n(counts.begin(), examples.first_sparse_row(), sequences.size());
   Instance instance;
   const auto add = [&](std::vector<std::uint32_t>& rows, std::size_t rows_each) {
     std::ranges::sort(rows);

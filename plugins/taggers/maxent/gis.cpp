@@ -21,21 +21,23 @@ constexpr double min_gain = 1e-5;
 double max_active(const Examples& examples) {
   double max_sum = 0;
   Instance instance;
-  const auto sum_of = [&](const RowLists& lists) {
-    double sum = 0;
-    for (std::size_t i = 0; i < lists.rows.size(); ++i) {
-      if (lists.value(i) < 0) {
-        throw Error(
-            "'algorithm: gis' cannot learn from attributes with negative values; use online or "
-            "lbfgs");
-      }
-      sum += lists.value(i) / examples.magnitude(lists.rows[i]);
-    }
-    return sum;
+  const auto share_of = [&](std::uint32_t row, float value) {
+    if (value >= 0) return value / examples.magnitude(row);
+    throw Error(
+        "'algorithm: gis' cannot learn from attributes with negative values; use online or lbfgs");
   };
   for (const auto unit : examples.view().units()) {
     examples.read({unit, unit + 1}, instance);
-    max_sum = std::max(max_sum, sum_of(instance.observations) + sum_of(instance.pairs));
+    double sum = 0;
+    for (const RowLists* lists : {&instance.observations, &instance.pairs}) {
+      for (std::size_t i = 0; i < lists->rows.size(); ++i)
+        sum += share_of(lists->rows[i], lists->value(i));
+    }
+    for (const Instance::Block& block : instance.blocks) {
+      for (std::size_t i = 0; i < block.rows.size(); ++i)
+        sum += share_of(block.rows[i], block.vectors[i]);
+    }
+    max_sum = std::max(max_sum, sum);
   }
   return max_sum + Contexts::max_rows_at_once;
 }

@@ -102,8 +102,8 @@ typedef struct tagline_layer {
    * this and every other batch; or NULL. A model may then do its work once for each word. */
   const struct tagline_layer* key;
 
-  /* Dense only, and filled in by its writer: the same in every batch. A host that knows the kind
-   * knows this member. */
+  /* Dense only: the same in every batch. The host gives such a layer the symbols "0", "1" and so on
+   * for its numbers, then "none" for a vector of zeros. To other readers, those are attributes. */
   uint32_t width;
 } tagline_layer;
 

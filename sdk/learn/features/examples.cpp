@@ -32,6 +32,7 @@ void Instance::score(const Matrix& weights, Scores& out) const {
   out.transitions = &weights;
   out.emissions.reset(length, weights.columns());
   observations.add_sums({0, length}, weights, out.emissions.data());
+  add_scores_of_vectors(weights, out.emissions);
 
   const std::size_t block = pair_rows(weights.columns());
   out.pairs.reset(pairs.size() * block, weights.columns());
@@ -40,6 +41,13 @@ void Instance::score(const Matrix& weights, Scores& out) const {
       kernels().add(out.pairs.data(t * block), weights.data(pairs.rows[i]), pairs.value(i),
                     block * weights.stride());
     }
+  }
+}
+
+void Instance::add_scores_of_vectors(const Matrix& weights, Matrix& emissions) const {
+  for (const auto& [rows, first, count, numbers] : blocks) {
+    kernels().add_product(emissions.data(first), {numbers, rows.size(), 1}, weights.data(rows[0]),
+                          count, rows.size(), weights.stride());
   }
 }
 
@@ -60,6 +68,11 @@ class Examples::Builder {
   }
 
   void build() {
+    // Where only some features are wanted, a vector's numbers are taken one by one.
+    keeps_vectors_ = training_ != nullptr ? training_->vector_features_ > 0 : only_ == nullptr;
+    for (const auto& each : extractor_.vector_templates()) {
+      if (keeps_vectors_) add_vector_rows(each);
+    }
     for (const Indices units : sequences_of(examples_.view())) {
       for (const auto unit : units) {
         queue_unit({units, unit});
@@ -85,7 +98,59 @@ class Examples::Builder {
 
   const KeyTable& numbers() const { return (training_ ? *training_ : examples_).numbers_; }
 
+  void add_vector_rows(const Extractor::VectorTemplate& source) {
+    auto& layers = examples_.dense_layers_;
+    const auto is_it = [&](Layer layer) { return &layer.raw() == &source.layer.raw(); };
+    const auto place = std::ranges::find_if(layers, is_it) - layers.begin();
+    if (place == std::ssize(layers)) layers.push_back(source.layer);
+    VectorRows& own = examples_.vector_rows_.emplace_back(
+        VectorRows{static_cast<std::size_t>(place), source.offset});
+    const std::vector<float> magnitudes = magnitudes_of(source);
+    const std::uint32_t unit = first_unit_with(source);
+    for (const auto i : Indices(0, source.layer.width())) {
+      const auto number = static_cast<std::uint32_t>(examples_.vector_features_++);
+      own.rows.push_back(static_cast<std::uint32_t>(examples_.transition_rows_ + number));
+      if (training_ == nullptr) {
+        examples_.numbers_.insert(source.key(i), number);
+        examples_.observed_.push_back({source.key(i), source.number, unit, magnitudes[i]});
+      } else if (numbers().find(source.key(i)) != number) {
+        throw Error(fmt::format("the vectors of {} are longer in the dev data than in training",
+                                examples_.templates_->text(source.number)));
+      }
+    }
+  }
+
+  std::vector<float> magnitudes_of(const Extractor::VectorTemplate& source) const {
+    const tagline_layer& raw = source.layer.raw();
+    std::vector<float> magnitudes(raw.width, 1);
+    for (std::size_t row = 0; row < raw.row_count; ++row) {
+      std::ranges::transform(magnitudes, std::span(raw.values + row * raw.width, raw.width),
+                             magnitudes.begin(),
+                             [](float most, float x) { return std::max(most, std::abs(x)); });
+    }
+    check_size(source.number, std::ranges::max(magnitudes));
+    return magnitudes;
+  }
+
+  std::uint32_t first_unit_with(const Extractor::VectorTemplate& source) const {
+    for (const auto sequence : examples_.view().sequences()) {
+      const Indices units = examples_.view().sequence(sequence);
+      for (const auto unit : units) {
+        if (!source.at({units, unit}).empty()) return unit;
+      }
+    }
+    return 0;
+  }
+
+  void check_size(std::uint32_t template_number, float value) const {
+    if (std::abs(value) < 1e15F) return;
+    throw Error(fmt::format("the template {} has the value {}; scale its attributes down",
+                            examples_.templates_->text(template_number), value));
+  }
+
   void queue_template(std::uint32_t number, Site site, RowLists& list) {
+    const auto* vector = keeps_vectors_ ? extractor_.vector_template(number) : nullptr;
+    if (vector != nullptr && !vector->at(site).empty()) return;
     extractor_.apply(number, site, [&](std::uint64_t key, float value) {
       numbers().prefetch(key);
       queue_.push_back(
@@ -144,10 +209,7 @@ class Examples::Builder {
       features.push_back({queued.key, queued.template_number, queued.unit, 1});
     }
     if (!(std::abs(queued.value) <= 1)) {
-      if (!(std::abs(queued.value) < 1e15F)) {
-        throw Error(fmt::format("the template {} has the value {}; scale its attributes down",
-                                examples_.templates_->text(queued.template_number), queued.value));
-      }
+      check_size(queued.template_number, queued.value);
       features[number].magnitude = std::max(features[number].magnitude, std::abs(queued.value));
     }
     queued.list->add(number, queued.value);
@@ -174,6 +236,7 @@ class Examples::Builder {
   const Examples* training_;
   const KeyTable* only_;
   Extractor extractor_;
+  bool keeps_vectors_ = false;
   std::vector<std::optional<KeyTable>> bundles_of_windows_;  // for each group that has bundles
   std::uint32_t bundle_count_ = 0;
   std::vector<Queued> queue_;
@@ -261,6 +324,39 @@ void Examples::read(Indices units, Instance& out) const {
     all.starts.push_back(size);
   }
   read_pairs(units, out.pairs);
+  read_vectors(units, out);
+}
+
+void Examples::read_vectors(Indices units, Instance& out) const {
+  out.blocks.clear();
+  out.vectors.resize(dense_layers_.size());
+  if (dense_layers_.empty() || units.empty()) return;
+  // A part of a sequence sees its neighbours too.
+  const std::span starts(view().raw().sequence_starts, view().sequences().size() + 1);
+  const auto after = std::ranges::upper_bound(starts, units.first());
+  const auto [least, most] = std::ranges::minmax_element(vector_rows_, {}, &VectorRows::offset);
+  const auto within = [&](std::int64_t unit) {
+    return static_cast<std::uint32_t>(std::clamp<std::int64_t>(unit, *(after - 1), *after));
+  };
+  const auto seen_at = [&](int first, int last) {
+    return Indices(within(std::int64_t{units.first()} + first),
+                   within(std::int64_t{units.past()} + last));
+  };
+  const Indices reach = seen_at(least->offset, most->offset);
+  for (std::size_t i = 0; i < dense_layers_.size(); ++i) {
+    out.vectors[i].clear();
+    for (const auto unit : reach) {
+      const std::span<const float> vector = dense_layers_[i].vector(unit);
+      out.vectors[i].insert(out.vectors[i].end(), vector.begin(), vector.end());
+    }
+  }
+  for (const auto& [layer, offset, rows] : vector_rows_) {
+    const Indices seen = seen_at(offset, offset);
+    if (seen.empty()) continue;
+    const auto first = std::int64_t{seen.first()} - offset - units.first();
+    out.blocks.push_back({rows, static_cast<std::size_t>(first), seen.size(),
+                          &out.vectors[layer][(seen.first() - reach.first()) * rows.size()]});
+  }
 }
 
 void Examples::read_pairs(Indices units, RowLists& out) const {

@@ -47,6 +47,14 @@ Extractor::Extractor(const Features& features, const Batch& batch) {
       bound.first = std::min(bound.first, term.first);
       bound.last = std::max(bound.last, term.last);
     }
+    if (bound.is_plain && bound.terms[0].layer->kind == TAGLINE_DENSE) {
+      bound.is_plain = false;
+      if (!compiled.sees_previous_label) {
+        bound.vector_place = static_cast<int>(vector_templates_.size());
+        vector_templates_.push_back(
+            {number, Layer(*bound.terms[0].layer), bound.first, bound.seed});
+      }
+    }
     templates_.push_back(bound);
     (compiled.sees_previous_label ? pair_templates_ : observation_templates_).push_back(number);
   }

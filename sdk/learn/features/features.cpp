@@ -18,8 +18,9 @@ std::uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), t
 void Features::add(const Template& conjunction, const Config& config, const tagline_value* origin) {
   for (const Term& term : conjunction.terms) {
     if (std::ranges::count(layers_, term.layer, &NamedLayer::first) > 0) continue;
-    layers_.emplace_back(term.layer, config.reads(term.layer, Kind::labels | Kind::attributes,
-                                                  Need::always, origin));
+    layers_.emplace_back(term.layer,
+                         config.reads(term.layer, Kind::labels | Kind::attributes | Kind::dense,
+                                      Need::always, origin));
   }
   add_derived(conjunction);
 }

@@ -269,11 +269,45 @@ void dot_each(float* out, const float* rows, const float* in, size_t count, size
   }
 }
 
+// Each vector of b that is loaded serves `Rows` rows, whose sums stay in registers.
+template <size_t Rows>
+HWY_INLINE void add_product_rows(float* out, Strided a, const float* b, size_t inner,
+                                 size_t width) {
+  in_blocks<3>(width, [&](auto n, size_t column) HWY_ATTR {
+    Vector sums[Rows][n()];
+    for (size_t i = 0; i < Rows; ++i) {
+      for (size_t v = 0; v < n; ++v) sums[i][v] = load(out + i * width + column + v * lanes);
+    }
+    for (size_t k = 0; k < inner; ++k) {
+      for (size_t i = 0; i < Rows; ++i) {
+        const Vector factor = all(a.at[i * a.row_step + k * a.column_step]);
+        for (size_t v = 0; v < n; ++v) {
+          sums[i][v] = hn::MulAdd(factor, load(b + k * width + column + v * lanes), sums[i][v]);
+        }
+      }
+    }
+    for (size_t i = 0; i < Rows; ++i) {
+      for (size_t v = 0; v < n; ++v) store(sums[i][v], out + i * width + column + v * lanes);
+    }
+  });
+}
+
+void add_product(float* out, Strided a, const float* b, size_t count, size_t inner, size_t width) {
+  constexpr size_t rows = 4;
+  for (; count >= rows; count -= rows, out += rows * width, a.at += rows * a.row_step) {
+    add_product_rows<rows>(out, a, b, inner, width);
+  }
+  for (; count > 0; --count, out += width, a.at += a.row_step) {
+    add_product_rows<1>(out, a, b, inner, width);
+  }
+}
+
 }  // namespace
 
 const Kernels* kernel_table() {
-  static constexpr Kernels table{add,    multiply, normalise,   exponentiate, best_sum, add_each,
-                                 gather, scatter,  sum_product, best_scores,  dot_each};
+  static constexpr Kernels table{add,         multiply,    normalise, exponentiate,
+                                 best_sum,    add_each,    gather,    scatter,
+                                 sum_product, best_scores, dot_each,  add_product};
   return &table;
 }
 

@@ -21,6 +21,13 @@ struct Shortcut {
   std::uint32_t* contenders = nullptr;  // room for a row of labels
 };
 
+// A matrix, or its transpose: the number at [i][k] is at[i * row_step + k * column_step].
+struct Strided {
+  const float* at;
+  std::size_t row_step;
+  std::size_t column_step;
+};
+
 struct Kernels {
   // out += factor * in
   void (*add)(float* out, const float* in, float factor, std::size_t width);
@@ -53,6 +60,10 @@ struct Kernels {
   // out[i] = rows[i] . in
   void (*dot_each)(float* out, const float* rows, const float* in, std::size_t count,
                    std::size_t width);
+  // out[i] += sum over k of a[i][k] * b[k], for `count` rows of out and `inner` rows of b. Each sum
+  // is taken in the order of k, so it does not depend on the other rows.
+  void (*add_product)(float* out, Strided a, const float* b, std::size_t count, std::size_t inner,
+                      std::size_t width);
 };
 
 // The best that this processor has.

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <tagline/learn/optimise/batch_objective.hpp>
 
+#include "math/kernels.hpp"
+
 namespace tagline::learn {
 namespace {
 
@@ -119,6 +121,9 @@ double BatchObjective::evaluate(std::span<const double> parameters, std::span<do
     total += shard.loss;
     std::ranges::transform(shard.transition_gradient, gradient, gradient.begin(), std::plus());
     std::ranges::transform(shard.pair_gradient, of_pairs, of_pairs.begin(), std::plus());
+    for (std::size_t i = 0; i < shard.vector_gradient.rows(); ++i) {
+      collect(examples_.transition_rows() + i, shard.vector_gradient[i], 1, gradient.data(), 0);
+    }
   }
   return total;
 }
@@ -137,6 +142,8 @@ void BatchObjective::evaluate_shard(Shard& shard) {
   shard.loss = 0;
   shard.transition_gradient.assign(starts_[examples_.transition_rows()], 0);
   shard.pair_gradient.assign(size() - first_pair_parameter, 0);
+  shard.vector_gradient.reset(examples_.first_sparse_row() - examples_.transition_rows(),
+                              weights_.columns());
   const Gradient::Step collect_others =
       [&](std::span<const float> slope, std::span<const std::uint32_t> rows, const float* values) {
         const bool is_transition = rows[0] < examples_.transition_rows();
@@ -146,20 +153,28 @@ void BatchObjective::evaluate_shard(Shard& shard) {
       };
 
   const auto loss = objective_.make_loss();
-  Instance pairs_alone;
+  Instance unlisted;
   Scores scores;
   Gradient gradient(examples_);
   for (const auto sequence : shard.sequences) {
     const Indices units = examples_.view().sequence(sequence);
     if (units.empty()) continue;
-    examples_.read_pairs(units, pairs_alone.pairs);
-    pairs_alone.score(weights_, scores);
+    examples_.read_pairs(units, unlisted.pairs);
+    unlisted.blocks.clear();
+    unlisted.score(weights_, scores);
     scores.emissions.resize(units.size());
     examples_.units().add_sums(units, weights_, scores.emissions.data());
+    examples_.read_vectors(units, unlisted);
+    unlisted.add_scores_of_vectors(weights_, scores.emissions);
     gradient.reset(scores);
     shard.loss += loss->evaluate(units, scores, gradient);
     std::ranges::copy(gradient.emissions.cells(), residuals_.data(units.first()));
-    gradient.apply(pairs_alone, collect_others);
+    gradient.apply_sparse(unlisted, collect_others);
+    for (const auto& [rows, first, count, vectors] : unlisted.blocks) {
+      kernels().add_product(shard.vector_gradient.data(rows[0] - examples_.transition_rows()),
+                            {vectors, 1, rows.size()}, gradient.emissions.data(first), rows.size(),
+                            count, weights_.stride());
+    }
   }
 }
 

@@ -1,5 +1,9 @@
 #include "optimise/dropout.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 namespace tagline::learn {
 namespace {
 
@@ -50,6 +54,16 @@ void Dropout::hide(RowLists& features, Random& random) const {
   }
   features.rows.resize(kept);
   if (!features.values.empty()) features.values.resize(kept);
+}
+
+void Dropout::hide(std::vector<float>& numbers, Random& random) const {
+  const std::uint8_t chance = in_256ths(share_);
+  for (std::size_t first = 0; first < numbers.size() && chance > 0; first += 8) {
+    const auto draws = std::bit_cast<std::array<std::uint8_t, 8>>(random.next());
+    const std::size_t count = std::min(draws.size(), numbers.size() - first);
+    for (std::size_t i = 0; i < count; ++i)
+      numbers[first + i] *= static_cast<float>(draws[i] >= chance);
+  }
 }
 
 void Dropout::rescale(Matrix& scores) const {

@@ -28,7 +28,14 @@ Matrix& Gradient::all_transitions() {
   return transitions_;
 }
 
-void Gradient::apply(const Instance& instance, const Step& step) const {
+void Gradient::apply_vectors(const Instance& instance, const Step& step) const {
+  for (const auto& [rows, first, count, vectors] : instance.blocks) {
+    for (std::size_t i = 0; i < count; ++i)
+      step(emissions[first + i], rows, vectors + i * rows.size());
+  }
+}
+
+void Gradient::apply_sparse(const Instance& instance, const Step& step) const {
   static constexpr float one = 1;
   for (const std::uint32_t& row : touched_rows_) step(transitions_[row], {&row, 1}, &one);
   const RowLists& seen = instance.observations;
@@ -51,7 +58,7 @@ void Gradient::apply(const Instance& instance, const Step& step) const {
 
 Matrix seen_pairs(const Examples& examples, const Gold& gold) {
   Matrix seen = examples.zero_weights(2);
-  for (std::size_t row = 0; row < examples.transition_rows(); ++row)
+  for (std::size_t row = 0; row < examples.first_sparse_row(); ++row)
     std::ranges::fill(seen[row], 1);
   Instance instance;
   Matrix allowed;

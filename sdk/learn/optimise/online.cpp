@@ -44,6 +44,18 @@ class AdaGrad {
     return factors_.data();
   }
 
+  // The same for a vector's rows, which are consecutive. `shrinks` are 1 / their magnitudes.
+  void factors(float square, std::uint32_t first_row, std::span<const float> shrinks,
+               const float* __restrict values, float* __restrict out) {
+    float* __restrict const squares = &squares_[first_row];
+    const float rate = rate_;
+    for (std::size_t i = 0; i < shrinks.size(); ++i) {
+      const float value = values[i] * shrinks[i];
+      squares[i] += square * value * value;
+      out[i] = -rate * value * shrinks[i] / std::sqrt(squares[i]);
+    }
+  }
+
  private:
   std::vector<float, detail::RowAllocator<float>> squares_;
   float rate_ = 0;
@@ -60,24 +72,50 @@ class DenseUpdater : public AdaGrad {
         shared_(1, weights.columns()),
         masked_(1, weights.columns()) {
     set_row_count(weights.rows());
+    for (std::size_t row = 0; row < examples.first_sparse_row(); ++row) {
+      shrinks_.push_back(1 / examples.magnitude(row));
+    }
+  }
+
+  bool has_masks() const { return !objective_.trainable.empty() || !objective_.rates.empty(); }
+
+  // What `step` does for each vector in turn, as one product for each block:
+  //   weights += factors' * slopes
+  void step_vectors(const Instance& instance, const Matrix& emissions) {
+    active_.clear();
+    slopes_.reset(0, weights_.columns());
+    for (std::size_t t = 0; t < emissions.rows(); ++t) {
+      std::span<const float> slope = emissions[t];
+      const float square = share(slope);
+      if (square == 0) continue;
+      slopes_.resize(active_.size() + 1);
+      std::ranges::copy(slope, slopes_.data(active_.size()));
+      active_.push_back({t, square});
+    }
+    for (const auto& [rows, first, count, vectors] : instance.blocks) {
+      const auto begin = std::ranges::lower_bound(active_, first, {}, &Active::position);
+      const auto end = std::ranges::lower_bound(active_, first + count, {}, &Active::position);
+      block_factors_.resize((end - begin) * rows.size());
+      for (auto each = begin; each != end; ++each) {
+        factors(each->square, rows[0], std::span(shrinks_).subspan(rows[0], rows.size()),
+                vectors + (each->position - first) * rows.size(),
+                &block_factors_[(each - begin) * rows.size()]);
+      }
+      if (begin == end) continue;
+      simd_.add_product(weights_.data(rows[0]), {block_factors_.data(), 1, rows.size()},
+                        slopes_.data(begin - active_.begin()), rows.size(), end - begin,
+                        weights_.stride());
+    }
   }
 
   void step(std::span<const float> slope, std::span<const std::uint32_t> rows,
             const float* values) {
     const std::size_t width = weights_.stride();
-    float square = 0;
-    simd_.dot_each(&square, slope.data(), slope.data(), 1, width);
-    if (!(square > min_square)) return;
-    if (!objective_.similarity.empty()) {
-      simd_.sum_product(shared_.data(), objective_.similarity.data(), slope.data(), 1,
-                        weights_.columns(), width);
-      simd_.dot_each(&square, slope.data(), shared_.data(), 1, width);
-      slope = shared_[0];
-    }
-
+    const float square = share(slope);
+    if (square == 0) return;
     const float* steps =
         factors(square, rows, values, [&](auto row) { return examples_.magnitude(row); });
-    if (objective_.trainable.empty() && objective_.rates.empty()) {
+    if (!has_masks()) {
       return simd_.scatter(slope.data(), weights_.data(), rows.data(), steps, rows.size(), width);
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -111,12 +149,35 @@ class DenseUpdater : public AdaGrad {
   }
 
  private:
+  struct Active {
+    std::size_t position;
+    float square;
+  };
+
+  // Shares a slope among similar labels. Returns its squared norm, or 0 if it is not worth a step.
+  float share(std::span<const float>& slope) {
+    const std::size_t width = weights_.stride();
+    float square = 0;
+    simd_.dot_each(&square, slope.data(), slope.data(), 1, width);
+    if (!(square > min_square)) return 0;
+    if (objective_.similarity.empty()) return square;
+    simd_.sum_product(shared_.data(), objective_.similarity.data(), slope.data(), 1,
+                      weights_.columns(), width);
+    simd_.dot_each(&square, slope.data(), shared_.data(), 1, width);
+    slope = shared_[0];
+    return square;
+  }
+
   const Kernels& simd_ = kernels();
   const Examples& examples_;
   const Objective& objective_;
   Matrix& weights_;
   Matrix shared_;
   Matrix masked_;
+  std::vector<float> shrinks_;
+  std::vector<Active> active_;
+  Matrix slopes_;  // of those
+  std::vector<float> block_factors_;
 };
 
 // Steps sparse rows, in the columns of the candidates whose slope matters: only those get a weight.
@@ -160,12 +221,18 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
   const auto step = [&](Indices units, double done) {
     examples.read(units, instance);
     dropout.hide(instance.observations, random);
+    for (std::vector<float>& numbers : instance.vectors) dropout.hide(numbers, random);
     instance.score(weights, scores);
     dropout.rescale(scores.emissions);
     gradient.reset(scores);
     const double value = loss->evaluate(units, scores, gradient);
     optimiser.set_progress(done);
-    gradient.apply(instance, update);
+    gradient.apply_sparse(instance, update);
+    if (optimiser.has_masks()) {
+      gradient.apply_vectors(instance, update);
+    } else if (!instance.blocks.empty()) {
+      optimiser.step_vectors(instance, gradient.emissions);
+    }
     return value;
   };
   run_passes(sequences_of(examples.view()), pass_count, random, step, [&](int pass, double total) {

@@ -37,9 +37,12 @@ class NamedWeightsWriter {
                    const float* weights) {
     const Extractor extractor(examples.templates(), examples.batch());
     const std::span<float> kept = rows_.cells();
-    std::uint32_t sequence = 0;
+    const View view = examples.view();
+    const std::span starts(view.raw().sequence_starts, view.sequences().size() + 1);
     for (const Examples::Feature& feature : features) {
-      const float min_size = storage_.prune / feature.magnitude;
+      // Many small weights of a vector add up, and a row of them is stored whole anyway.
+      const bool is_of_vector = extractor.vector_template(feature.template_number) != nullptr;
+      const float min_size = is_of_vector ? 0 : storage_.prune / feature.magnitude;
       const float step = quantum / feature.magnitude;
       for (float& weight : kept) {
         weight = std::abs(*weights) < min_size ? 0 : std::rint(*weights / step) * step;
@@ -51,10 +54,9 @@ class NamedWeightsWriter {
         continue;
       }
 
-      while (!examples.view().sequence(sequence).contains(feature.unit)) ++sequence;
+      const auto after = std::ranges::upper_bound(starts, feature.unit);
       bool is_named = false;
-      extractor.describe(feature.template_number,
-                         {examples.view().sequence(sequence), feature.unit},
+      extractor.describe(feature.template_number, {{*(after - 1), *after}, feature.unit},
                          [&](std::uint64_t key, float /*value*/, std::string_view strings) {
                            if (key != feature.key || std::exchange(is_named, true)) return;
                            add_name(key, feature.template_number, strings);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/weights/linear_model.hpp>
 
@@ -21,6 +22,13 @@ struct WindowGroups {
   std::vector<std::uint32_t> rows;   // the first of each
 };
 
+// A template's weights for a vector, and the vectors that wait to be multiplied by them together.
+struct Products {
+  Matrix matrix;
+  std::vector<float> vectors;
+  std::vector<float*> sums;
+};
+
 }  // namespace
 
 class Scorer::State {
@@ -28,6 +36,7 @@ class Scorer::State {
   State(const Features& features, const LinearModel& model)
       : features_(features),
         labels_(model.transitions().columns()),
+        table_(model.observations().table()),
         observations_(model.observations().table()),
         pairs_(model.pairs().table()),
         sums_(0, labels_) {
@@ -36,6 +45,7 @@ class Scorer::State {
 
   void start(const Batch& batch) {
     extractor_.emplace(features_, batch);
+    for (const auto& each : extractor_->vector_templates()) read_matrix(each);
     windows_.assign(extractor_->windows().size(), {});
     group_count_ = 0;
     for (const Group& group : extractor_->groups()) {
@@ -59,6 +69,35 @@ class Scorer::State {
   }
 
  private:
+  using VectorTemplate = Extractor::VectorTemplate;
+
+  void read_matrix(const VectorTemplate& source) {
+    Matrix& matrix = products_[source.number].matrix;
+    if (matrix.rows() == source.layer.width()) return;
+    matrix.reset(source.layer.width(), labels_);
+    for (const auto i : Indices(0, source.layer.width())) {
+      const WeightTable::Row row = table_.find(source.key(i));
+      if (row != WeightTable::no_row) table_.add(row, 1, matrix.data(i));
+    }
+  }
+
+  // Each is one term of its sum, and is rounded as any is.
+  void finish_products() {
+    const Kernels& simd = kernels();
+    for (auto& [number, asked] : products_) {
+      const Matrix& matrix = asked.matrix;
+      terms_.reset(asked.sums.size(), labels_);
+      simd.add_product(terms_.data(), {asked.vectors.data(), matrix.rows(), 1}, matrix.data(),
+                       terms_.rows(), matrix.rows(), terms_.stride());
+      for (std::size_t i = 0; i < asked.sums.size(); ++i) {
+        const Addition addition{asked.sums[i], terms_.data(i), 1};
+        simd.add_each(&addition, 1, terms_.stride());
+      }
+      asked.vectors.clear();
+      asked.sums.clear();
+    }
+  }
+
   void score_block(Indices sequence, Indices block) {
     make_room(block);
     for (std::size_t i = 0; i < windows_.size(); ++i) {
@@ -76,17 +115,26 @@ class Scorer::State {
     for (WindowGroups& window : windows_) find_words(sequence, block, window);
     observations_.finish();
     pairs_.finish();
+    finish_products();
     add_word_sums(block.size(), scores_.emissions.data(block.first() - sequence.first()));
   }
 
-  void ask(Lookups& lookups, std::uint32_t number, Site site, float* sum) const {
+  void ask(Lookups& lookups, std::uint32_t number, Site site, float* sum) {
+    if (const VectorTemplate* source = extractor_->vector_template(number)) {
+      if (const auto vector = source->at(site); !vector.empty()) {
+        Products& asked = products_[number];
+        asked.vectors.insert(asked.vectors.end(), vector.begin(), vector.end());
+        asked.sums.push_back(sum);
+        return;
+      }
+    }
     extractor_->apply(number, site,
                       [&](std::uint64_t key, float value) { lookups.ask(key, value, sum); });
   }
 
   // Applies a template at every unit of a block. Each unit has `rows_each` rows of `sums`.
   void ask_along(Lookups& lookups, std::uint32_t number, Indices sequence, Indices block,
-                 Matrix& sums, std::size_t rows_each) const {
+                 Matrix& sums, std::size_t rows_each) {
     const std::size_t step = rows_each * sums.stride();
     float* sum = sums.data() + (block.first() - sequence.first()) * step;
     if (extractor_->is_simple(number)) {
@@ -177,8 +225,11 @@ class Scorer::State {
   std::optional<Extractor> extractor_;
   std::vector<WindowGroups> windows_;
   std::size_t group_count_ = 0;  // in all of `windows_`
+  const WeightTable& table_;
   Lookups observations_;
   Lookups pairs_;
+  std::map<std::uint32_t, Products> products_;  // by template
+  Matrix terms_;
   Scores scores_;
 
   KeyTable words_;  // a word's first row in `sums_`

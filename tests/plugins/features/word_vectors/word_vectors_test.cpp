@@ -25,16 +25,15 @@ StageTester word_vectors(const std::string& lines, const std::string& options = 
   return stage;
 }
 
-std::string attributes_of(const StageTester& stage, const std::string& word) {
+std::string numbers_of(const StageTester& stage, const std::string& word) {
   return stage.run({{"word", {word}}})["stage"][0];
 }
 
 std::vector<float> vector_of(const StageTester& stage, const std::string& word) {
   std::vector<float> vector;
-  std::istringstream items(attributes_of(stage, word));
+  std::istringstream items(numbers_of(stage, word));
   for (std::string item; std::getline(items, item, ',');) {
-    vector.push_back(
-        item.find(':') == std::string::npos ? 1 : std::stof(item.substr(item.find(':') + 1)));
+    vector.push_back(std::stof(item));
   }
   return vector;
 }
@@ -95,12 +94,12 @@ TEST(WordVectors, ReadEveryDialectAlike) {
   }
 }
 
-TEST(WordVectors, FallBackOnCaseAndThenOnNone) {
+TEST(WordVectors, FallBackOnCaseAndThenOnZeros) {
   const StageTester stage = word_vectors("Bush 1 0\nbush 0 1\nOslo 0 -1\npad 0 0\n", ", norm: 2");
   EXPECT_THAT(vector_of(stage, "Bush"), ElementsAre(2, 0));
   EXPECT_THAT(vector_of(stage, "BUSH"), ElementsAre(0, 2));
   EXPECT_THAT(vector_of(stage, "oslo"), ElementsAre(0, -2));
-  EXPECT_EQ(attributes_of(stage, "Bergen pad"), "none none");
+  EXPECT_EQ(numbers_of(stage, "Bergen pad"), "0,0 0,0");
 }
 
 TEST(WordVectors, KeepEqualVectorsOnce) {
@@ -110,7 +109,7 @@ TEST(WordVectors, KeepEqualVectorsOnce) {
 
 TEST(WordVectors, ReadNoFurtherThanMaxWords) {
   const StageTester stage = word_vectors("3 2\na 1 2\nb 2 1\nc broken", ", max_words: 1");
-  EXPECT_EQ(attributes_of(stage, "b"), "none");
+  EXPECT_EQ(numbers_of(stage, "b"), "0,0");
   EXPECT_THAT(stage.warnings(), ElementsAre());
 }
 

@@ -15,12 +15,13 @@ namespace {
 using namespace tagline;
 using namespace tagline::learn;
 
-// The toy corpus as the layers `word`, `size` and `ending`, which may be keyed on `word`, with just
-// enough of a host to train on them.
+// The toy corpus as the layers `word`, `size`, `ending` and `vector`, of which the last two may be
+// keyed on `word`, with just enough of a host to train on them.
 class ToyTask {
  public:
-  ToyTask(const std::vector<std::string>& templates, bool is_keyed, bool is_partial = false) {
-    std::array<std::map<std::string, Symbol>, 4> symbols;
+  ToyTask(const std::vector<std::string>& templates, bool is_keyed, bool is_partial = false,
+          bool is_dense = true) {
+    std::array<std::map<std::string, Symbol>, 5> symbols;
     const auto symbol = [&](std::size_t layer, LayerBuilder& builder, const std::string& text) {
       if (!symbols[layer].contains(text)) {
         symbols[layer][text] = builder.symbol(text);
@@ -28,6 +29,7 @@ class ToyTask {
       }
       return symbols[layer][text];
     };
+    for (const char* name : {"0", "1", "2", "none"}) symbol(4, numbers_, name);
     for (const auto& sentence : tests::toy_corpus()) {
       for (const auto& token : sentence) {
         words_.add(symbol(0, words_, token.word));
@@ -36,17 +38,20 @@ class ToyTask {
         endings_.add(symbol(2, endings_, token.word.substr(token.word.size() - 1)));
         endings_.add(symbol(2, endings_, "length " + std::to_string(token.word.size())));
         endings_.end_unit();
+        add_vector(token.word);
         gold_.add(symbol(3, gold_, is_partial && token.size == 2 ? "?" : token.label));
       }
       starts_.push_back(starts_.back() + static_cast<std::uint32_t>(sentence.size()));
     }
     view_ = {sizeof view_, static_cast<std::uint32_t>(starts_.size() - 1), starts_.data()};
-    layers_ = {words_.raw(), sizes_.raw(), endings_.raw(), gold_.raw()};
+    layers_ = {words_.raw(), sizes_.raw(), endings_.raw(), gold_.raw(),
+               is_dense ? vectors_.raw() : numbers_.raw()};
+    layers_[4].dictionary = numbers_.raw().dictionary;
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       layers_[i].view = &view_;
       layers_[i].dictionary.hashes = hashes_[i].data();
     }
-    if (is_keyed) layers_[2].key = layers_.data();
+    if (is_keyed) layers_[2].key = layers_[4].key = layers_.data();
 
     host_.context = this;
     host_.progress = [](void* self, std::uint64_t, std::uint64_t, tagline_string, double value) {
@@ -60,6 +65,7 @@ class ToyTask {
     tagline_setup setup{};
     setup.read = [](void*, tagline_string name, std::uint32_t, std::uint32_t,
                     const tagline_value*) {
+      if (from_abi(name) == "vector") return 3U;
       return from_abi(name) == "word" ? 0U : from_abi(name) == "size" ? 1U : 2U;
     };
     for (const auto& text : templates) {
@@ -100,22 +106,37 @@ class ToyTask {
   double loss = 0;
 
  private:
+  // The same as a dense layer and as attributes.
+  void add_vector(const std::string& word) {
+    const std::span<float> vector = vectors_.add();
+    if (word.size() == 4) numbers_.add(Symbol{3});
+    for (Symbol i = 0; i < vector.size() && word.size() != 4; ++i) {
+      vector[i] = static_cast<float>(word[i % word.size()] % 7) * 0.6F - 1.7F;
+      numbers_.add(i, vector[i]);
+    }
+    numbers_.end_unit();
+  }
+
   Labels words_;
+  Dense vectors_{3};
+  Attributes numbers_;
   Attributes sizes_;
   Attributes endings_;
   Labels gold_;
-  std::array<std::vector<std::uint64_t>, 4> hashes_;
+  std::array<std::vector<std::uint64_t>, 5> hashes_;
   std::vector<std::uint32_t> starts_{0};
   tagline_view view_{};
-  std::array<tagline_layer, 4> layers_{};
-  std::array<const tagline_layer*, 3> inputs_{layers_.data(), &layers_[1], &layers_[2]};
-  tagline_batch batch_{sizeof batch_, 3, inputs_.data(), &view_};
+  std::array<tagline_layer, 5> layers_{};
+  std::array<const tagline_layer*, 4> inputs_{layers_.data(), &layers_[1], &layers_[2],
+                                              &layers_[4]};
+  tagline_batch batch_{sizeof batch_, 4, inputs_.data(), &view_};
   tagline_host host_{};
 };
 
 const std::vector<std::string> every_kind{
-    "word[-1..1]",      "ending[-2..1]",  "word|ending",        "size",
-    "word[any -3..-1]", "label[-1]|size", "label[-1]|ending[1]"};
+    "word[-1..1]",      "ending[-2..1]",  "word|ending",         "size",
+    "word[any -3..-1]", "label[-1]|size", "label[-1]|ending[1]", "vector[-2..1]",
+    "vector[9]",        "vector|size",    "label[-1]|vector"};
 
 TEST(CrfGradient, MatchesFiniteDifferences) {
   for (const bool is_partial : {false, true}) {
@@ -129,7 +150,7 @@ TEST(CrfGradient, MatchesFiniteDifferences) {
     std::vector<double> gradient(point.size());
     std::vector<double> unused(point.size());
     function.evaluate(point, gradient);
-    for (std::size_t p = 0; p < point.size(); p += p < 24 ? 1 : 13) {
+    for (std::size_t p = 0; p < point.size(); p += p < 90 ? 1 : 13) {
       constexpr double step = 0.01;
       std::vector<double> moved = point;
       moved[p] += step;
@@ -193,6 +214,57 @@ TEST(OnlineTrainer, LearnsTheSameWhetherOrNotALayerIsKeyed) {
     train_online(*task->examples, task->objective(0), 2, 1, task->host(), task->weights);
   }
   EXPECT_TRUE(keyed.saved() == plain.saved());
+}
+
+// Attributes take the general path, a number at a time.
+TEST(DenseLayer, TrainsAsTheAttributesThatItStandsFor) {
+  const std::vector<std::string> templates{"word", "vector[-2..1]", "vector[any 1..2]"};
+  const auto losses = [&](bool is_dense, bool is_keyed) {
+    ToyTask task(templates, is_keyed, false, is_dense);
+    EXPECT_EQ(task.examples->first_sparse_row() - task.examples->transition_rows(),
+              is_dense ? 12 : 0);
+    Objective objective = task.objective(0.5);
+    objective.dropout = 0;
+    std::vector<double> found;
+    for (const bool is_masked : {false, true}) {
+      if (is_masked) {
+        objective.rates = task.examples->zero_weights();
+        std::ranges::fill(objective.rates.cells(), 0.5F);
+      }
+      train_online(*task.examples, objective, 1, 1, task.host(), task.weights);
+      found.push_back(task.loss);
+    }
+    train_lbfgs(*task.examples, objective, 3, task.host(), task.weights);
+    found.push_back(task.loss);
+    return found;
+  };
+  for (const bool is_keyed : {false, true}) {
+    EXPECT_THAT(losses(true, is_keyed),
+                ::testing::Pointwise(::testing::DoubleNear(0.01), losses(false, is_keyed)));
+  }
+}
+
+TEST(DenseLayer, ScoresAsTheAttributesThatItStandsFor) {
+  ToyTask attributes(every_kind, false, false, false);
+  train_online(*attributes.examples, attributes.objective(0), 2, 1, attributes.host(),
+               attributes.weights);
+  const std::string bytes = attributes.saved();
+  BlobReader blob({bytes.data(), bytes.size(), 1});
+  const LinearModel model(blob, 4, chain_rows(4));
+  const ToyTask keyed(every_kind, true);
+  const ToyTask plain(every_kind, false);
+  const auto emissions = [&](const ToyTask& task) {
+    Scorer scorer(task.features, model);
+    scorer.start(task.batch());
+    std::vector<float> all;
+    for (const Indices units : sequences_of(task.batch().view())) {
+      std::ranges::copy(scorer.score(units).emissions.cells(), std::back_inserter(all));
+    }
+    return all;
+  };
+  EXPECT_EQ(emissions(keyed), emissions(plain));
+  EXPECT_THAT(emissions(plain),
+              ::testing::Pointwise(::testing::FloatNear(1e-3F), emissions(attributes)));
 }
 
 TEST(Scorer, GivesTheTrainedScoresWithTheSameBitsOnAHitAsOnAMiss) {

@@ -15,6 +15,7 @@ namespace tagline::testing {
 
 // A layer as text: one string for each sequence.
 //   labels       "DT NN"
+//   dense        "0.5,-1 0,0"        each unit's numbers
 //   attributes   "a,b:0.5 _"         a unit's attributes, each with its value unless 1; _ for none
 //   spans        "PER[0,2) LOC[3,4)" units counted within the sequence
 //   values       "first|second"

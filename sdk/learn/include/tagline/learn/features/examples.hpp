@@ -2,7 +2,7 @@
 //
 // While a model trains, its weights are one Matrix with a column for each label. Its rows are:
 //   first, the transition rows, which the model indexes by itself;
-//   then one for each observation feature;
+//   then one for each observation feature, those of vectors first;
 //   then pair_rows(L) for each feature that also sees the previous label.
 #pragma once
 
@@ -41,13 +41,32 @@ struct RowLists {
   void add_sums(Indices lists, const Matrix& matrix, float* out) const;
 };
 
+// The features that a template has of a dense layer: a row for each number of the vector at
+// `offset`.
+struct VectorRows {
+  std::size_t layer;  // among the dense ones
+  int offset;
+  std::vector<std::uint32_t> rows;  // consecutive
+};
+
 // The features of one sequence, in a list for each position.
 struct Instance {
+  // The positions from `first` on have the `count` vectors that lie one after another at `vectors`.
+  struct Block {
+    std::span<const std::uint32_t> rows;
+    std::size_t first;
+    std::size_t count;
+    const float* vectors;
+  };
+
   RowLists observations;
   RowLists pairs;  // the first row of each; no lists at all if no template sees the previous label
+  std::vector<std::vector<float>> vectors;  // of each dense layer
+  std::vector<Block> blocks;                // which point into those
 
   // Also makes `weights` the transitions.
   void score(const Matrix& weights, Scores& out) const;
+  void add_scores_of_vectors(const Matrix& weights, Matrix& emissions) const;
 };
 
 class Examples {
@@ -76,6 +95,8 @@ class Examples {
   std::uint32_t label_count() const { return label_count_; }
 
   std::size_t transition_rows() const { return transition_rows_; }
+  // The end of the rows of vectors.
+  std::size_t first_sparse_row() const { return transition_rows_ + vector_features_; }
   std::size_t first_pair_row() const { return transition_rows_ + observed_.size(); }
   std::size_t rows() const { return first_pair_row() + paired_.size() * pair_rows(label_count_); }
   // Both in the order of their rows.
@@ -88,9 +109,11 @@ class Examples {
 
   void read(Indices units, Instance& out) const;
   void read_pairs(Indices units, RowLists& out) const;
+  void read_vectors(Indices units, Instance& out) const;
 
   // How they are stored. What one word decides, or a run of a few tags, is kept once for each and
   // for each offset, as a bundle. In the list of a unit, rows() + b stands for all of bundle b.
+  // Vectors stay in their layers.
   const RowLists& units() const { return units_; }
   const RowLists& bundles() const { return bundles_; }
 
@@ -104,6 +127,9 @@ class Examples {
   KeyTable numbers_;
   std::vector<Feature> observed_;
   std::vector<Feature> paired_;
+  std::vector<Layer> dense_layers_;
+  std::vector<VectorRows> vector_rows_;
+  std::size_t vector_features_ = 0;
   RowLists units_;
   RowLists bundles_;
   RowLists pairs_;

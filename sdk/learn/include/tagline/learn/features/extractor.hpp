@@ -56,6 +56,30 @@ class Extractor {
   // Whether the template has exactly one feature at every site.
   bool is_simple(std::uint32_t number) const { return templates_[number].is_simple; }
 
+  // A template that is just one unit's vector has a feature for each number in it. Their sum is a
+  // product with a matrix, which is much faster than `apply` is.
+  struct VectorTemplate {
+    std::uint32_t number;
+    Layer layer;
+    int offset;
+    std::uint64_t seed;
+
+    std::uint64_t key(std::uint32_t place) const {
+      return mix(seed, layer.dictionary().hash(place));
+    }
+    // Empty beyond the sequence and for zeros, where `apply` gives one other feature instead.
+    std::span<const float> at(Site site) const {
+      if (!site.sequence.contains(site.unit + offset)) return {};
+      return unless_zeros(layer.vector(static_cast<std::uint32_t>(site.unit + offset)));
+    }
+  };
+  const std::vector<VectorTemplate>& vector_templates() const { return vector_templates_; }
+  // Null for any other template.
+  const VectorTemplate* vector_template(std::uint32_t number) const {
+    const int place = templates_[number].vector_place;
+    return place < 0 ? nullptr : &vector_templates_[static_cast<std::size_t>(place)];
+  }
+
   // The hash of a labels layer's string, or of the edge that the unit lies beyond.
   static std::uint64_t hash_at(const tagline_layer& layer, Indices sequence, std::int64_t unit) {
     if (sequence.contains(unit)) return layer.dictionary.hashes[layer.symbols[unit]];
@@ -127,6 +151,7 @@ class Extractor {
     int last;
     bool is_simple;
     bool is_plain;  // just the attributes of one unit
+    int vector_place = -1;
   };
   // The strings chosen so far, the latest first.
   struct Choice {
@@ -134,6 +159,25 @@ class Extractor {
     const Choice* earlier;
   };
 
+  static std::span<const float> unless_zeros(std::span<const float> vector) {
+    return std::ranges::all_of(vector, [](float x) { return x == 0; }) ? vector.first(0) : vector;
+  }
+  // Calls visit(symbol, value) for each item of a unit, until it returns true.
+  template <class Visit>
+  static bool any_item(Layer layer, std::uint32_t unit, const Visit& visit) {
+    if (layer.kind() == Kind::dense) {
+      const std::span<const float> vector = unless_zeros(layer.vector(unit));
+      for (Symbol place = 0; place < vector.size(); ++place) {
+        if (visit(place, vector[place])) return true;
+      }
+      return vector.empty() && visit(layer.width(), 1.0F);
+    }
+    for (const auto item : layer.items(unit)) {
+      if (visit(layer.symbol(item), layer.kind() == Kind::labels ? 1 : layer.value(item)))
+        return true;
+    }
+    return false;
+  }
   static void spell(const Choice* last, std::string& out);
   std::uint32_t number_of(LayerWindow window);
   std::optional<std::uint32_t> word_that_decides(const Bound& bound);
@@ -158,21 +202,23 @@ class Extractor {
     const Layer layer(*term.layer);
     const Dictionary dictionary = layer.dictionary();
     const auto past = std::min<std::int64_t>(site.unit + term.last + 1, site.sequence.past());
-    for (auto unit = std::max<std::int64_t>(first, site.sequence.first()); unit < past; ++unit) {
-      for (const auto item : layer.items(static_cast<std::uint32_t>(unit))) {
-        const Symbol symbol = layer.symbol(item);
-        const float factor = layer.kind() == Kind::labels ? 1 : layer.value(item);
-        if (term.among.empty()) {
-          choose(dictionary.hash(symbol), dictionary[symbol], factor);
-        } else if (std::ranges::binary_search(term.among, dictionary.hash(symbol))) {
-          return expand(terms.subspan(1), site, key, value * factor, chosen, emit);
-        }
+    const auto visit = [&](Symbol symbol, float factor) {
+      if (term.among.empty()) {
+        choose(dictionary.hash(symbol), dictionary[symbol], factor);
+        return false;
       }
+      if (!std::ranges::binary_search(term.among, dictionary.hash(symbol))) return false;
+      expand(terms.subspan(1), site, key, value * factor, chosen, emit);
+      return true;
+    };
+    for (auto unit = std::max<std::int64_t>(first, site.sequence.first()); unit < past; ++unit) {
+      if (any_item(layer, static_cast<std::uint32_t>(unit), visit)) return;
     }
   }
 
   std::vector<BoundTerm> terms_;
   std::vector<Bound> templates_;
+  std::vector<VectorTemplate> vector_templates_;
   std::vector<Group> groups_;
   std::vector<std::uint32_t> pair_templates_;
   std::vector<std::uint32_t> observation_templates_;

@@ -26,12 +26,13 @@ class BatchObjective {
   double evaluate(std::span<const double> parameters, std::span<double> gradient);
 
  private:
-  // A fixed part of the examples, and its sums for the rows that are not observation features.
+  // A fixed part of the examples, and its sums for the rows that are in no unit's list.
   struct Shard {
     Indices sequences;
     double loss = 0;
     std::vector<double> transition_gradient;
     std::vector<double> pair_gradient;
+    Matrix vector_gradient;
   };
 
   template <class Task>

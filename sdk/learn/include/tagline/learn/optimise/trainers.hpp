@@ -32,7 +32,13 @@ class Gradient {
   // values[i] * slope; null `values` are all 1.
   using Step = std::function<void(std::span<const float> slope, std::span<const std::uint32_t> rows,
                                   const float* values)>;
-  void apply(const Instance& instance, const Step& step) const;
+  void apply(const Instance& instance, const Step& step) const {
+    apply_sparse(instance, step);
+    apply_vectors(instance, step);
+  }
+  // Its two parts, for an optimiser that has a faster way with vectors.
+  void apply_sparse(const Instance& instance, const Step& step) const;
+  void apply_vectors(const Instance& instance, const Step& step) const;
 
  private:
   Matrix transitions_;
@@ -88,7 +94,7 @@ struct Objective {
 };
 
 // For Objective::trainable: the pairs of a feature and a label that the gold may have together, and
-// all of the transition rows.
+// all of the rows of transitions and vectors.
 Matrix seen_pairs(const Examples& examples, const Gold& gold);
 
 // Both begin at `weights`, which come from Examples::zero_weights, and report the loss as progress.
