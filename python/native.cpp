@@ -119,6 +119,13 @@ void bind_document(py::module_& module) {
                    ranked, [](const auto& value) { return std::pair(value.name, value.score); });
              });
            })
+      .def("vectors",
+           [](const Document& self, std::string_view layer) {
+             const auto [width, numbers] = self.vectors(layer);
+             const auto bytes = std::as_bytes(std::span(numbers));
+             return std::pair(
+                 width, py::bytearray(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
+           })
       .def("format", &Document::format);
 }
 
@@ -152,7 +159,7 @@ void bind_model(py::module_& module) {
       .def("layers",
            [](const Model& self) {
              return transformed(self.layers(), [](const runner::Layer& layer) {
-               constexpr std::array kinds{"labels", "attributes", "spans", "values"};
+               constexpr std::array kinds{"labels", "attributes", "spans", "values", "dense"};
                return std::tuple(layer.name, kinds.at(static_cast<std::size_t>(layer.kind)),
                                  layer.is_on_tokens);
              });

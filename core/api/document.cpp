@@ -130,6 +130,19 @@ std::vector<std::vector<Label>> Document::values(std::string_view layer) const {
   return all;
 }
 
+Vectors Document::vectors(std::string_view layer) const {
+  const auto column = find_layer(packed_->layers, *packed_->shown, layer, Kind::attributes);
+  if (column.width() == 0) throw Error(fmt::format("layer '{}' is not dense", layer));
+  Vectors all{column.width()};
+  for (const auto unit : column.view().units()) {
+    for (const auto item : column.items(unit)) {
+      if (column.name(item) != "none") all.numbers.push_back(column.value(item));
+    }
+    all.numbers.resize((unit + std::size_t{1}) * all.width);
+  }
+  return all;
+}
+
 std::string Document::format(std::string_view name) const {
   return with_public_errors([&] {
     const core::Names formats = core::writable_formats();

@@ -63,9 +63,11 @@ struct Model::State {
         labeller(model.pipeline(), wants_of(*shown, options.scores), session.context) {
     std::erase(inputs, "word");
     for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
+      const auto& layer = *model.pipeline().wiring().find(name);
       // The ABI gives each kind a bit, in the same order.
-      layers.push_back({name, Layer::Kind(std::countr_zero(static_cast<unsigned>(kind))),
-                        model.pipeline().wiring().find(name)->view.empty()});
+      const bool is_dense = (layer.kinds & TAGLINE_DENSE) != 0;
+      const auto bit = static_cast<unsigned>(is_dense ? Kind::dense : kind);
+      layers.push_back({name, Layer::Kind(std::countr_zero(bit)), layer.view.empty()});
     }
   }
 

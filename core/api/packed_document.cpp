@@ -115,6 +115,7 @@ class Document::Packed::Packer {
     place_of(set.root->get());
     for (const core::ShownLayer& each : std::span(*shown_).subspan(1)) {
       const tagline::Layer layer = held_.emplace_back(core::with_items(set.find(each.name)))->get();
+      widths_.push_back(set.find(each.name)->data().width);
       layers_.emplace_back(layer, place_of(layer.view()));
     }
   }
@@ -136,6 +137,7 @@ class Document::Packed::Packer {
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       const auto& [layer, view] = layers_[i];
       packed->layers[i].view = &packed->views[view];
+      packed->layers[i].width = widths_[i];
       pack_layer(layer, parts_[view], packed->layers[i]);
     }
 
@@ -232,6 +234,8 @@ class Document::Packed::Packer {
   const core::Documents* documents_;
   ShownLayers shown_;
   std::vector<core::LayerPtr> held_;
+  // A dense layer is packed as its attributes, which writers take, along with its width.
+  std::vector<std::uint32_t> widths_;
   std::vector<ViewPart> parts_;
   std::vector<std::pair<tagline::Layer, std::size_t>> layers_;  // each with its view's place
   ArrayBlock block_;

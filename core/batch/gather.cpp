@@ -32,10 +32,10 @@ class LayerCopier {
 
   void append(const SealedLayer& layer, Indices sequences) {
     if (&layer != source_) {
-      if (source_ != nullptr && layer.data().width != data_.width) {
+      if (row_count_ == 0) data_.width = layer.data().width;
+      if (layer.data().width != data_.width && layer.get().raw().row_count > 0) {
         throw Failure("a dense layer has vectors of one width in one batch, and not in another");
       }
-      data_.width = layer.data().width;
       source_ = &layer;
       symbols_.assign(layer.data().dictionary.size(), unmapped);
       rows_.assign(layer.get().raw().row_count, unmapped);

@@ -54,9 +54,10 @@ py::object copy_layer(const tagline_layer* layer) {
   const auto& [count, offsets, bytes, hashes] = layer->dictionary;
   const std::size_t items =
       layer->row_starts != nullptr ? layer->row_starts[layer->row_count] : layer->row_count;
+  const std::size_t values = layer->kind == TAGLINE_DENSE ? items * layer->width : items;
   return py::make_tuple(layer->kind, copy_array(bytes, count > 0 ? offsets[count] : 0),
                         copy_array(offsets, count + 1), copy_array(layer->symbols, items),
-                        copy_array(layer->values, items), copy_array(layer->ranges, items),
+                        copy_array(layer->values, values), copy_array(layer->ranges, items),
                         copy_array(layer->row_starts, layer->row_count + 1),
                         copy_array(layer->rows, View(*layer->view).unit_count()));
 }
@@ -82,6 +83,15 @@ FlatLayer items_of(py::handle given) {
   take("values", items.values);
   take("ranges", items.ranges);
   take("row_ends", items.row_ends);
+  if (const py::object vectors = given.attr("vectors"); !vectors.is_none()) {
+    const py::buffer_info matrix = py::buffer(vectors).request();
+    const auto* numbers = static_cast<const float*>(matrix.ptr);
+    const auto width = static_cast<std::uint32_t>(matrix.shape.at(1));
+    items.vectors.emplace(width);
+    for (py::ssize_t row = 0; row < matrix.shape[0]; ++row, numbers += width) {
+      std::copy_n(numbers, width, items.vectors->add().begin());
+    }
+  }
   return items;
 }
 
@@ -179,7 +189,11 @@ class PythonStage {
     const std::vector<FlatLayer> layers = with_gil(
         [&] { return transformed(py::list(call(*stage_, "run", copy_batch(&batch))), items_of); });
     for (std::uint32_t i = 0; i < kinds_.size(); ++i) {
-      out.write(Writes{i}, AnyLayer(kinds_[i], layers.at(i)));
+      if (const auto& vectors = layers.at(i).vectors) {
+        out.write(Writes{i}, *vectors);
+      } else {
+        out.write(Writes{i}, AnyLayer(kinds_[i], layers[i]));
+      }
     }
   }
 

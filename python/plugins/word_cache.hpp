@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
@@ -22,6 +23,7 @@ struct FlatLayer {
   std::vector<float> values;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges;  // spans only
   std::vector<std::uint32_t> row_ends;                          // not for labels
+  std::optional<Dense> vectors;                                 // dense only, in place of all those
 };
 
 // Any thread may use it. Known words wait for no thread that is describing new ones.

@@ -13,6 +13,7 @@ from tagline._plugins.batch import Batch, TokenSpan, Training
 from tagline._plugins.definition import stage, word_feature
 from tagline._plugins.options import (
     AttributesLayer,
+    DenseLayer,
     FileText,
     LabelsLayer,
     Option,
@@ -25,6 +26,7 @@ __all__ = [
     "PIPELINES",
     "AttributesLayer",
     "Batch",
+    "DenseLayer",
     "Document",
     "Error",
     "FileText",

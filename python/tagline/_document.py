@@ -43,6 +43,7 @@ class Layers(NamedTuple):
     labels: list[str]
     spans: list[str]
     values: list[str]
+    dense: list[str]
 
 
 # For the markup of `--to html`. The tints are translucent, to suit a light or a dark notebook.
@@ -100,6 +101,11 @@ class Document:
             for name in self._layers.values
         }
 
+    @cached_property
+    def vectors(self) -> dict[str, Any]:
+        """By dense layer, a NumPy array with a row for each token."""
+        return {name: _matrix(*self._native.vectors(name)) for name in self._layers.dense}
+
     def to_dict(self) -> dict[str, Any]:
         """The record of `--to jsonl`, which also has links, attributes and n-best lists."""
         record: dict[str, Any] = json.loads(self._json)
@@ -123,3 +129,9 @@ class Document:
         # With every attribute made, a copy never needs the native document.
         lazy = [name for name, part in vars(Document).items() if isinstance(part, cached_property)]
         return {name: getattr(self, name) for name in ["text", *lazy]}
+
+
+def _matrix(width: int, numbers: bytearray) -> Any:
+    import numpy
+
+    return numpy.frombuffer(numbers, numpy.float32).reshape(-1, width)

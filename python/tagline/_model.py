@@ -51,11 +51,12 @@ class Model:
             labels=[name for name, kind, on_tokens in layers if kind == "labels" and on_tokens],
             spans=[name for name, kind, _ in layers if kind == "spans"],
             values=[name for name, kind, _ in layers if kind == "values"],
+            dense=[name for name, kind, _ in layers if kind == "dense"],
         )
         self._warnings.issue(stacklevel=3)
 
     @property
-    def layers(self) -> dict[str, Literal["labels", "attributes", "spans", "values"]]:
+    def layers(self) -> dict[str, Literal["labels", "attributes", "spans", "values", "dense"]]:
         """The kind of each layer that its documents have."""
         return {name: kind for name, kind, _ in self._native.layers()}
 

@@ -51,7 +51,7 @@ class Column:
     def _scores(self) -> list[float]:
         return list(memoryview(self._values).cast("f")) or [1.0] * len(self._names)
 
-    def _by_sentence(self, tokens: list[Any]) -> list[Any]:
+    def _by_sentence(self, tokens: Any) -> list[Any]:
         return [tokens[start:end] for start, end in pairwise(self._starts)]
 
     def _by_row(self, items: list[Any]) -> list[Any]:
@@ -60,9 +60,18 @@ class Column:
     def scores(self) -> list[list[float]]:
         return self._by_sentence(self._scores)
 
+    def _vectors(self) -> list[Any]:
+        import numpy
+
+        width = len(_numbers(self._offsets)) - 2  # there is a symbol for each number, and "none"
+        rows = numpy.frombuffer(self._values, numpy.float32).reshape(-1, width)
+        return self._by_sentence(rows[_numbers(self._rows)] if self._rows else rows.copy())
+
     def sentences(self) -> list[Any]:
         if self.kind == "labels":
             return self._by_sentence(self._names)
+        if self.kind == "dense":
+            return self._vectors()
         if self.kind == "values":
             return self._by_row(list(map(Value, self._names, self._scores)))
         if self.kind == "attributes":
@@ -83,11 +92,9 @@ class Batch:
     def __init__(self, raw: RawBatch, names: Sequence[str], language: str) -> None:
         starts, documents, layers = raw
         self._starts = _numbers(starts)
-        self._columns = {
-            name: Column(layer, self._starts)
-            for name, layer in zip(names, layers, strict=True)
-            if layer is not None
-        }
+        read = zip(names, layers, strict=True)
+        columns = [(name, Column(layer, self._starts)) for name, layer in read if layer is not None]
+        self._columns = {(name, column.kind): column for name, column in columns}
         self.documents: list[range] = [range(*bounds) for bounds in pairwise(_numbers(documents))]
         """The numbers of each document's sentences."""
         self.language: str = language
@@ -121,9 +128,13 @@ class Batch:
     def values(self, layer: str) -> list[list[Value]]:
         return self._column(layer, "values").sentences()
 
+    def vectors(self, layer: str) -> list[Any]:
+        """A NumPy array for each sentence, with a row for each token."""
+        return self._column(layer, "dense").sentences()
+
     def _column(self, layer: str, kind: Kind) -> Column:
-        column = self._columns.get(layer)
-        if column is None or column.kind != kind:
+        column = self._columns.get((layer, kind))
+        if column is None:
             raise Error(
                 f"it asks for the {kind} '{layer}', which it has not declared; give it an option "
                 f"such as `source: tagline.{kind.title()}Layer = {layer!r}`"

@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-Kind = Literal["labels", "attributes", "spans", "values"]
+Kind = Literal["labels", "attributes", "spans", "values", "dense"]
 
 # The numbers of abi.h.
-KINDS: dict[Kind, int] = {"labels": 1, "attributes": 2, "spans": 4, "values": 8}
+KINDS: dict[Kind, int] = {"labels": 1, "attributes": 2, "spans": 4, "values": 8, "dense": 16}
 _TYPES: dict[Any, int] = {bool: 1, int: 2, float: 3, str: 4, Path: 5}
 PATH, _FILE_TEXT = 5, 6
 _ONE, _LIST, _MAP = range(3)
@@ -50,6 +50,7 @@ LabelsLayer = Annotated[str, Option(reads="labels")]
 AttributesLayer = Annotated[str, Option(reads="attributes")]
 SpansLayer = Annotated[str, Option(reads="spans")]
 ValuesLayer = Annotated[str, Option(reads="values")]
+DenseLayer = Annotated[str, Option(reads="dense")]
 FileText = Annotated[str, Option(file_text=True)]
 
 

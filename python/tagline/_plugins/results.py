@@ -32,6 +32,7 @@ class FlatLayer:
         self.values: list[float] = []
         self.ranges: list[tuple[int, int]] = []
         self.row_ends: list[int] = []
+        self.vectors: Any = None  # of a dense layer: a matrix of 32-bit floats, row after row
 
     def _add(self, name: Any, value: Any = 1.0) -> None:
         if not isinstance(name, str):
@@ -97,11 +98,29 @@ class FlatLayer:
             self.row_ends.append(len(self.names))
 
 
+def _matrix_of(result: Any, tokens: int) -> Any:
+    import numpy
+
+    try:
+        if getattr(result, "ndim", None) != 2:
+            parts = [part for part in result if len(part)]
+            result = numpy.concatenate(parts) if parts else numpy.zeros((0, 1))
+        matrix = numpy.ascontiguousarray(result, numpy.float32)
+    except (TypeError, ValueError):
+        matrix = None
+    if matrix is None or matrix.ndim != 2 or len(matrix) != tokens:
+        raise _wrong(result, f"an array with a row of numbers for each of {tokens} tokens")
+    return matrix
+
+
 def layer_of(kind: Kind, result: Any, starts: Sequence[int]) -> FlatLayer:
+    items = FlatLayer()
+    if kind == "dense":
+        items.vectors = _matrix_of(result, starts[-1])
+        return items
     sentences = _listed(result, "a list with an entry for each sentence")
     if len(sentences) != len(starts) - 1:
         raise Error(f"it gave {len(sentences)} sentences for a batch of {len(starts) - 1}")
-    items = FlatLayer()
     for number, found in enumerate(sentences):
         items.add_sentence(kind, found, starts[number], starts[number + 1] - starts[number])
     return items

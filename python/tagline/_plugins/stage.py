@@ -69,7 +69,7 @@ class Stage:
     def run(self, raw: RawBatch) -> list[FlatLayer]:
         batch, ports = self._batch(raw), self._plugin.writes
         if len(batch) == 0:
-            return [FlatLayer() for _ in ports]
+            return [layer_of(kind, [], batch._starts) for kind in ports.values()]
         result = self._instance(batch)
         if list(ports) == [""] and not isinstance(result, Mapping):
             result = {"": result}

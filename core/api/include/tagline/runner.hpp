@@ -81,8 +81,14 @@ struct Span {
   float score = 1;
 };
 
+// A row of `width` numbers for each token.
+struct Vectors {
+  std::uint32_t width = 0;
+  std::vector<float> numbers;
+};
+
 struct Layer {
-  enum class Kind : std::uint8_t { labels, attributes, spans, values };
+  enum class Kind : std::uint8_t { labels, attributes, spans, values, dense };
   std::string name;
   Kind kind = Kind::labels;
   bool is_on_tokens = true;  // not on units that a stage derives, as an n-best list is
@@ -104,6 +110,7 @@ class Document {
   std::vector<Span> spans(std::string_view layer) const;
   // For each sentence, the best first.
   std::vector<std::vector<Label>> values(std::string_view layer) const;
+  Vectors vectors(std::string_view layer) const;
 
   // With every layer, as `--to` writes it: "jsonl", "html", "inline", "conll" and so on.
   std::string format(std::string_view name) const;

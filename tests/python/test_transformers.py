@@ -1,0 +1,238 @@
+"""The stages on `transformers`, with tiny networks that the tests make, and one real one."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tagline
+from support import command, sentences
+
+np = pytest.importorskip("numpy")
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+from tagline.transformers import _cache, _network, _stages  # noqa: E402
+from tagline.transformers._encoder import Encoder  # noqa: E402
+from tagline.transformers._windows import windows  # noqa: E402
+
+LETTERS = [chr(code) for code in range(33, 127)]
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", *LETTERS]
+PIECES += ["##" + letter for letter in LETTERS]
+TAGS = ["O", "B-PER", "I-PER", "B-MISC"]
+SENTENCES = [[row[0] for row in rows] for rows in sentences("test")]
+
+
+def make_network(folder, kind, seed=1):
+    torch.manual_seed(seed)
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES),
+        hidden_size=16,
+        num_hidden_layers=4,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=200,
+        initializer_range=0.5,
+        id2label=dict(enumerate(TAGS)),
+    )
+    kind(config).save_pretrained(folder)
+    vocabulary = {piece: number for number, piece in enumerate(PIECES)}
+    transformers.BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return make_network(tmp_path_factory.mktemp("tiny"), transformers.BertModel)
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The windows that any network has encoded since the cache was emptied."""
+    monkeypatch.setattr(_cache, "memory", _cache.MemoryCache())
+    monkeypatch.delenv(_cache.FILE_VARIABLE, raising=False)
+    seen, encode = [], _network.Network._encode
+
+    def spy(network, batch):
+        seen.extend(map(str, batch))
+        return encode(network, batch)
+
+    monkeypatch.setattr(_network.Network, "_encode", spy)
+    return seen
+
+
+def encode(network, documents, cache=0):
+    words, ranges = [], []
+    for document in documents:
+        ranges.append([])
+        for sentence in document:
+            ranges[-1].append(range(len(words), len(words) + len(sentence)))
+            words += sentence
+    return network(words, ranges, 256, cache, lambda done, total: None).astype(float)
+
+
+def test_windows_keep_each_word_once_and_fit_the_room():
+    generator = random.Random(1)
+    for _ in range(300):
+        lengths = [generator.choice([0, 1, 5, 20, 90]) for _ in range(generator.randint(0, 8))]
+        sizes = [generator.choice([1, 1, 2, 16]) for _ in range(sum(lengths))]
+        own = [range(sum(lengths[:i]), sum(lengths[: i + 1])) for i in range(len(lengths))]
+        found = list(windows(own, sizes, 64))
+        assert [word for window in found for word in window.kept] == list(range(len(sizes)))
+        for read, kept in found:
+            assert set(kept) <= set(read)
+            assert sum(sizes[word] for word in read) <= 64
+        for sentence in own:
+            if sentence and sum(sizes[word] for word in sentence) <= 64:
+                assert any(set(sentence) <= set(window.kept) for window in found)
+
+
+def test_a_vector_is_the_mean_of_its_pieces_in_the_librarys_own_states(tiny):
+    document = [["Ann", "saw", "the", "U.S."], ["Go", "!"]]
+    words = sum(document, [])
+    given = transformers.AutoTokenizer.from_pretrained(tiny)(
+        words, is_split_into_words=True, return_tensors="pt"
+    )
+    with torch.no_grad():
+        network = transformers.AutoModel.from_pretrained(tiny)
+        states = torch.stack(network(**given, output_hidden_states=True).hidden_states[1:4])
+    owners = np.array(given.word_ids())
+    wanted = [states.mean(0)[0].numpy()[owners == word].mean(0) for word in range(len(words))]
+    assert encode(Encoder(tiny, None, None), [document]) == pytest.approx(
+        np.array(wanted), abs=2e-3
+    )
+
+
+def test_a_document_is_encoded_alike_in_any_batch(tiny):
+    network = Encoder(tiny, None, 2)
+    documents = [SENTENCES[i : i + i % 5 + 1] for i in range(20)]
+    alone = np.concatenate([encode(network, [document]) for document in documents])
+    assert encode(network, documents) == pytest.approx(alone, abs=3e-3)
+
+
+def test_any_word_and_any_length_get_vectors(tiny):
+    network = Encoder(tiny, None, 1)
+    odd = ["\u200b", "[SEP]", "x" * 100_000, "日本", " ", "a b"]
+    assert PIECES.index("[SEP]") not in network.pieces_of(["[SEP]"])[0]
+    found = encode(network, [[odd], [], [["word"] * 3000]])
+    assert found.shape == (3006, 16)
+    assert np.isfinite(found).all() and found.any(axis=1).all()
+
+
+def test_the_memory_cache_is_bounded_and_a_file_outlives_it(tiny, encoded, tmp_path, monkeypatch):
+    network, documents = Encoder(tiny, None, 1), [[sentence] for sentence in SENTENCES]
+    wanted = encode(network, documents, cache=1000)
+    assert 0 < _cache.memory._size <= 1000
+    monkeypatch.setattr(_cache, "memory", _cache.MemoryCache())
+    monkeypatch.setenv(_cache.FILE_VARIABLE, str(tmp_path / "cache"))
+    encode(network, documents)
+    encoded.clear()
+    assert encode(network, documents) == pytest.approx(wanted, abs=3e-3)
+    assert not encoded
+    small = _cache.FileCache(str(tmp_path / "small"), max_bytes=100_000)
+    small.put({bytes([number]): bytes(10_000) for number in range(50)})
+    assert 0 < len(small.get([bytes([number]) for number in range(50)])) < 10
+
+
+@pytest.mark.parametrize(("layer", "measure"), [("ner", "f1"), ("pos", "accuracy")])
+def test_a_recipe_encodes_each_window_once_and_keeps_no_text(
+    tiny, encoded, tmp_path, layer, measure
+):
+    path = tmp_path / "m.tagline"
+    model = tagline.train(f"{layer}-transformer", path, {"stages.encoder.model": tiny})
+    assert model.evaluate()[layer][measure] > 0.7
+    tagline.train(f"{layer}-transformer", tmp_path / "2", {"stages.encoder.model": tiny, "seed": 2})
+    assert len(encoded) == len(set(encoded)) > 0
+    names = {word for rows in sentences("train") for word, _, _, tag in rows if tag == "B-PER"}
+    assert not [name for name in names if len(name) > 5 and name.encode() in path.read_bytes()]
+    scores = json.loads(command("eval", path, "--json"))
+    assert scores[layer][measure] == pytest.approx(model.evaluate()[layer][measure])
+
+
+def test_a_tagger_learns_from_the_encoder_alone(tiny, tmp_path):
+    stages = {
+        "encoder": {"use": "transformer", "model": tiny, "layer": 1},
+        "pos": {"use": "crf", "learn": "main.pos", "features": ["encoder[0]"]},
+    }
+    pipeline = {"data": {"main": {"corpus": "starter"}}, "stages": stages}
+    model = tagline.train(pipeline, tmp_path / "m.tagline")
+    commonest = sum(row[1] == "NNP" for rows in sentences("test") for row in rows)
+    assert model.evaluate()["pos"]["accuracy"] > 1.5 * commonest / sum(map(len, SENTENCES))
+
+
+def test_a_model_takes_a_copy_of_its_encoder_and_refuses_another(tiny, tmp_path):
+    path = tmp_path / "m.tagline"
+    wanted = tagline.train("pos-transformer", path, {"stages.encoder.model": tiny})(SENTENCES)
+    copy = str(shutil.copytree(tiny, tmp_path / "copy"))
+    assert tagline.load(path, {"stages.encoder.model": copy})(SENTENCES).labels == wanted.labels
+    make_network(copy, transformers.BertModel, seed=2)
+    with pytest.raises(tagline.Error, match="not the network that this model was trained with"):
+        tagline.load(path, {"stages.encoder.model": copy})(SENTENCES)
+
+
+def test_pickled_weights_and_remote_code_are_not_loaded(tiny, tmp_path):
+    def train(folder):
+        tagline.train("pos-transformer", tmp_path / "m", {"stages.encoder.model": str(folder)})
+
+    pickled = shutil.copytree(tiny, tmp_path / "pickled")
+    weights = transformers.AutoModel.from_pretrained(tiny).state_dict()
+    torch.save(weights, pickled / "pytorch_model.bin")
+    (pickled / "model.safetensors").unlink()
+    with pytest.raises(tagline.Error, match="safetensors"):
+        train(pickled)
+
+    custom = shutil.copytree(tiny, tmp_path / "custom")
+    config = json.loads((custom / "config.json").read_text())
+    config.update(model_type="mine", auto_map={"AutoConfig": "mine.Config"})
+    (custom / "config.json").write_text(json.dumps(config))
+    (custom / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(tagline.Error, match="custom code"):
+        train(custom)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_classifier_gives_the_librarys_own_labels(tiny, tmp_path):
+    folder = make_network(tmp_path, transformers.BertForTokenClassification)
+    stages = {"ner": {"use": "token-classifier", "model": folder, "relabel": {"MISC": "O"}}}
+    model = tagline.load({"stages": stages}, layers=["ner", "ner.tags"])
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    network = transformers.AutoModelForTokenClassification.from_pretrained(folder)
+    for words, doc in zip(
+        SENTENCES[:10], model.pipe([each] for each in SENTENCES[:10]), strict=True
+    ):
+        given = tokenizer(words, is_split_into_words=True, return_tensors="pt")
+        best = network(**given).logits[0].argmax(1)
+        tags = [TAGS[best[given.word_ids().index(word)]] for word in range(len(words))]
+        assert doc.labels["ner.tags"] == [tag.replace("B-MISC", "O") for tag in tags]
+        covered = [
+            at for span in doc.spans["ner"] for at in range(span.start_token, span.end_token)
+        ]
+        assert covered == [at for at, tag in enumerate(tags) if tag.endswith("PER")]
+    with pytest.raises(tagline.Error, match="lacks weights"):
+        tagline.load({"stages": {"ner": {"use": "token-classifier", "model": tiny}}})
+
+
+def test_tags_of_any_scheme_become_spans():
+    tags = ["I-A", "I-A", "B-A", "E-A", "I-A", "O", "S-B", "U-B", "C", "C", "L-C"]
+    found = _stages._spans([(tag, 1 / (at + 1)) for at, tag in enumerate(tags)])
+    assert [span[:3] for span in found] == [
+        *[(0, 2, "A"), (2, 4, "A"), (4, 5, "A"), (6, 7, "B"), (7, 8, "B"), (8, 11, "C")]
+    ]
+
+
+def test_a_real_encoder_is_pinned_to_its_revision(tmp_path):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    try:
+        revision = transformers.AutoConfig.from_pretrained(name)._commit_hash
+    except OSError as error:
+        pytest.skip(f"the hub cannot be reached: {error}")
+    stages = {
+        "encoder": {"use": "transformer", "model": name},
+        "pos": {"use": "crf", "learn": "main.pos", "features": ["encoder[0]"]},
+    }
+    path = Path(tmp_path, "m.tagline")
+    model = tagline.train({"data": {"main": {"corpus": "starter"}}, "stages": stages}, path)
+    assert model.evaluate()["pos"]["accuracy"] > 0.85
+    assert revision.encode() in path.read_bytes()
