@@ -6,6 +6,7 @@
 #include <set>
 #include <tagline/labels/spellings.hpp>
 
+#include "core/formats/read/usual_row.hpp"
 #include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
 #include "core/io/line_source.hpp"
@@ -21,6 +22,7 @@ struct Sample {
   std::vector<Names> rows;
   std::uint64_t first_line = 0;
   std::size_t width = 0;  // the usual number of cells
+  bool has_tabs = false;
 
   std::vector<std::string_view> column(std::size_t place) const {
     std::vector<std::string_view> cells;
@@ -46,6 +48,7 @@ Sample read_sample(const std::string& path, const ReadOptions& options) {
     if (text.starts_with("# ") || text.starts_with("-DOCSTART-")) continue;
     const bool uses_tabs = options.format == Format::table || text.find('\t') != text.npos;
     uses_tabs ? split_at_tabs(text, cells) : split_at_blanks(text, cells);
+    sample.has_tabs = sample.has_tabs || uses_tabs;
     if (sample.rows.empty()) sample.first_line = line.number;
     Names& row = sample.rows.emplace_back();
     for (const auto cell : cells) row.emplace_back(trimmed(cell));
@@ -81,6 +84,11 @@ std::string doubt_about(const Sample& sample, const DataSpec& spec, Format forma
   }
   if (std::set(last.begin(), last.end()).size() == 1 && last[0] != "O") {
     return "the last is the same in every row of the usual width";
+  }
+  const auto rows =
+      transformed(sample.rows, [](const Names& row) { return Cells(row.begin(), row.end()); });
+  if (!sample.has_tabs && may_be_one_label(rows, sample.width - 2)) {
+    return "the last two may be one label with a space in it";
   }
   return "";
 }

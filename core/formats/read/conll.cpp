@@ -264,7 +264,7 @@ class ConllParser final : public SentenceParser {
     usual_ = UsualRow(rows, width(), are_last_);
     if (uses_tabs_ || !usual_.may_have_spaces_in_types()) return;
     throw Failure(
-        "{}:{}: a word follows every tag, as in '{}', and may be part of its type; if so, put tabs "
+        "{}:{}: a word follows every label, as in '{}', and may be part of it; if so, put tabs "
         "between the columns; if it is a column, name it '_'",
         out().source(), first.number, excerpt(first.text));
   }

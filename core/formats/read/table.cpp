@@ -1,6 +1,6 @@
 // Tables: a record a line, with tabs between. `word` is raw text, and the other cells are values.
 #include <algorithm>
-#include <utility>
+#include <span>
 
 #include "core/formats/read/column_layout.hpp"
 #include "core/formats/read/parser.hpp"
@@ -20,7 +20,11 @@ class TableParser final : public Parser {
     if (trimmed(line.text).empty()) return;
     split_at_tabs(line.text, cells_);
     for (auto& cell : cells_) cell = trimmed(cell);
-    if (std::exchange(is_at_top_, false) && is_header(line)) return;
+    if (first_.line == 0) {
+      const bool is_record = !is_header(line);
+      first_ = {line.number, cells_.size(), is_record && has_further_cell()};
+      if (!is_record) return;
+    }
     if (const std::string fault = find_fault(); !fault.empty()) {
       malformed(line.number, fault);
       return;
@@ -48,22 +52,47 @@ class TableParser final : public Parser {
            });
   }
 
-  std::string find_fault() const {
-    if (cells_.size() < layout_.declared.size()) {
-      return fmt::format("expected {} columns ({}), with tabs between, but found {}",
-                         layout_.declared.size(), join(layout_.declared), cells_.size());
+  std::string find_fault() {
+    if (const std::size_t needed = std::ranges::max(layout_.places) + 1; cells_.size() < needed) {
+      return fmt::format("expected {} columns ({}), with tabs between, but found {}", needed,
+                         join(layout_.declared), cells_.size());
     }
     for (const std::size_t place : layout_.places) {
       if (cells_[place].empty()) {
         return fmt::format("the column '{}' is empty", layout_.declared[place]);
       }
     }
-    return {};
+    // A further column is in every row. A further cell in only some may be a stray tab's doing.
+    if (first_.has_further_cell && cells_.size() <= layout_.declared.size()) {
+      throw Failure("{}:{}: {}", out().source(), first_.line, too_many_cells(first_.cells));
+    }
+    return has_further_cell() && first_.cells <= layout_.declared.size()
+               ? too_many_cells(cells_.size())
+               : "";
   }
+
+  bool has_further_cell() const {
+    const std::size_t named = layout_.declared.size();
+    return named > 1 && cells_.size() > named &&
+           !std::ranges::all_of(std::span(cells_).subspan(named), &std::string_view::empty);
+  }
+
+  std::string too_many_cells(std::size_t count) const {
+    return fmt::format(
+        "this row has {} cells, where others have only the columns {} (give a second answer a row "
+        "of its own; for notes, add the column '_')",
+        count, join(layout_.declared));
+  }
+
+  struct FirstRow {
+    std::uint64_t line = 0;
+    std::size_t cells = 0;
+    bool has_further_cell = false;
+  };
 
   ColumnLayout layout_;
   Cells cells_;
-  bool is_at_top_ = true;
+  FirstRow first_;
 };
 
 }  // namespace

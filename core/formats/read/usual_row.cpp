@@ -4,6 +4,8 @@
 #include <map>
 #include <tagline/labels/spellings.hpp>
 
+#include "core/io/strings.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -25,7 +27,28 @@ bool may_end_a_type(std::string_view tag, std::string_view next) {
   return tag != "O" && labels::is_span_tag(tag) && !labels::is_span_tag(next) && has_letter;
 }
 
+// Tags are mostly in capitals, or hold digits or marks.
+bool is_ordinary_word(std::string_view cell) {
+  const auto is_small = [](unsigned char byte) { return byte >= 'a' && byte <= 'z'; };
+  const auto is_letter = [&](unsigned char byte) { return is_small(byte | 0x20) || byte >= 0x80; };
+  return cell.size() > 1 && std::ranges::all_of(cell, is_letter) &&
+         std::ranges::any_of(cell, is_small);
+}
+
 }  // namespace
+
+bool may_be_one_label(const std::vector<Cells>& rows, std::size_t place) {
+  std::size_t lemmas = 0;
+  for (const Cells& row : rows) {
+    if (row.size() <= place + 1) continue;
+    if (!is_ordinary_word(row[place]) || !is_ordinary_word(row[place + 1])) return false;
+    const auto begins_alike = [&](std::string_view cell) {
+      return ascii_lower(cell.substr(0, 2)) == ascii_lower(row[0].substr(0, 2));
+    };
+    lemmas += begins_alike(row[place]) || begins_alike(row[place + 1]) ? 1 : 0;
+  }
+  return 2 * lemmas < rows.size();
+}
 
 UsualRow::UsualRow(const std::vector<Cells>& rows, std::size_t named, bool are_last)
     : width_(usual_width(rows, named)) {
@@ -37,7 +60,9 @@ UsualRow::UsualRow(const std::vector<Cells>& rows, std::size_t named, bool are_l
     labels_.emplace(row.back());
     are_all_cut = are_all_cut && may_end_a_type(row[label], row[label + 1]);
   }
-  may_have_spaces_in_types_ = are_all_cut && !labels_.empty();
+  may_have_spaces_in_types_ =
+      (are_all_cut && !labels_.empty()) ||
+      (!are_last && label > 0 && label + 1 < width_ && may_be_one_label(rows, label));
 }
 
 bool UsualRow::is_label(std::string_view cell) const {

@@ -8,6 +8,10 @@
 
 namespace tagline::core {
 
+// Whether the cells at `place` and the next read as one label in every row, as in "Elm Street
+// Name".
+bool may_be_one_label(const std::vector<Cells>& rows, std::size_t place);
+
 // What the first rows of a column file are like, against which an odd one is judged.
 class UsualRow {
  public:
@@ -21,7 +25,7 @@ class UsualRow {
   std::size_t width() const { return width_; }
   // Whether it is a span tag, or ends the named or all the cells of a usual row.
   bool is_label(std::string_view cell) const;
-  // As in "Ann B-First Name", where no row shows whether "Name" is a column.
+  // As in "Ann B-First Name" or "Elm Street Name", where no row shows whether "Name" is a column.
   bool may_have_spaces_in_types() const { return may_have_spaces_in_types_; }
 
  private:

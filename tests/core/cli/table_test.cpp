@@ -7,7 +7,8 @@ using Table = Program;
 
 TEST_F(Table, ARecordIsOneSentenceWithItsValues) {
   folder.write("a.tsv", "राम\tRam\t3\r\n\r\nन्यू यॉर्क\tNew York! Yes\r\n");
-  const std::string convert = "tagline convert a.tsv --from table --columns target,word --to lines";
+  const std::string convert =
+      "tagline convert a.tsv --from table --columns target,word,_ --to lines";
   EXPECT_EQ(run(convert), "Ram\tराम\nNew York ! Yes\tन्यू यॉर्क\n");
   folder.write("a.tsv", "राम\tRam\nसीता Sita\n");
   EXPECT_THAT(refusal(convert), HasSubstr("a.tsv:2: expected 2 columns"));

@@ -55,6 +55,9 @@ class RecordReader {
     if (const Json* answer = member(json_, {"answer"})) {
       if (*answer == "reject") return "rejected";
       if (*answer == "ignore") return "ignored";
+      // Prodigy's yes-or-no task shows one span, and says nothing of the rest of the text.
+      const Json* view = member(json_, {"_view_id"});
+      if (view != nullptr && *view == "ner") return "from Prodigy's yes-or-no tasks";
     }
     // JSON-MIN gives a task that no one has annotated as its data and its id.
     record_.may_be_bare_task = tokens_ == nullptr && unnamed_spans(json_) == nullptr &&
