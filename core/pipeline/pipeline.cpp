@@ -39,15 +39,32 @@ const Plugin& find_plugin(const Node& entry, const Plugins& plugins) {
                           use.text, hint.empty() ? plugins.way_to_add({}) : hint);
 }
 
-// A model that is continued lends its language, since its features and tokens depend on that.
-std::optional<std::string> continued_language(const Node& stages) {
+// It lends its language and its tokenizer's options, since its features and tokens depend on them.
+std::optional<ModelFile> continued_model(const Node& stages) {
   for (const Node& entry : stages.as_map()) {
     const Node* model = entry.is_map() ? entry.find("continue") : nullptr;
     if (model == nullptr) continue;
     const std::string path = model->as_existing_file();
-    return ModelFile(load_file(path), path).manifest().at("pipeline").at("language").as_text();
+    return ModelFile(load_file(path), path);
   }
   return std::nullopt;
+}
+
+Node with_continued_tokenizer(Node entry, const Node& stages, const Plugins& plugins) {
+  const std::optional<ModelFile> model = continued_model(stages);
+  const Node* record = model ? model->manifest().at("stages").find("word") : nullptr;
+  const Plugin& plugin = find_plugin(entry, plugins);
+  if (record == nullptr || record->at("plugin").as_text() != plugin.name()) return entry;
+  const Node saved = model->origin_of("word").at("options");
+  for (const tagline_option* option : plugin.options()) {
+    const Node* value = saved.find(option->name);
+    const bool is_file =
+        option->type == TAGLINE_TYPE_PATH || option->type == TAGLINE_TYPE_FILE_TEXT;
+    if (value != nullptr && !is_file && entry.find(option->name) == nullptr) {
+      entry.set(option->name, *value);
+    }
+  }
+  return entry;
 }
 
 }  // namespace
@@ -75,7 +92,8 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   if (const Node* node = file.find("language")) {
     language_ = node->as_text();
   } else if (const Node* stages = file.find("stages")) {
-    language_ = continued_language(*stages).value_or(language_);
+    const std::optional<ModelFile> model = continued_model(*stages);
+    if (model) language_ = model->manifest().at("pipeline").at("language").as_text();
   }
   if (const Node* node = file.find("seed")) {
     seed_ = node->as_integer(0, std::numeric_limits<std::int64_t>::max());
@@ -114,6 +132,8 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
     check_name(entry.key, entry.key_place);
     if (is_frozen(entry)) {
       resolved_.items.back().set(entry.key, frozen.add(entry, stages_));
+    } else if (entry.key == "word" && saved == nullptr) {
+      add_stage(with_continued_tokenizer(entry, entries, plugins), plugins, context);
     } else {
       add_stage(entry, plugins, context);
     }
