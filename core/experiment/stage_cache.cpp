@@ -107,6 +107,7 @@ std::string StageCache::key_of(const HostedStage& stage, const TrainingJob& job)
   all.set("version", Node::number(entry_version));
   all.set("platform", provenance_->platform());
   all.set("seed", Node::number(job.seed));
+  if (job.copies != 1) all.set("copies", Node::scalar(fmt::format("{}", job.copies)));
   all.set("train", describe_set(stage, job.train));
   all.set("dev", describe_set(stage, job.dev));
   all.set("previous", describe_blob(job.previous));

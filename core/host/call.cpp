@@ -26,6 +26,11 @@ struct Call::Services {
     });
   }
 
+  static void mark_names(void* context, tagline_string part) {
+    Call& self = call(context);
+    self.guard([&] { self.marked_names_.push_back(from_abi(part)); });
+  }
+
   static tagline_status progress(void* context, std::uint64_t done, std::uint64_t total,
                                  tagline_string measure, double value) {
     Call& self = call(context);
@@ -97,7 +102,8 @@ Call::Call(const HostedStage& stage, const Context& context, std::string task, T
             .parallel_for = Services::parallel_for,
             .read_lines = Services::read_lines<false>,
             .tokenize = Services::tokenize,
-            .read_whole_lines = Services::read_lines<true>} {}
+            .read_whole_lines = Services::read_lines<true>,
+            .mark_names = Services::mark_names} {}
 
 void Call::finish(tagline_status status) const {
   if (failure_) std::rethrow_exception(failure_);

@@ -31,6 +31,8 @@ class Call {
 
   const tagline_host* host() const { return &host_; }
 
+  const std::vector<std::string_view>& marked_names() const { return marked_names_; }
+
   // Throws if the plugin, or anything that it asked of the host, has failed.
   void finish(tagline_status status) const;
   // The plugin has broken the ABI's contract.
@@ -57,6 +59,7 @@ class Call {
   std::string task_;
   Tokenize tokenize_;
   LayerPtr tokenized_;
+  std::vector<std::string_view> marked_names_;
   tagline_host host_;
   std::mutex mutex_;
   std::exception_ptr failure_;

@@ -1,6 +1,7 @@
 #include "core/host/hosted_stage.hpp"
 
 #include <algorithm>
+#include <tagline/blob.hpp>
 #include <utility>
 
 #include "core/host/stage_batch.hpp"
@@ -96,8 +97,11 @@ Blob HostedStage::fit(const TrainingJob& job, const Context& context, const Fit&
                   if (pieces.back().size() + size > piece_size) pieces.emplace_back();
                   pieces.back().append(std::string_view(static_cast<const char*>(data), size));
                 }};
-  tagline_training raw{
-      .size = sizeof raw, .seed = job.seed, .context = &save, .save = decltype(save)::invoke};
+  tagline_training raw{.size = sizeof raw,
+                       .seed = job.seed,
+                       .context = &save,
+                       .save = decltype(save)::invoke,
+                       .copies = job.copies};
 
   const auto show = [&](const std::optional<TrainingSet>& set, std::uint32_t left_out,
                         std::optional<BatchOf>& batch, const tagline_batch*& raw_batch,
@@ -123,6 +127,23 @@ void HostedStage::load(Blob blob, const Context& context) {
   const tagline_blob raw = abi_blob(*blob_);
   Call call(*this, context);
   call.finish(plugin_.trainer()->load(instance_.get(), call.host(), &raw));
+  marked_names_ = call.marked_names();
+}
+
+SharedBytes HostedStage::blob_without_names() const {
+  if (marked_names_.empty()) return blob_->data;
+  const std::string_view whole = blob_->data.bytes;
+  std::string copy(whole);
+  for (const std::string_view name : marked_names_) {
+    const std::size_t at = reinterpret_cast<std::uintptr_t>(name.data()) -
+                           reinterpret_cast<std::uintptr_t>(whole.data());
+    if (at > whole.size() || name.size() > whole.size() - at) {
+      throw Failure("{}: the plugin {} is faulty: it marked names outside its blob", title(),
+                    plugin_.path());
+    }
+    copy.replace(at, name.size(), name.size(), erased_name);
+  }
+  return aligned_copy({copy});
 }
 
 Taught HostedStage::teach(const TrainingSet& set, const Tokenize& tokenize,

@@ -55,7 +55,8 @@ struct TrainingJob {
   std::optional<TrainingSet> dev;
   std::optional<Blob> previous;
   Tokenize tokenize;
-  double share = 1;  // of the training set, if `train` is a sample for calibration
+  double share = 1;   // of the training set, if `train` is a sample for calibration
+  double copies = 1;  // in `train`, of a sentence of weight 1
 };
 
 // What a teacher derives from the gold of a set.
@@ -113,6 +114,8 @@ class HostedStage : boost::noncopyable {
   Blob convert(const SharedBytes& file, const Context& context) const;
   void load(Blob blob, const Context& context);
   const std::optional<Blob>& blob() const { return blob_; }
+  // The blob, with the training text that its plugin marked written over.
+  SharedBytes blob_without_names() const;
   bool wants_calibration() const;
   // The job's `train` is held-out data, and its `previous` an earlier calibration.
   Blob calibrate(const TrainingJob& job, const Context& context) const;
@@ -155,6 +158,7 @@ class HostedStage : boost::noncopyable {
   std::vector<Read> reads_;
   std::vector<Port> ports_;
   std::optional<Blob> blob_;
+  std::vector<std::string_view> marked_names_;  // parts of the blob
   std::optional<Blob> calibration_;
   std::unique_ptr<void, void (*)(void*)> instance_;  // last, so that it goes before its blob
 };

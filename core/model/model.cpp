@@ -61,7 +61,11 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
   }
   if (const auto& blob = stage.hosted->blob()) {
     record.set("layout", Node::number(blob->layout));
-    record.set("section", file.add_section(blob->data));
+    // A stage from a model of release 0.1.0 has names that nobody asked for.
+    const Node* keeps_names = stage.hosted->setup().options.find("feature_names");
+    const bool erases = keeps_names != nullptr && !keeps_names->as_bool();
+    record.set("section",
+               file.add_section(erases ? stage.hosted->blob_without_names() : blob->data));
   }
   if (const auto& calibration = stage.hosted->calibration()) {
     record.set("calibration", file.add_section(calibration->data));

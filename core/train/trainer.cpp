@@ -6,7 +6,6 @@
 #include "core/base/stopwatch.hpp"
 #include "core/batch/gather.hpp"
 #include "core/host/words.hpp"
-#include "core/train/weighting.hpp"
 
 namespace tagline::core {
 namespace {
@@ -125,6 +124,7 @@ TrainingJob Trainer::job_for(std::size_t index) {
   const Names data = training_data(stage, *corpora_);
   if (data.size() == 1) {
     job.train = set_for(index, data[0], Split::train);
+    if (weighted_.contains(data[0])) job.copies = weighted_.at(data[0]).copies;
     if (stage.hosted->uses_dev() && corpora_->at(data[0]).spec.has(Split::dev)) {
       job.dev = set_for(index, data[0], Split::dev);
     }
@@ -146,9 +146,8 @@ Tokenize Trainer::tokenize() const {
 Trainer::Labelled& Trainer::labelled(const std::string& data, Split split) {
   if (const auto made = labelled_.find({data, split}); made != labelled_.end()) return made->second;
   const Dataset* dataset = &corpora_->at(data).splits.at(split);
-  if (auto repeated =
-          split == Split::train ? repeat_by_weight(*dataset, *context_) : std::nullopt) {
-    dataset = &weighted_.emplace(data, std::move(*repeated)).first->second;
+  if (auto repeated = split == Split::train ? repeat_by_weight(*dataset) : std::nullopt) {
+    dataset = &weighted_.emplace(data, std::move(*repeated)).first->second.dataset;
   }
   return labelled_
       .try_emplace({data, split}, Labelled{dataset, dataset->inputs(pipeline_->inputs())})

@@ -9,6 +9,7 @@
 #include "core/train/continuation.hpp"
 #include "core/train/corpora.hpp"
 #include "core/train/jackknife.hpp"
+#include "core/train/weighting.hpp"
 
 namespace tagline::core {
 
@@ -64,7 +65,7 @@ class Trainer {
   TrainStage train_with_;
   // Each stage labels a dataset once, so it writes all that any later stage will train on.
   std::map<std::size_t, Step> steps_;
-  std::map<std::string, Dataset> weighted_;  // training sets whose sentences have weights
+  std::map<std::string, Repeated> weighted_;  // training sets whose sentences have weights
   std::map<std::pair<std::string, Split>, Labelled> labelled_;
   std::map<std::pair<std::size_t, Split>, Taught> derived_;
 };

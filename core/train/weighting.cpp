@@ -2,57 +2,66 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace tagline::core {
 namespace {
 
-constexpr int max_scale = 20;
+constexpr int max_whole_scale = 20;
 constexpr double max_rounding = 0.02;
-constexpr double max_growth = 100;
-constexpr double tokens_always_allowed = 1e6;
+// Where no whole scale fits, the mean weight gets this many copies. Rounding then moves about 1% of
+// all the weight.
+constexpr double mean_copies = 25;
 
-// The least factor that makes every weight nearly whole.
-int whole_scale(const std::vector<float>& weights) {
-  for (int scale = 1; scale < max_scale; ++scale) {
-    const auto is_whole = [&](double weight) {
-      return std::abs(scale * weight - std::round(scale * weight)) <= max_rounding * scale * weight;
+double copies_of(double weight, double scale) {
+  return weight == 0 ? 0 : std::max(1.0, std::round(weight * scale));
+}
+
+double rounding_of(double weight, double scale) {
+  return std::abs(copies_of(weight, scale) / scale - weight);
+}
+
+double copies_for_one(const std::vector<float>& weights, double mean) {
+  for (int scale = 1; scale <= max_whole_scale && scale * mean <= 4 * mean_copies; ++scale) {
+    const auto fits = [&](double weight) {
+      return rounding_of(weight, scale) <= max_rounding * weight;
     };
-    if (std::ranges::all_of(weights, is_whole)) return scale;
+    if (std::ranges::all_of(weights, fits)) return scale;
   }
-  return max_scale;
+  return mean_copies / mean;
 }
 
 }  // namespace
 
-std::optional<Dataset> repeat_by_weight(const Dataset& train, const Context& context) {
+std::optional<Repeated> repeat_by_weight(const Dataset& train) {
   const std::vector<float> weights = train.sentence_weights();
   if (weights.empty()) return std::nullopt;
-  const int scale = whole_scale(weights);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (total == 0) {
+    throw Failure("{}: every sentence has the weight 0; give some more", train.place_of(0));
+  }
+  const double scale = copies_for_one(weights, total / static_cast<double>(weights.size()));
   const View view = train.view();
+  constexpr double tokens_always_allowed = 1e6;
+  constexpr double max_growth = 100;
   std::vector<std::uint32_t> sentences;
   double tokens = 0;
+  double moved = 0;
   for (const auto sentence : view.sequences()) {
-    if (weights[sentence] == 0) continue;
-    const double copies = std::max(1.0, std::round(double{weights[sentence]} * scale));
+    const double copies = copies_of(weights[sentence], scale);
     tokens += copies * view.sequence(sentence).size();
-    if (tokens > std::max(tokens_always_allowed, max_growth * view.unit_count())) {
+    moved += rounding_of(weights[sentence], scale);
+    if (moved > max_rounding * total ||
+        tokens > std::max(tokens_always_allowed, max_growth * view.unit_count())) {
+      const auto heaviest = std::ranges::max_element(weights) - weights.begin();
       throw Failure(
-          "{}: a sentence is learnt once for each unit of its weight, and these weights are too "
-          "large for that; divide them all by one number",
-          train.place_of(view.sequence(sentence).first()));
+          "{}: sentences are repeated in proportion to their weights, and this weight is too large "
+          "beside the others for that; bring them closer together",
+          train.place_of(view.sequence(static_cast<std::uint32_t>(heaviest)).first()));
     }
     sentences.insert(sentences.end(), static_cast<std::size_t>(copies), sentence);
   }
-  if (sentences.empty()) {
-    throw Failure("{}: every sentence has the weight 0; give some more", train.place_of(0));
-  }
-  if (scale > 1) {
-    context.warn(fmt::format(
-        "{0}: weights are multiplied by {1} to make them whole; multiply 'l1' and 'l2' by {1} too, "
-        "for the penalty that they would have in CRFsuite",
-        train.parts().front().source, scale));
-  }
-  return Dataset(train, sentences);
+  return Repeated{Dataset(train, sentences), scale};
 }
 
 }  // namespace tagline::core

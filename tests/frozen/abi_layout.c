@@ -80,7 +80,7 @@ AT(value, text, 32);
 AT(value, real, 48);
 AT(value, integer, 56);
 
-SIZE(host, 72);
+SIZE(host, 80);
 AT(host, thread_count, 4);
 AT(host, context, 8);
 AT(host, fail, 16);
@@ -90,6 +90,7 @@ AT(host, parallel_for, 40);
 AT(host, read_lines, 48);
 AT(host, tokenize, 56);
 AT(host, read_whole_lines, 64);
+AT(host, mark_names, 72);
 
 SIZE(setup, 80);
 AT(setup, input_count, 4);
@@ -118,7 +119,7 @@ SIZE(blob, 24);
 AT(blob, size, 8);
 AT(blob, layout, 16);
 
-SIZE(training, 72);
+SIZE(training, 80);
 AT(training, seed, 8);
 AT(training, batch, 16);
 AT(training, gold, 24);
@@ -127,6 +128,7 @@ AT(training, dev_gold, 40);
 AT(training, previous, 48);
 AT(training, context, 56);
 AT(training, save, 64);
+AT(training, copies, 72);
 
 SIZE(train_ability, 40);
 AT(train_ability, learns_from, 4);

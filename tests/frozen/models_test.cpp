@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -63,6 +64,74 @@ TEST_F(FrozenFiles, CoverEveryBuiltInPlugin) {
   const auto plugins = json("TAGLINE_PLUGIN_PATH= tagline plugin list --json");
   ASSERT_TRUE(plugins.contains("crf"));
   for (const auto& plugin : plugins.items()) EXPECT_THAT(frozen, ::testing::Contains(plugin.key()));
+}
+
+// Words of the starter corpora that the models' labels and settings do not hold.
+int training_words_in(const std::string& bytes) {
+  return static_cast<int>(std::ranges::count_if(
+      std::array{"president", "which", "their", "would", "Monday", "yesterday", "because"},
+      [&](const char* word) { return bytes.find(word) != std::string::npos; }));
+}
+
+TEST_F(FrozenFiles, TheirStagesBringNoTrainingTextIntoANewModel) {
+  for (const std::string name : {"taggers", "relations"}) {
+    const std::string old = source_path("tests/frozen/1/" + name);
+    ASSERT_GT(training_words_in(contents(old + ".tagline")), 0);
+    std::string pipeline = "stages:\n";
+    const auto inspected = json("tagline inspect --json '" + old + ".tagline'");
+    for (const auto& [stage, record] : inspected["stages"].items()) {
+      if (record["plugin"] == "evaluator") continue;
+      pipeline += "  " + stage + ": {source: '" + old + ".tagline'}\n";
+    }
+    folder.write("p.yaml", pipeline);
+    run("tagline train p.yaml -o new.tagline; tagline inspect new.tagline");
+    EXPECT_EQ(training_words_in(contents(folder.path("new.tagline"))), 0) << name;
+    const std::string input = " '" + old + ".conll' --to jsonl --layers " +
+                              (name == "taggers" ? "by_hmm,by_memm,by_voting,ner" : "relation");
+    EXPECT_EQ(run("tagline run new.tagline" + input),
+              run("tagline run '" + old + ".tagline'" + input));
+  }
+}
+
+TEST_F(FrozenFiles, ContinuingOneKeepsItsTokenizerAndNoneOfItsTrainingText) {
+  folder.write("new.txt", "Ada B-PER\nleft O\n\nBo B-PER\ncame O\n");
+  folder.write("p.yaml", R"(
+data: {main: {train: new.txt, columns: [word, ner]}}
+stages:
+  word: {use: icu-tokenizer}
+  form: {use: word-form}
+  rare: {use: rare-word}
+  draft:
+    use: crf
+    learn: main.ner
+    features: ['rare[0]', 'form[0]', 'word[any -2..-1]={in,to}']
+)");
+  EXPECT_EQ(run("tagline train p.yaml -q -o new.tagline "
+                "--set stages.draft.continue=$SOURCE/tests/frozen/1/taggers.tagline 2>&1"),
+            "");
+  EXPECT_EQ(run("echo well-known | tagline run new.tagline --to conll --layers word"),
+            "well-known\n\n");
+  EXPECT_EQ(training_words_in(contents(folder.path("new.tagline"))), 0);
+}
+
+// A lock of 0.1.0 is today's without the options that came later.
+TEST_F(FrozenFiles, ALockFromBeforeCalibrationKeepsItsThresholdsMeaning) {
+  folder.write("p.yaml", R"(
+data: {main: {corpus: starter}}
+stages:
+  tags: {use: hmm, learn: main.ner, calibrate: false}
+  ner: {use: bilou, from: tags, threshold: 0.9}
+)");
+  folder.write("e.yaml", "tagline: 1\npipeline: p.yaml\nresamples: 100\n");
+  run("tagline experiment e.yaml -o raw; cp -r raw old; cp -r raw new;"
+      "sed -i '/calibrate:/d; /feature_names:/d' old/lock.yaml;"
+      "sed -i 's/calibrate: false/calibrate: true/' new/lock.yaml;"
+      "tagline experiment old/lock.yaml -o old-again");
+  attempt("tagline experiment new/lock.yaml -o new-again");
+  const std::string raw = contents(folder.path("raw/results.csv"));
+  EXPECT_EQ(contents(folder.path("old-again/results.csv")), raw);
+  EXPECT_THAT(contents(folder.path("new-again/results.csv")),
+              ::testing::AllOf(HasSubstr(",f1,"), ::testing::Ne(raw)));
 }
 
 // An HMM learns by counting, so its results do not depend on the processor.

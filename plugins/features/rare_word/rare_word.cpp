@@ -66,7 +66,7 @@ class RareWord final : public WordFeature, public LearnsFromText, public Inspect
     BlobReader::require(std::ranges::is_sorted(frequent_));
     census_ = blob.value<Census>();
     for (auto left = blob.value<std::uint64_t>(); left > 0; --left) {
-      commonest_.push_back({blob.text(), blob.value<std::uint64_t>()});
+      commonest_.push_back({read_name(blob), blob.value<std::uint64_t>()});
     }
   }
 

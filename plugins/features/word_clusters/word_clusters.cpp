@@ -70,7 +70,9 @@ class WordClusters final : public Stage, public LearnsFromText, public Inspectab
     index_ = text::WordIndex(blob.array<text::WordIndex::Slot>(), language_);
     word_count_ = blob.value<std::uint64_t>();
     paths_ = blob.texts();
-    samples_ = blob.texts();
+    for (auto left = blob.value<std::uint64_t>(); left > 0; --left) {
+      samples_.push_back(file_ ? blob.text() : read_name(blob));
+    }
     BlobReader::require(samples_.size() == paths_.size());
   }
 

@@ -110,7 +110,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     Matrix weights = examples.zero_weights();
     const Objective objective{
         .make_loss = [&] { return std::make_unique<SpanLikelihood>(cases, gold.longest, margin_); },
-        .l2 = l2_};
+        .l2 = l2_ * training.copies()};
     train_online(examples, objective, passes_, training.seed(), training.host(), weights);
     // A margin inflates the weights, and so the probabilities; this undoes it as crf does.
     weights.add(weights, static_cast<float>(1 / (1 + margin_ / 5) - 1));
@@ -124,6 +124,8 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
     names_ = blob.texts();
     BlobReader::require(longest_ <= max_span_units &&
                         (names_.empty() || names_.size() == keys_.size()));
+    for (const std::string_view name : names_) blob.mark_name(name);
+    if (!names_.empty() && names_[0].starts_with(erased_name)) names_.clear();
     rows_ = {};
     for (std::uint32_t row = 0; row < keys_.size(); ++row) rows_.insert(keys_[row], row);
     model_ = LinearModel(blob, role_count, keys_.size());

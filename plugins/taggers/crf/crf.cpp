@@ -197,8 +197,8 @@ stages:
                             [this, &lesson, legal] {
                               return std::make_unique<ChainLikelihood>(lesson.gold, legal, margin_);
                             },
-                        .l1 = l1_,
-                        .l2 = l2_,
+                        .l1 = l1_ * lesson.training.copies(),
+                        .l2 = l2_ * lesson.training.copies(),
                         .dropout = dropout_,
                         .share = lesson.training.share()};
     if (lesson.labels.has_spans()) {

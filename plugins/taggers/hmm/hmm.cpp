@@ -74,6 +74,7 @@ class Hmm final : public learn::Tagger {
   void restore(BlobReader& blob) override {
     model_.emplace(blob, label_set(), language_);
     commonest_words_ = blob;
+    mark_commonest_words(label_set().size(), blob);
   }
 
   std::unique_ptr<learn::Decoder> make_decoder() const override {

@@ -101,6 +101,15 @@ void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t la
   }
 }
 
+void mark_commonest_words(std::uint32_t label_count, BlobReader& blob) {
+  for (; label_count > 0; --label_count) {
+    for (auto left = blob.value<std::uint64_t>(); left > 0; --left) {
+      read_name(blob);
+      blob.value<float>();
+    }
+  }
+}
+
 void inspect(const Model& model, BlobReader commonest_words, std::uint32_t top, Report& report) {
   const std::span<const float> weights = model.transitions.weights();
   report.text(fmt::format("{} labels, order {}; contexts of 0 to {} labels weigh {:.3f}\n",

@@ -29,6 +29,7 @@ std::unique_ptr<learn::Decoder> make_decoder(const Model& model, Reads observed,
 // For `inspect` alone: each label's commonest words, as text or else as hashed names.
 void save_commonest_words(Layer words, const learn::Gold& gold, std::uint32_t label_count,
                           bool keeps_names, BlobWriter& blob);
+void mark_commonest_words(std::uint32_t label_count, BlobReader& blob);
 
 void inspect(const Model& model, BlobReader commonest_words, std::uint32_t top, Report& report);
 // `best` has the label of each unit of `observed`; `words` is on the root view.

@@ -114,6 +114,8 @@ void LocalTagger::fit(const Lesson& lesson, const Contexts& contexts, BlobWriter
   const LocalClassifier classifier(contexts, lesson.labels.legal());
   const std::span<const Label> gold = lesson.gold[examples.view().units()];
   Objective objective = settings_;
+  objective.l1 *= lesson.training.copies();
+  objective.l2 *= lesson.training.copies();
   objective.make_loss = [&] {
     return std::make_unique<LocalLikelihood>(classifier, gold, LocalLikelihood::Factors());
   };

@@ -201,6 +201,10 @@ typedef struct tagline_host {
                                      tagline_status (*line)(void* state, tagline_string text,
                                                             uint64_t number),
                                      void* state);
+  /* While loading: these bytes of the blob are training text that only `inspect` shows. Unless the
+   * stage's option `feature_names` is true, a model saved from now on has a '?' for each. Check
+   * `size` first. */
+  void (*mark_names)(void* context, tagline_string part);
 } tagline_host;
 
 /* ---- Stages -------------------------------------------------------------------------------- */
@@ -285,6 +289,9 @@ typedef struct tagline_training {
   void* context;
   /* Appends to the stage's blob. */
   tagline_status (*save)(void* context, const void* data, size_t size);
+  /* Sentences that have weights are repeated in proportion. A weight of 1 is this many copies, so
+   * multiply any penalty by it. Check `size` first; 0 means 1. */
+  double copies;
 } tagline_training;
 
 typedef struct tagline_train_ability {

@@ -35,6 +35,10 @@ class Training {
 
   // Below 1 if the batch is only a sample of the training set, and should take as little time.
   double share() const { return share_; }
+  // How often the batch repeats a sentence of weight 1. Multiply any penalty by it.
+  double copies() const {
+    return raw_->size > offsetof(tagline_training, copies) && raw_->copies > 0 ? raw_->copies : 1;
+  }
   std::uint64_t seed() const { return raw_->seed; }
   const Host& host() const { return host_; }
 

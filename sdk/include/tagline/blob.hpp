@@ -16,6 +16,8 @@ namespace tagline {
 // Arrays begin on a cache line, so that vector loads from a mapped model are aligned.
 inline constexpr std::size_t blob_alignment = 64;
 
+inline constexpr char erased_name = '?';
+
 // Its bytes are saved as they are, so give a struct no padding: models must be reproducible.
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
@@ -88,6 +90,11 @@ class BlobReader {
     return all;
   }
 
+  // In `load`: says that a text of this blob is training text, which only `inspect` shows. When the
+  // stage goes into another model without `feature_names`, each of its bytes becomes `erased_name`.
+  void mark_name(std::string_view part) { names_.push_back(part); }
+  const std::vector<std::string_view>& marked_names() const { return names_; }
+
   // For whatever `run` will rely on, such as sizes that agree and indices in range.
   static void require(bool holds) {
     if (!holds) throw Error("its data in the model file is damaged");
@@ -103,6 +110,7 @@ class BlobReader {
 
   tagline_blob blob_;
   std::size_t at_ = 0;
+  std::vector<std::string_view> names_;
 };
 
 }  // namespace tagline

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tagline/blob.hpp>
 #include <tagline/layer.hpp>
 #include <tagline/option.hpp>
 #include <unordered_set>
@@ -19,6 +20,16 @@ inline constexpr Option<bool> feature_names_option{
 inline std::string hashed_name(std::uint64_t hash) {
   std::string name(1, '#');
   for (int shift = 60; shift >= 0; shift -= 4) name += "0123456789abcdef"[hash >> shift & 15];
+  return name;
+}
+
+// Reads a text that `inspect` shows, and marks it as training text unless it is of hashed names.
+inline std::string_view read_name(BlobReader& blob) {
+  const std::string_view name = blob.text();
+  const std::string_view first = name.substr(0, name.find(' '));
+  const bool is_hashed = first.size() == hashed_name(0).size() && first.starts_with('#') &&
+                         first.find_first_not_of("0123456789abcdef", 1) == std::string_view::npos;
+  if (!is_hashed) blob.mark_name(name);
   return name;
 }
 

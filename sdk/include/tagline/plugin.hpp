@@ -128,6 +128,8 @@ class Adapter {
     return guarded(host, [&] {
       BlobReader reader(*blob);
       static_cast<T*>(stage)->load(reader);
+      if (host->size <= offsetof(tagline_host, mark_names) || host->mark_names == nullptr) return;
+      for (const auto name : reader.marked_names()) host->mark_names(host->context, to_abi(name));
     });
   }
 

@@ -135,7 +135,9 @@ NamedWeights::NamedWeights(BlobReader& blob, std::size_t rows_each, std::size_t 
       table_(blob, rows_each * padded(labels)),
       template_texts_(blob.texts()),
       template_numbers_(blob.array<std::uint16_t>()),
-      strings_(blob.text()) {}
+      strings_(blob.text()) {
+  if (strings_.find('=') != std::string_view::npos) blob.mark_name(strings_);
+}
 
 void NamedWeights::read(WeightTable::Row row, Matrix& out) const {
   out.reset(table_.width() / padded(labels_), labels_);
@@ -149,19 +151,20 @@ std::string NamedWeights::Feature::name() const {
 void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) const {
   std::size_t named = 0;
   std::string_view rest = strings_;
+  const bool is_erased = strings_.starts_with(erased_name);
   Matrix weights;
   table_.for_each([&](std::uint64_t key, WeightTable::Row row) {
     read(row, weights);
     if (named == template_numbers_.size()) return visit({key, weights, {}, {}});
     const std::size_t number = template_numbers_[named++];
-    const std::size_t end = rest.find('\0');
+    const std::size_t end = is_erased ? 0 : rest.find('\0');
     BlobReader::require((number < template_texts_.size() || number == no_template) &&
                         end != std::string_view::npos);
     Feature feature{key, weights, {}, rest.substr(0, end)};
     if (number != no_template) feature.template_text = template_texts_[number];
-    if (feature.strings == no_strings) feature.strings.reset();
+    if (is_erased || feature.strings == no_strings) feature.strings.reset();
     visit(feature);
-    rest.remove_prefix(end + 1);
+    if (!is_erased) rest.remove_prefix(end + 1);
   });
 }
 

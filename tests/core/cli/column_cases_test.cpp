@@ -1,4 +1,6 @@
 // Files of columns as people save them, through the commands that they type.
+#include <cmath>
+
 #include "tests/core/cli/program.hpp"
 
 namespace tagline::tests {
@@ -131,7 +133,7 @@ TEST_F(ColumnCases, ConlluPlusGivesEachFurtherLayerAColumn) {
 TEST_F(ColumnCases, ARowWithMoreCellsThanItsNeighboursIsNeverCutShort) {
   EXPECT_THAT(refusal(converting("d.txt", "Ann -X- _ B-First Name\nLee -X- _ B-First Language\n",
                                  "--columns word,_,_,ner")),
-              HasSubstr("d.txt:1: a word follows every tag"));
+              HasSubstr("d.txt:1: a word follows every label"));
   for (const char* bytes : {"in O\nNew York B-LOC\n", "in O\nAnn B-First Name\nBo B-First Name\n",
                             "in\tO\nNew\tYork\tB-LOC\n", "in IN\nNew York NNP\nit PRP\n"}) {
     EXPECT_THAT(refusal(converting("d.txt", bytes, "--columns word,ner")), HasSubstr("d.txt:2: "))
@@ -212,6 +214,67 @@ TEST_F(ColumnCases, AWordThatIsCutOffOrBlankIsLeftOutOfVectorsAndClusters) {
   }
   EXPECT_THAT(compile(files[0].first, "a 1 0\nni\xF1o 0 1\n").err,
               HasSubstr("list.txt:2: this is not UTF-8"));
+}
+
+// With one sentence of each label and one feature, the optimum can be worked out: the eight weights
+// (feature, bias, start, end) are each d / 8 in size, so a (1 - p) - b p = l2 d / 4, where d is p's
+// log odds.
+TEST_F(ColumnCases, FractionalWeightsKeepTheirRatioAndThePenalty) {
+  folder.write("p.yaml",
+               "inputs: [attributes]\ndata: {d: {train: d.crfsuite}}\nstages: {t: {use: crf, "
+               "learn: d.label, features: [attributes], algorithm: lbfgs, l2: 0.1, pairs: all}}\n");
+  for (const auto& [a, b] : {std::pair{3.0, 1.0}, {1.5, 0.25}, {0.03, 0.002}, {0.731, 0.2137}}) {
+    folder.write("d.crfsuite", "@weight:" + std::to_string(a) +
+                                   "\nA\tx\n\n@weight:" + std::to_string(b) + "\nB\tx\n\n");
+    EXPECT_EQ(run("tagline train p.yaml -q -o m.tagline 2>&1"), "");
+    const double p =
+        json("tagline run m.tagline d.crfsuite --to jsonl")["tokens"][0]["scores"]["t"];
+    const double pull = a * (1 - p) - b * p;
+    EXPECT_NEAR(0.1 * std::log(p / (1 - p)) / 4, pull, 0.02 * (a + b)) << a;
+  }
+  std::string uneven = "@weight:1000000\nA\tx\n\n";
+  for (int i = 0; i < 100; ++i) uneven += "B\tx\n\n";
+  folder.write("d.crfsuite", uneven);
+  EXPECT_THAT(refusal("tagline train p.yaml -q -o m.tagline"),
+              HasSubstr("d.crfsuite:2: sentences are repeated in proportion"));
+}
+
+TEST_F(ColumnCases, PlainLabelsOfTwoWordsAreNotTakenForTwoColumns) {
+  const std::string rows = "12 House Number\nElm Street Name\nStreet Street Type\n\n";
+  EXPECT_THAT(refusal(converting("a.conll", rows, "--columns word,label")),
+              HasSubstr("a.conll:1: a word follows every label"));
+  EXPECT_THAT(refusal("tagline train fields --train a.conll -o m.tagline"),
+              HasSubstr("the last two may be one label with a space in it"));
+  EXPECT_THAT(converted("a.conll", rows, "--columns word,label,_"), HasSubstr("12\tHouse\n"));
+  EXPECT_EQ(
+      converted("b.conll", "Dogs noun dog\nran verb run\nfar adv far\n", "--columns word,pos"),
+      "Dogs\tnoun\nran\tverb\nfar\tadv\n\n");
+}
+
+TEST_F(ColumnCases, ATablesFurtherCellIsRefusedUnlessItIsAColumn) {
+  const auto checking = [&](const std::string& rows, const std::string& columns) {
+    folder.write("t.tsv", rows);
+    return "tagline check translit-en-zh --train t.tsv --columns " + columns;
+  };
+  EXPECT_THAT(refusal(checking("Ann\t安\nDe\tLuca\t德卢卡\n", "word,target")),
+              HasSubstr("t.tsv:2: this row has 3 cells"));
+  EXPECT_THAT(refusal(checking("De\tLuca\t德卢卡\nAnn\t安\n", "word,target")),
+              HasSubstr("t.tsv:1: this row has 3 cells"));
+  run(checking("Ann\t安\nLuca\t卢卡\ta note\n", "word,target,_"));
+  run(checking("Ann\t安\t\nLuca\t卢卡\ta note\n", "word,target"));
+  run(checking("Ann\t安\t3\nLuca\t卢卡\t1\n", "word,target"));
+}
+
+TEST_F(ColumnCases, ProdigysYesToOneSpanIsNoGoldForTheRestOfTheText) {
+  const auto record = [](const std::string& name, const std::string& view) {
+    return R"({"text":")" + name + R"( met Bo","spans":[{"start":0,"end":3,"label":"PER"}],)" +
+           R"("answer":"accept","_view_id":")" + view + "\"}\n";
+  };
+  const Outcome outcome =
+      attempt(converting("p.jsonl", record("Ann", "ner") + record("Eva", "ner_manual")));
+  EXPECT_EQ(outcome.out.find("Ann"), std::string::npos);
+  EXPECT_THAT(outcome.out, HasSubstr("Eva\tB-PER"));
+  EXPECT_THAT(outcome.err, HasSubstr("1 from Prodigy's yes-or-no tasks"));
 }
 
 TEST_F(ColumnCases, ACrfsuiteWeightCountsAsThatManyCopies) {
