@@ -7,3 +7,4 @@ stages:
   encoder: {use: transformer}  # `model:` takes another encoder's name or folder
   ner_tags:
     features+: ["encoder[-1..1]"]
+    dropout: 0.3

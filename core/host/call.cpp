@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "core/host/hosted_stage.hpp"
+#include "core/host/plugins.hpp"
+#include "core/io/byte_source.hpp"
 #include "core/io/lines.hpp"
 
 namespace tagline::core {
@@ -50,31 +52,67 @@ struct Call::Services {
     });
   }
 
-  template <bool OnlyWhole>
-  static tagline_status read_lines(void* context, tagline_string path,
-                                   tagline_status (*line)(void*, tagline_string, std::uint64_t),
-                                   void* state) {
+  // Runs read(take), where take(arguments...) hands the plugin what was read.
+  template <class Read, class... Arguments>
+  static tagline_status feed(void* context, tagline_status (*take)(void*, Arguments...),
+                             void* state, const Read& read) {
     // The plugin gives its own reason for stopping, so this carries none.
     struct Stopped : std::exception {};
     bool has_stopped = false;
     const tagline_status status = call(context).guard([&] {
       if (!call(context).tokenize_)
         throw call(context).fault("it may read files only while it trains");
-      const auto each = [&](std::string_view text, std::uint64_t number) {
-        if (line(state, to_abi(text), number) != TAGLINE_OK) throw Stopped();
-      };
       try {
-        if (OnlyWhole) {
-          for_each_whole_line(std::string(from_abi(path)), each,
-                              [&](const std::string& message) { warn(context, to_abi(message)); });
-        } else {
-          for_each_line(std::string(from_abi(path)), each);
-        }
+        read([&](std::string_view text, auto... rest) {
+          if (take(state, to_abi(text), rest...) != TAGLINE_OK) throw Stopped();
+        });
       } catch (const Stopped&) {
         has_stopped = true;
       }
     });
     return has_stopped ? TAGLINE_FAILED : status;
+  }
+
+  template <bool OnlyWhole>
+  static tagline_status read_lines(void* context, tagline_string path,
+                                   tagline_status (*line)(void*, tagline_string, std::uint64_t),
+                                   void* state) {
+    return feed(context, line, state, [&](const auto& each) {
+      if (!OnlyWhole) return for_each_line(std::string(from_abi(path)), each);
+      for_each_whole_line(std::string(from_abi(path)), each,
+                          [&](const std::string& message) { warn(context, to_abi(message)); });
+    });
+  }
+
+  static tagline_status read_bytes(void* context, tagline_string path,
+                                   tagline_status (*part)(void*, tagline_string), void* state) {
+    return feed(context, part, state, [&](const auto& each) {
+      ByteSource source{std::string(from_abi(path))};
+      while (const auto bytes = source.read()) each(*bytes);
+    });
+  }
+
+  static tagline_status read_exported(void* context, std::uint32_t count,
+                                      const tagline_string* words,
+                                      tagline_status (*part)(void*, tagline_string), void* state) {
+    const HostedStage& stage = *call(context).stage_;
+    return feed(context, part, state, [&](const auto& each) {
+      if (count == 0) throw call(context).fault("it named no exporter");
+      const Names all = transformed(std::span(words, count),
+                                    [](auto word) { return std::string(from_abi(word)); });
+      const Place place = stage.place_of(nullptr);
+      if (stage.plugin().provider() == nullptr) {
+        throw place.failure("{}: its training needs '{}', which is in Python, so {}", stage.title(),
+                            all[0], use_python_command);
+      }
+      std::string bytes;
+      try {
+        bytes = stage.plugin().provider()->exported(all[0], {all.begin() + 1, all.end()});
+      } catch (const std::exception& error) {
+        std::throw_with_nested(place.failure("{}: {}", stage.title(), error.what()));
+      }
+      each(bytes);
+    });
   }
 
   static tagline_status tokenize(void* context, std::uint32_t count, const tagline_string* texts,
@@ -103,7 +141,9 @@ Call::Call(const HostedStage& stage, const Context& context, std::string task, T
             .read_lines = Services::read_lines<false>,
             .tokenize = Services::tokenize,
             .read_whole_lines = Services::read_lines<true>,
-            .mark_names = Services::mark_names} {}
+            .mark_names = Services::mark_names,
+            .read_bytes = Services::read_bytes,
+            .read_exported = Services::read_exported} {}
 
 void Call::finish(tagline_status status) const {
   if (failure_) std::rethrow_exception(failure_);

@@ -29,6 +29,9 @@ class Plugin {
     return {raw_->options, raw_->option_count};
   }
   const tagline_plugin& raw() const { return *raw_; }
+  // Has the exporters that its stages may call. Null in the plain program.
+  PluginProvider* provider() const { return provider_.get(); }
+  void set_provider(std::shared_ptr<PluginProvider> provider) { provider_ = std::move(provider); }
 
   // Each is null if the plugin lacks the ability.
   const tagline_train_ability* trainer() const { return trainer_; }
@@ -58,6 +61,7 @@ class Plugin {
   std::vector<std::string> files_;
   std::string language_;
   std::shared_ptr<const tagline_plugin> raw_;
+  std::shared_ptr<PluginProvider> provider_;
   const tagline_train_ability* trainer_ = nullptr;
   const tagline_calibrate_ability* calibrator_ = nullptr;
   const tagline_import_ability* importer_ = nullptr;

@@ -73,7 +73,7 @@ void Plugins::add_path(const std::string& path) {
 void Plugins::add(const Plugin& plugin) {
   const Plugin* other = find_own(plugin.name());
   if (other == nullptr) {
-    loaded_.emplace(plugin.name(), plugin);
+    keep(plugin);
   } else if (&other->raw() != &plugin.raw()) {
     throw Failure("two plugins are named '{}': {} and {}; rename or remove one", plugin.name(),
                   other->path(), plugin.path());
@@ -84,7 +84,7 @@ const Plugin* Plugins::find(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   if (const Plugin* own = find_own(name)) return own;
   auto provided = provider_ ? provider_->find(name) : std::nullopt;
-  return provided ? &loaded_.emplace(name, Plugin(*std::move(provided))).first->second : nullptr;
+  return provided ? keep(Plugin(*std::move(provided))) : nullptr;
 }
 
 const Plugin* Plugins::find_own(const std::string& name) const {
@@ -96,7 +96,13 @@ const Plugin* Plugins::find_own(const std::string& name) const {
     throw Failure("{}: holds the plugin '{}', so in this folder it must be named {}.so",
                   plugin.path(), plugin.name(), plugin.name());
   }
-  return &loaded_.emplace(name, plugin).first->second;
+  return keep(plugin);
+}
+
+const Plugin* Plugins::keep(Plugin plugin) const {
+  plugin.set_provider(provider_);
+  const std::string name = plugin.name();
+  return &loaded_.emplace(name, std::move(plugin)).first->second;
 }
 
 Names Plugins::names() const {

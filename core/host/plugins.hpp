@@ -42,6 +42,7 @@ class Plugins {
   void add_path(const std::string& path);
   void add(const Plugin& plugin);
   const Plugin* find_own(const std::string& name) const;
+  const Plugin* keep(Plugin plugin) const;
 
   Warn warn_;
   std::shared_ptr<PluginProvider> provider_;

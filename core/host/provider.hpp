@@ -30,6 +30,9 @@ class PluginProvider {
   virtual std::vector<std::string> names() = 0;
   // Loads whatever `find` could give, so that `names` has it. Returns why any could not be loaded.
   virtual std::vector<std::string> load_all() = 0;
+  // The file that an exporter makes for a stage that trains. Several may be asked for at once.
+  virtual std::string exported(const std::string& name,
+                               const std::vector<std::string>& arguments) = 0;
 };
 
 // What the host gives to every `create`. A library has one plugin, but a provider's `create` serves

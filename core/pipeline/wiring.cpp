@@ -12,7 +12,8 @@ std::string describe_kinds(std::uint32_t kinds) {
   for (const Kind kind : all_kinds) {
     if ((kinds & static_cast<std::uint32_t>(kind)) != 0) names.emplace_back(name_of(kind));
   }
-  return join(names, " or ");
+  if (names.size() < 2) return join(names);
+  return join(Names(names.begin(), names.end() - 1)) + " or " + names.back();
 }
 
 std::string describe_view(const std::string& view) {

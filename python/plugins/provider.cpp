@@ -31,6 +31,12 @@ class PythonProvider final : public core::PluginProvider {
   std::vector<std::string> names() override { return ask("names"); }
   std::vector<std::string> load_all() override { return ask("load_all"); }
 
+  std::string exported(const std::string& name,
+                       const std::vector<std::string>& arguments) override {
+    return with_gil(
+        [&] { return call(*finder_, "exported", name, py::cast(arguments)).cast<std::string>(); });
+  }
+
  private:
   using Texts = std::vector<std::string>;
 

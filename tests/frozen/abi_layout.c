@@ -80,7 +80,7 @@ AT(value, text, 32);
 AT(value, real, 48);
 AT(value, integer, 56);
 
-SIZE(host, 80);
+SIZE(host, 96);
 AT(host, thread_count, 4);
 AT(host, context, 8);
 AT(host, fail, 16);
@@ -91,6 +91,8 @@ AT(host, read_lines, 48);
 AT(host, tokenize, 56);
 AT(host, read_whole_lines, 64);
 AT(host, mark_names, 72);
+AT(host, read_bytes, 80);
+AT(host, read_exported, 88);
 
 SIZE(setup, 80);
 AT(setup, input_count, 4);

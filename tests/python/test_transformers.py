@@ -3,18 +3,19 @@
 import json
 import random
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import tagline
-from support import command, sentences
+from support import command, sentences, texts
 
 np = pytest.importorskip("numpy")
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from tagline.transformers import _cache, _network, _stages  # noqa: E402
+from tagline.transformers import _cache, _network, _pieces, _stages  # noqa: E402
 from tagline.transformers._encoder import Encoder  # noqa: E402
 from tagline.transformers._windows import windows  # noqa: E402
 
@@ -220,6 +221,47 @@ def test_tags_of_any_scheme_become_spans():
     assert [span[:3] for span in found] == [
         *[(0, 2, "A"), (2, 4, "A"), (4, 5, "A"), (6, 7, "B"), (7, 8, "B"), (8, 11, "C")]
     ]
+
+
+def test_static_vectors_are_the_principal_components_of_the_table_of_pieces(tiny):
+    stages = {"vectors": {"use": "word-vectors", "model": tiny, "max_dimensions": 16, "norm": 1}}
+    words = ["the", "a", "B", "cat", "Ox!"]
+    found = tagline.load({"stages": stages}, layers=["vectors"])([words]).vectors["vectors"]
+
+    table = transformers.AutoModel.from_pretrained(tiny).get_input_embeddings().weight.detach()
+    table = torch.nn.functional.normalize(table)
+    table = torch.nn.functional.normalize(table - table[5:].mean(0)).numpy()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny)
+    rows = [tokenizer(word, add_special_tokens=False)["input_ids"] for word in words[:4]]
+    rows.append([PIECES.index(piece) for piece in ("O", "##x", "##!")])
+    wanted = np.array([table[own].mean(0) for own in rows])
+    # With every component kept, they differ by a rotation.
+    assert found @ found.T == pytest.approx(wanted @ wanted.T, abs=0.03)
+
+
+@pytest.mark.parametrize("kind", ["ByteLevelBPETokenizer", "SentencePieceUnigramTokenizer"])
+def test_pieces_are_spelt_alike_whatever_the_tokenizer(kind):
+    trained = getattr(pytest.importorskip("tokenizers"), kind)()
+    trained.train_from_iterator(["a café cafés naïve naïves"] * 50, show_progress=False)
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=trained._tokenizer)
+    pieces = dict(_pieces._pieces(tokenizer))
+    rows = tokenizer(" cafés naïve", add_special_tokens=False)["input_ids"]
+    assert "".join(pieces.get(row, "▁") for row in rows) == "▁cafés▁naïve"
+    assert any(piece.startswith("▁caf") for piece in pieces.values())
+
+
+def test_a_student_of_a_transformer_runs_in_the_plain_program(tiny, tmp_path):
+    teacher, student = tmp_path / "teacher.tagline", tmp_path / "student.tagline"
+    command("train", "ner-transformer", "-o", teacher, "--set", f"stages.encoder.model={tiny}")
+    text = tmp_path / "text.txt"
+    text.write_text("\n\n".join(texts(3000)).replace(" the ", " a "))
+    flags = ["--text", text, "-o", student, "--set", f"stages.vectors.model={tiny}", "--json"]
+    result = json.loads(command("distill", teacher, "ner-student", "--tokens", "500", *flags))
+    assert 400 < result["tokens"] <= 500
+
+    plain = Path(tagline.__file__).with_name("bin") / "tagline"
+    scored = subprocess.run([plain, "eval", student, "--json"], capture_output=True, check=True)
+    assert json.loads(scored.stdout)["ner"]["f1"] > 0.6
 
 
 def test_a_real_encoder_is_pinned_to_its_revision(tmp_path):

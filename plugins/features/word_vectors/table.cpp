@@ -73,7 +73,8 @@ void Table::add(std::span<const float> vector) {
 }
 
 float unit_scale(std::span<const std::int8_t> row) {
-  const auto square = std::inner_product(row.begin(), row.end(), row.begin(), std::int64_t{0});
+  // 32 bits vectorise well, and are enough for any row that training writes.
+  const auto square = std::inner_product(row.begin(), row.end(), row.begin(), std::uint32_t{0});
   return square > 0 ? static_cast<float>(1 / std::sqrt(square)) : 0;
 }
 

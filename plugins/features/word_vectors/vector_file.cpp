@@ -2,31 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <array>
 #include <cmath>
+#include <filesystem>
 #include <tagline/text/blank_words.hpp>
 #include <tagline/text/unicode.hpp>
 
+#include "binary_file.hpp"
+#include "fields.hpp"
+
 namespace tagline::word_vectors {
 namespace {
-
-template <class Number>
-std::optional<Number> parse(std::string_view field) {
-  Number number{};
-  const auto [end, error] = std::from_chars(field.begin(), field.end(), number);
-  return error == std::errc() && end == field.end() ? std::optional(number) : std::nullopt;
-}
-
-// Lines are read from the right, because a word may hold spaces.
-std::string_view take_last_field(std::string_view& line) {
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-  std::size_t start = line.size();
-  while (start > 0 && !is_blank(line[start - 1])) --start;
-  const std::string_view field = line.substr(start);
-  while (start > 0 && is_blank(line[start - 1])) --start;
-  line = line.substr(0, start);
-  return field;
-}
 
 class VectorParser {
  public:
@@ -67,21 +53,19 @@ class VectorParser {
 
  private:
   void set_dimensions(std::size_t count) {
-    constexpr std::size_t max_size = 4096;  // finding principal components takes its square
-    if (count < 2 || count > max_size) {
+    if (count < 2 || count > max_file_dimensions) {
       throw fault(fmt::format(
           "expected a word and then 2 to {} numbers, parted by spaces and with decimal points",
-          max_size));
+          max_file_dimensions));
     }
     vector_.resize(count);
   }
 
   bool read_header(std::string_view line) {
-    const auto size = parse<std::size_t>(take_last_field(line));
-    const auto count = parse<std::uint64_t>(line);
-    if (!size || !count) return false;
-    set_dimensions(*size);
-    promised_count_ = *count;
+    const auto header = parse_header(line);
+    if (!header) return false;
+    set_dimensions(header->dimensions);
+    promised_count_ = header->count;
     return true;
   }
 
@@ -124,34 +108,81 @@ class VectorParser {
   std::string numbers_;  // the text of `vector_`, from the blank before it
 };
 
+struct HasEnough : std::exception {};
+
+// Calls read(take). Returns false if that was stopped at `max_words`.
+template <class Read>
+bool read_all(const std::string& name, std::optional<int> max_words, const TakeVector& take,
+              const Read& read) {
+  int taken = 0;
+  try {
+    read([&](std::string_view word, std::span<const float> vector) {
+      take(word, vector);
+      if (++taken == max_words) throw HasEnough();
+    });
+  } catch (const HasEnough&) {
+    return false;
+  }
+  if (taken == 0) throw Error(fmt::format("{} has no vectors; is it the right file?", name));
+  return true;
+}
+
+void read_text(const Path& file, const Host& host, std::optional<int> max_words,
+               const TakeVector& take) {
+  VectorParser parser(file);
+  const bool is_whole = read_all(file.name, max_words, take, [&](const TakeVector& each) {
+    host.read_whole_lines(file, [&](std::string_view line, std::uint64_t number) {
+      if (const auto word = parser.read(line, number); !word.empty()) each(word, parser.vector());
+    });
+  });
+  if (const auto message = parser.blank_words().describe(file.name)) host.warn(*message);
+  if (is_whole && parser.vector_count() < parser.promised_count()) {
+    host.warn(fmt::format("{} has {} vectors, but its header says {}; was it cut short?", file.name,
+                          parser.vector_count(), parser.promised_count()));
+  }
+}
+
+template <class ReadBytes>
+void read_binary(const std::string& name, const Host& host, std::optional<int> max_words,
+                 const TakeVector& take, const ReadBytes& read_bytes) {
+  BinaryParser parser(name);
+  read_all(name, max_words, take, [&](const TakeVector& each) {
+    read_bytes([&](std::string_view bytes) { parser.read(bytes, each); });
+    parser.finish();
+  });
+  parser.warn_of_left_out(host);
+}
+
+bool is_binary(const Path& file, const Host& host) {
+  // A pipe can be read only once.
+  if (std::error_code error; !std::filesystem::is_regular_file(file.name, error)) return false;
+  constexpr std::size_t sample_bytes = 1 << 17;
+  std::string start;
+  try {
+    host.read_bytes(file, [&](std::string_view bytes) {
+      if (start.append(bytes).size() >= sample_bytes) throw HasEnough();
+    });
+  } catch (const HasEnough&) {
+    start.resize(sample_bytes);
+  }
+  return word_vectors::is_binary(start, file.name);
+}
+
 }  // namespace
 
 void read_vectors(const Path& file, const Host& host, std::optional<int> max_words,
                   const TakeVector& take) {
-  if (file.name.ends_with(".bin") || file.name.ends_with(".bin.gz")) {
-    throw Error(fmt::format("{}: binary vectors cannot be read; save them as text", file.name));
-  }
-  struct HasEnough : std::exception {};
-  VectorParser parser(file);
-  int taken = 0;
-  bool has_enough = false;
-  try {
-    host.read_whole_lines(file, [&](std::string_view line, std::uint64_t number) {
-      const std::string_view word = parser.read(line, number);
-      if (word.empty()) return;
-      take(word, parser.vector());
-      if (++taken == max_words) throw HasEnough();
-    });
-  } catch (const HasEnough&) {
-    has_enough = true;
-  }
-  if (const auto message = parser.blank_words().describe(file.name)) host.warn(*message);
-  if (has_enough) return;
-  if (taken == 0) throw Error(fmt::format("{} has no vectors; is it the right file?", file.name));
-  if (parser.vector_count() < parser.promised_count()) {
-    host.warn(fmt::format("{} has {} vectors, but its header says {}; was it cut short?", file.name,
-                          parser.vector_count(), parser.promised_count()));
-  }
+  if (!is_binary(file, host)) return read_text(file, host, max_words, take);
+  read_binary(file.name, host, max_words, take,
+              [&](const auto& part) { host.read_bytes(file, part); });
+}
+
+void read_encoder(const std::string& model, std::size_t dimensions, const Host& host,
+                  std::optional<int> max_words, const TakeVector& take) {
+  const std::string count = std::to_string(dimensions);
+  const std::array<std::string_view, 3> words{"encoder-pieces", model, count};
+  read_binary(model, host, max_words, take,
+              [&](const auto& part) { host.read_exported(words, part); });
 }
 
 }  // namespace tagline::word_vectors

@@ -85,9 +85,14 @@ stages:
   static constexpr Option<bool> like_crfsuite{
       "like_crfsuite", "Train with no bias, start or end weights, and with every sequence legal",
       false};
+  static constexpr Option<std::vector<std::string>> hidden{
+      "hidden", "Templates that reach the labels through a hidden layer, such as vectors[-2..2]"};
+  static constexpr auto hidden_units =
+      Option<int>{"hidden_units", "The size of that layer, rounded up to a multiple of 8", 128}
+          .between(1, 4096);
   static constexpr auto options = std::tuple_cat(
       FeatureTagger::options, std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, kinship,
-                                         patience, induce, like_crfsuite});
+                                         patience, induce, like_crfsuite, hidden, hidden_units});
 
   explicit Crf(const Config& config)
       : FeatureTagger(config, !config[like_crfsuite]),
@@ -100,7 +105,8 @@ stages:
         margin_(static_cast<float>(config[margin].value_or(is_online_ ? 3 : 0))),
         only_seen_(config[pairs].value_or(is_online_ ? "all" : "seen") == "seen"),
         patience_(config[patience]),
-        like_crfsuite_(config[like_crfsuite]) {
+        like_crfsuite_(config[like_crfsuite]),
+        hidden_units_(static_cast<std::uint32_t>(padded(config[hidden_units]))) {
     if (config[induce]) induction_.emplace(templates(), *config[induce]);
     if (dropout_.value_or(0) > 0 && !is_online_) {
       throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
@@ -113,6 +119,13 @@ stages:
                   config.place(kinship));
     }
     if (induction_) keep_templates_of_features();
+    hidden_templates().add_listed(config, hidden, false);
+    if (hidden_templates().size() == 0) return;
+    hidden_templates().add({}, config, nullptr);
+    if (!is_online_ || patience_ || induction_) {
+      throw Error("'hidden' needs 'algorithm: online', with no 'patience' or 'induce'",
+                  config.place(hidden));
+    }
   }
 
   bool uses_dev() const override { return patience_.has_value(); }
@@ -142,9 +155,12 @@ stages:
       throw Error("'patience' needs dev data; give the data a 'dev' file, or set 'passes' instead");
     }
     std::optional<LinearModel> earlier;
+    std::optional<HiddenLayer> earlier_hidden;
     if (std::optional<BlobReader> saved = lesson.earlier) {
       earlier.emplace(*saved, lesson.earlier_label_count,
                       transition_rows(lesson.earlier_label_count));
+      if (!saved->is_at_end())
+        check_fit(earlier_hidden.emplace(*saved, lesson.earlier_label_count));
       if (!induction_) warn_of_lost_templates(*earlier, training.host());
     }
     std::optional<Induced> induced;
@@ -170,6 +186,16 @@ stages:
       correction.emplace(*earlier, temperature, examples, lesson);
       correction->adapt(objective);
     }
+    std::optional<HiddenWeights> layer;
+    if (hidden_templates().size() > 0) {
+      objective.hidden =
+          &layer.emplace(hidden_templates(), training.batch(), hidden_units_, lesson.labels.size());
+    }
+    if (layer && earlier_hidden) {
+      earlier_hidden->copy_weights(*layer);
+      layer->output.add(layer->output, temperature - 1);
+      layer->is_fixed = true;
+    }
     if (is_online_) {
       train_online(examples, objective, passes_, training.seed(), training.host(), weights);
     } else {
@@ -179,6 +205,20 @@ stages:
     if (stopping && !stopping->best().empty()) weights = stopping->best();
     weights.add(weights, 1 / temperature - 1);
     LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr);
+    if (!layer) return;
+    layer->output.add(layer->output, 1 / temperature - 1);
+    HiddenLayer::save(*layer, blob, earlier_hidden ? &*earlier_hidden : nullptr);
+  }
+
+  void check_fit(const HiddenLayer& earlier) const {
+    const auto& texts = earlier.input().observations().template_texts();
+    if (earlier.units() == hidden_units_ &&
+        std::ranges::all_of(texts, [&](auto text) { return hidden_templates().has(text); })) {
+      return;
+    }
+    throw Error(
+        "the model that it continues has another hidden layer; give 'hidden' and "
+        "'hidden_units' as that model has them");
   }
 
   void warn_of_lost_templates(const LinearModel& earlier, const Host& host) const {
@@ -227,6 +267,7 @@ stages:
   bool only_seen_;
   std::optional<int> patience_;
   bool like_crfsuite_;
+  std::uint32_t hidden_units_;
   bool shares_steps_ = false;
   std::optional<Induction> induction_;
 };

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 _GROUP = "tagline.plugins"
+_EXPORTERS = "tagline.exporters"
 
 # By path: a file's text when it was last run, and its plugins.
 _files: dict[str, tuple[bytes, list[Definition]]] = {}
@@ -61,6 +62,12 @@ class Finder:
         self._has_loaded_all = True
         reasons = [_try_to_load(entry) for entry in _entry_points()]
         return [reason.encode(errors="backslashreplace") for reason in reasons if reason]
+
+    def exported(self, name: str, arguments: list[str]) -> bytes:
+        for entry in _entry_points(_EXPORTERS):
+            if entry.name == name:
+                return bytes(entry.load()(*arguments))
+        raise Error(f"no installed package has the exporter '{name}'")
 
     def locate(self, plugin: Definition) -> tuple[bytes, list[bytes]]:
         return os.fsencode(plugin.path), [os.fsencode(path) for path in _source_files(plugin)]
@@ -151,10 +158,10 @@ def _source_files(plugin: Definition) -> list[str]:
     return [plugin.path, *sorted(filter(os.path.isfile, files - {plugin.path}))]
 
 
-def _entry_points() -> list["EntryPoint"]:
+def _entry_points(group: str = _GROUP) -> list["EntryPoint"]:
     from importlib.metadata import entry_points  # slow, and most runs never need it
 
-    return sorted(entry_points(group=_GROUP), key=lambda entry: entry.name)
+    return sorted(entry_points(group=group), key=lambda entry: entry.name)
 
 
 def _find_installed(name: str) -> Definition | None:

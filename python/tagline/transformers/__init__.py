@@ -3,6 +3,6 @@
 Importing this is quick: the libraries are imported when a stage first needs its network.
 """
 
-from tagline.transformers._stages import TokenClassifier, Transformer
+from tagline.transformers._stages import TokenClassifier, Transformer, encoder_pieces
 
-__all__ = ["TokenClassifier", "Transformer"]
+__all__ = ["TokenClassifier", "Transformer", "encoder_pieces"]

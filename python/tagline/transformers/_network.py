@@ -30,23 +30,9 @@ class Network:
     def __init__(self, name: str, revision: str | None, kind: Any, **changes: Any) -> None:
         self.config = config_of(name, revision)
         self.config.update(changes)
-        self.revision: str | None = getattr(self.config, "_commit_hash", None)
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(
-            name, revision=self.revision, add_prefix_space=True, split_special_tokens=True, **_SAFE
-        )
-        self.model, loading = _quietly(
-            kind.from_pretrained,
-            name,
-            config=self.config,
-            revision=self.revision,
-            use_safetensors=True,
-            dtype=torch.float32,
-            output_loading_info=True,
-            **_SAFE,
-        )
-        # The library would make these up at random.
-        if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"{name} lacks weights that this stage needs, such as {missing[0]}")
+        self.revision: str | None = _revision_of(self.config)
+        self.tokenizer = load_tokenizer(name, self.config)
+        self.model = load_model(kind, name, self.config)
         self.fingerprint = self._fingerprint()
         accelerator = torch.accelerator.current_accelerator(check_available=True)
         self.device = accelerator or torch.device("cpu")
@@ -174,6 +160,37 @@ def config_of(name: str, revision: str | None) -> Any:
     if config.is_encoder_decoder or not hasattr(config, "max_position_embeddings"):
         raise ValueError(f"{name} is not a text encoder, such as BERT")
     return config
+
+
+def load_tokenizer(name: str, config: Any) -> Any:
+    return transformers.AutoTokenizer.from_pretrained(
+        name,
+        revision=_revision_of(config),
+        add_prefix_space=True,
+        split_special_tokens=True,
+        **_SAFE,
+    )
+
+
+def load_model(kind: Any, name: str, config: Any) -> Any:
+    model, loading = _quietly(
+        kind.from_pretrained,
+        name,
+        config=config,
+        revision=_revision_of(config),
+        use_safetensors=True,
+        dtype=torch.float32,
+        output_loading_info=True,
+        **_SAFE,
+    )
+    # The library would make these up at random.
+    if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
+        raise ValueError(f"{name} lacks weights that this stage needs, such as {missing[0]}")
+    return model
+
+
+def _revision_of(config: Any) -> str | None:
+    return getattr(config, "_commit_hash", None)
 
 
 def _quietly(load: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:

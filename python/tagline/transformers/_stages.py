@@ -20,6 +20,23 @@ _latest: list[Any] = []  # outlives the object that trained, until the one that 
 _loading = threading.Lock()
 
 
+def _load(module: str, function: str, name: str, *arguments: Any) -> Any:
+    try:
+        load = getattr(importlib.import_module(f"tagline.transformers._{module}"), function)
+    except ModuleNotFoundError as error:
+        raise Error(f"it needs {error.name}: pip install 'tagline[transformers]'") from None
+    try:
+        return load(name, *arguments)
+    except (OSError, ValueError) as error:
+        raise Error(f"cannot load {name}: {error}") from error
+
+
+def encoder_pieces(name: str, dimensions: str) -> bytes:
+    """The exporter that serves the option `model` of word-vectors."""
+    with _loading:
+        return bytes(_load("pieces", "export", name, int(dimensions)))
+
+
 class _Pretrained:
     """A stage on a network, which it holds to the one that it was trained with."""
 
@@ -54,14 +71,7 @@ class _Pretrained:
         # What a folder holds may have changed, so only a revision of the hub is shared.
         network = _networks.get((self._kind, self._name, revision, self._settings))
         if network is None:
-            try:
-                module = importlib.import_module(f"tagline.transformers._{self._kind.lower()}")
-            except ModuleNotFoundError as error:
-                raise Error(f"it needs {error.name}: pip install 'tagline[transformers]'") from None
-            try:
-                network = getattr(module, self._kind)(self._name, revision, *self._settings)
-            except (OSError, ValueError) as error:
-                raise Error(f"cannot load {self._name}: {error}") from error
+            network = _load(self._kind.lower(), self._kind, self._name, revision, *self._settings)
             for known in {revision, network.revision} if network.revision else ():
                 _networks[self._kind, self._name, known, self._settings] = network
         _latest[:] = [network]

@@ -205,6 +205,16 @@ typedef struct tagline_host {
    * stage's option `feature_names` is true, a model saved from now on has a '?' for each. Check
    * `size` first. */
   void (*mark_names)(void* context, tagline_string part);
+  /* While training: calls `part` for each stretch of a file's bytes, unpacked if it is gzipped.
+   * Check `size` first. */
+  tagline_status (*read_bytes)(void* context, tagline_string path,
+                               tagline_status (*part)(void* state, tagline_string bytes),
+                               void* state);
+  /* The same for a file that an exporter makes: a function that the program was given, such as one
+   * in Python. `words` are its name, then its arguments. Check `size` first. */
+  tagline_status (*read_exported)(void* context, uint32_t count, const tagline_string* words,
+                                  tagline_status (*part)(void* state, tagline_string bytes),
+                                  void* state);
 } tagline_host;
 
 /* ---- Stages -------------------------------------------------------------------------------- */

@@ -68,6 +68,8 @@ class BlobReader {
   // The plugin's `layout` when the blob was written.
   std::uint32_t layout() const { return blob_.layout; }
 
+  bool is_at_end() const { return at_ == blob_.size; }
+
   template <Plain T>
   T value() {
     T result;

@@ -54,7 +54,7 @@ class Host {
   // bad UTF-8.
   template <class Line>
   void read_lines(const Path& path, const Line& line) const {
-    read_with(raw_->read_lines, path, line);
+    read_with(raw_->read_lines, line, to_abi(path.name));
   }
 
   // The same for a table of words that a program wrote, such as word vectors. A line whose word is
@@ -62,42 +62,66 @@ class Host {
   template <class Line>
   void read_whole_lines(const Path& path, const Line& line) const {
     const bool is_offered = raw_->size > offsetof(tagline_host, read_whole_lines);
-    read_with(is_offered ? raw_->read_whole_lines : raw_->read_lines, path, line);
+    read_with(is_offered ? raw_->read_whole_lines : raw_->read_lines, line, to_abi(path.name));
+  }
+
+  // While training: calls part(bytes) for each stretch of a file, unpacked if it is gzipped.
+  template <class Part>
+  void read_bytes(const Path& path, const Part& part) const {
+    require(offsetof(tagline_host, read_bytes));
+    read_with(raw_->read_bytes, part, to_abi(path.name));
+  }
+
+  // The same for a file that a function in Python makes, so that only training needs Python.
+  // `words` are the exporter's name, then its arguments.
+  template <class Part>
+  void read_exported(std::span<const std::string_view> words, const Part& part) const {
+    require(offsetof(tagline_host, read_exported));
+    read_with(raw_->read_exported, part, static_cast<std::uint32_t>(words.size()),
+              abi_strings(words).data());
   }
 
   // While training: the words of each text as one sequence, split and normalised as the pipeline's
   // input will be. Valid until the next call.
   Layer tokenize(std::span<const std::string_view> texts) const {
-    std::vector<tagline_string> raw_texts;
-    raw_texts.reserve(texts.size());
-    for (const auto text : texts) raw_texts.push_back(to_abi(text));
     const tagline_layer* words = nullptr;
     detail::check(raw_->tokenize(raw_->context, static_cast<std::uint32_t>(texts.size()),
-                                 raw_texts.data(), &words));
+                                 abi_strings(texts).data(), &words));
     return Layer(*words);
   }
 
  private:
-  template <class Line>
-  void read_with(decltype(tagline_host::read_lines) read, const Path& path,
-                 const Line& line) const {
+  static std::vector<tagline_string> abi_strings(std::span<const std::string_view> texts) {
+    std::vector<tagline_string> all;
+    all.reserve(texts.size());
+    for (const auto text : texts) all.push_back(to_abi(text));
+    return all;
+  }
+
+  void require(std::size_t offset) const {
+    if (raw_->size <= offset) throw Error("it needs a later release of tagline");
+  }
+
+  template <class Read, class Take, class... Source>
+  void read_with(Read read, const Take& take, Source... source) const {
     struct State {
-      const Line* line;
+      const Take* take;
       std::exception_ptr failure;
-    } state{&line, nullptr};
-    const auto call = [](void* opaque, tagline_string text, std::uint64_t number) {
-      auto& shared = *static_cast<State*>(opaque);
-      try {
-        (*shared.line)(from_abi(text), number);
-        return tagline_status{TAGLINE_OK};
-      } catch (...) {
-        shared.failure = std::current_exception();
-        return tagline_status{TAGLINE_FAILED};
-      }
-    };
-    const tagline_status status = read(raw_->context, to_abi(path.name), call, &state);
+    } state{&take, nullptr};
+    const auto status = read(raw_->context, source..., pass_on<State>, &state);
     if (state.failure) std::rethrow_exception(state.failure);
     detail::check(status);
+  }
+  template <class State, class... Rest>
+  static tagline_status pass_on(void* opaque, tagline_string text, Rest... rest) {
+    auto& state = *static_cast<State*>(opaque);
+    try {
+      (*state.take)(from_abi(text), rest...);
+      return TAGLINE_OK;
+    } catch (...) {
+      state.failure = std::current_exception();
+      return TAGLINE_FAILED;
+    }
   }
 
   const tagline_host* raw_;

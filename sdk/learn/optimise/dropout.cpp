@@ -56,7 +56,7 @@ void Dropout::hide(RowLists& features, Random& random) const {
   if (!features.values.empty()) features.values.resize(kept);
 }
 
-void Dropout::hide(std::vector<float>& numbers, Random& random) const {
+void Dropout::hide(std::span<float> numbers, Random& random) const {
   const std::uint8_t chance = in_256ths(share_);
   for (std::size_t first = 0; first < numbers.size() && chance > 0; first += 8) {
     const auto draws = std::bit_cast<std::array<std::uint8_t, 8>>(random.next());

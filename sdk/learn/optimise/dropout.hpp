@@ -17,7 +17,7 @@ class Dropout {
   // New rows are hidden at the usual rate.
   void set_row_count(std::size_t rows);
   void hide(RowLists& features, Random& random) const;
-  void hide(std::vector<float>& numbers, Random& random) const;
+  void hide(std::span<float> numbers, Random& random) const;
   // Scales the scores, so that the features that are left stand in for the others.
   void rescale(Matrix& scores) const;
 

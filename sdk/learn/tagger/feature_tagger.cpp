@@ -6,15 +6,23 @@ namespace {
 
 class LinearDecoder final : public ChainDecoder {
  public:
-  LinearDecoder(const LabelSet& labels, const Features& features, const LinearModel& model)
-      : ChainDecoder(labels), scorer_(features, model) {}
+  LinearDecoder(const LabelSet& labels, Scorer scorer, std::optional<HiddenScorer> hidden)
+      : ChainDecoder(labels), scorer_(std::move(scorer)), hidden_(std::move(hidden)) {}
 
-  void start(const Batch& batch) override { scorer_.start(batch); }
+  void start(const Batch& batch) override {
+    scorer_.start(batch);
+    if (hidden_) hidden_->start(batch);
+  }
 
  private:
-  const Scores& score(Indices units) override { return scorer_.score(units); }
+  const Scores& score(Indices units) override {
+    Scores& scores = scorer_.score(units);
+    if (hidden_) hidden_->add_scores(units, scores.emissions);
+    return scores;
+  }
 
   Scorer scorer_;
+  std::optional<HiddenScorer> hidden_;
 };
 
 Attributes names_of_features(const Features& features, const Batch& batch) {
@@ -72,10 +80,14 @@ Examples FeatureTagger::examples_of(const Lesson& lesson) const {
 
 void FeatureTagger::restore(BlobReader& blob) {
   model_ = LinearModel(blob, label_set().size(), transition_rows(label_set().size()));
+  if (hidden_templates_.size() > 0) hidden_.emplace(blob, label_set().size());
 }
 
 std::unique_ptr<Decoder> FeatureTagger::make_decoder() const {
-  return std::make_unique<LinearDecoder>(label_set(), templates_, model_);
+  std::optional<HiddenScorer> hidden;
+  if (hidden_) hidden.emplace(hidden_templates_, *hidden_);
+  return std::make_unique<LinearDecoder>(label_set(), Scorer(templates_, model_),
+                                         std::move(hidden));
 }
 
 void FeatureTagger::run(const Batch& batch, Output& out) const {

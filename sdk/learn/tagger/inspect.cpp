@@ -51,6 +51,10 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   report.number({"labels"}, labels.size());
   report.number({"features"}, static_cast<double>(feature_count));
   report.number({"weights"}, static_cast<double>(weight_count));
+  if (hidden_) {
+    report.text(fmt::format("a hidden layer of {} units\n", hidden_->units()));
+    report.number({"hidden_units"}, hidden_->units());
+  }
 
   Ranking transitions(top);
   for (std::size_t row = 0; row < model_.transitions().rows(); ++row) {
@@ -89,11 +93,18 @@ void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
     });
   };
 
+  std::optional<HiddenScorer> hidden;
+  if (hidden_) hidden.emplace(hidden_templates_, *hidden_).start(batch);
+  Matrix of_hidden;
+
   for (const Indices units : sequences_of(batch.view())) {
+    of_hidden.reset(units.size(), labels.size());
+    if (hidden) hidden->add_scores(units, of_hidden);
     const auto path = std::span(best).subspan(units.first(), units.size());
     for (const auto unit : units) {
       const std::size_t t = unit - units.first();
       parts.clear();
+      if (hidden) parts.push_back({"the hidden layer", {of_hidden[t].begin(), of_hidden[t].end()}});
       for (const auto number : extractor.observation_templates()) {
         add_features(number, {units, unit}, model_.observations().table(), 0);
       }

@@ -11,7 +11,6 @@ namespace tagline::learn {
 namespace {
 
 constexpr std::uint32_t block_units = 64;
-constexpr std::size_t cache_bytes = 16 << 20;
 
 // The groups of templates that one window decides. What the window may hold, here called a word,
 // has a row of sums for each.
@@ -33,8 +32,9 @@ struct Products {
 
 class Scorer::State {
  public:
-  State(const Features& features, const LinearModel& model)
+  State(const Features& features, const LinearModel& model, std::size_t cache_bytes)
       : features_(features),
+        cache_bytes_(cache_bytes),
         labels_(model.transitions().columns()),
         table_(model.observations().table()),
         observations_(model.observations().table()),
@@ -58,7 +58,7 @@ class Scorer::State {
     }
   }
 
-  const Scores& score(Indices sequence) {
+  Scores& score(Indices sequence) {
     const bool has_pairs = !extractor_->pair_templates().empty();
     scores_.emissions.reset(sequence.size(), labels_);
     scores_.pairs.reset(has_pairs ? sequence.size() * pair_rows(labels_) : 0, labels_);
@@ -169,7 +169,7 @@ class Scorer::State {
     if (used_rows_ > cache_rows() / 64) sums_.reserve(cache_rows());
     sums_.resize(used_rows_ + more);
   }
-  std::size_t cache_rows() const { return cache_bytes / (sums_.stride() * sizeof(float)); }
+  std::size_t cache_rows() const { return cache_bytes_ / (sums_.stride() * sizeof(float)); }
 
   void hash_words(LayerWindow words, Indices sequence, Indices block, WindowGroups& window) const {
     window.words.resize(words_in_reach(window, block));
@@ -221,6 +221,7 @@ class Scorer::State {
   }
 
   const Features& features_;
+  std::size_t cache_bytes_;
   std::size_t labels_;
   std::optional<Extractor> extractor_;
   std::vector<WindowGroups> windows_;
@@ -238,12 +239,12 @@ class Scorer::State {
   std::vector<std::uint32_t> chosen_rows_;
 };
 
-Scorer::Scorer(const Features& features, const LinearModel& model)
-    : state_(std::make_unique<State>(features, model)) {}
+Scorer::Scorer(const Features& features, const LinearModel& model, std::size_t cache_bytes)
+    : state_(std::make_unique<State>(features, model, cache_bytes)) {}
 Scorer::Scorer(Scorer&&) noexcept = default;
 Scorer::~Scorer() = default;
 
 void Scorer::start(const Batch& batch) { state_->start(batch); }
-const Scores& Scorer::score(Indices units) { return state_->score(units); }
+Scores& Scorer::score(Indices units) { return state_->score(units); }
 
 }  // namespace tagline::learn

@@ -104,6 +104,7 @@ TEST_F(Privacy, NoRecipeKeepsTrainingTextOrAFolder) {
       {"fields", data("main", "text.txt", "columns: [word, label, _, _]")},
       {"hindi", text("syntax") + text("entities") +
                     " --set stages.names.lists=null --set stages.names.column=null"},
+      {"ner-student", text("main") + " --set stages.vectors.file=confidential/clients/vectors.txt"},
       {"relations",
        text("wsj") + text("web") +
            relations("nyt", "pairs: word, pairs.coarse: pos, pairs.chunk_tags: chunk")}};

@@ -18,7 +18,7 @@ TEST_F(Train, EachSlipGivesOneMessageWithItsPlaceAndLeavesTheModel) {
       {"s/- pos/- poss/",
        "p.yaml:13:9: stage 'tags' reads layer 'poss', which nothing writes; did you mean 'pos'?"},
       {"s/- pos/- ner/",
-       "p.yaml:13:9: stage 'tags' needs labels or attributes, but layer 'ner' holds spans"},
+       "p.yaml:13:9: stage 'tags' needs labels, attributes or dense, but layer 'ner' holds spans"},
       {"s/\"word/\"tags/", "p.yaml:13:9: stages read one another in a cycle: pos -> tags -> pos"},
       {"s/mine.ner/mien.ner/",
        "p.yaml:9:12: there is no 'mien' under 'data'; did you mean 'mine'?"},

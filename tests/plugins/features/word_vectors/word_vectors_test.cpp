@@ -138,5 +138,79 @@ TEST(WordVectors, FindWordsByTheirNormalForm) {
   EXPECT_THAT(vector_of(stage, "l'eau"), ElementsAre(0, 3));
 }
 
+std::string entry(const std::string& word, std::vector<float> vector) {
+  return word + ' ' + std::string(reinterpret_cast<char*>(vector.data()), 4 * vector.size());
+}
+
+TEST(WordVectors, ReadBinaryAsText) {
+  // It is longer than one stretch of bytes, and its numbers hold spaces and line feeds.
+  constexpr int count = 20'000;
+  std::seed_seq seed{1};
+  std::mt19937 random(seed);
+  std::ostringstream text;
+  text.precision(9);
+  std::string packed = std::to_string(count) + " 3\n";
+  std::string lined = packed;
+  for (int i = 0; i < count; ++i) {
+    std::vector<float> vector(3);
+    text << "é" << i;
+    for (float& number : vector)
+      text << ' ' << (number = std::normal_distribution<float>()(random));
+    text << '\n';
+    packed += entry("é" + std::to_string(i), vector);
+    lined += entry("é" + std::to_string(i), vector) + '\n';
+  }
+  const std::string expected = word_vectors(text.str()).blob();
+  EXPECT_TRUE(word_vectors(packed).blob() == expected);
+  EXPECT_TRUE(word_vectors(lined).blob() == expected);
+  EXPECT_TRUE(word_vectors(lined, ", max_words: 5").blob() ==
+              word_vectors(text.str(), ", max_words: 5").blob());
+}
+
+TEST(WordVectors, LeaveOutABinaryWordThatIsCutOff) {
+  const StageTester stage = word_vectors("2 2\n" + entry("a\xC3", {1, 0}) + entry("b", {0, 1}));
+  EXPECT_THAT(stage.warnings(), ElementsAre(HasSubstr("left out 1 word that is not valid UTF-8")));
+  EXPECT_THAT(vector_of(stage, "b"), ElementsAre(0, 3));
+}
+
+TEST(WordVectors, NameTheFaultOfABinaryFile) {
+  const std::string first = entry("a", {1, 0});
+  const std::map<std::string, std::string> faults{
+      {"2 2\n" + first, "vector 2 of 2: the file ends too soon"},
+      {"2 2\n" + first + "b \1", "vector 2 of 2: the file ends too soon"},
+      {"1 2\n" + first + first, "no more"},
+      {"2 2\n" + first + entry("b", {NAN, 0}), "vector 2 of 2: its numbers are not finite"},
+      {"2 2\n" + first + std::string(20'000, 'b'), "its word has no end"},
+      {"1 99999999999\n" + first, "2 to 4096 dimensions"},
+      {"\xBA\x16\x4F\x2F\x0C", "is a fastText model; give the .vec file"}};
+  for (const auto& fault : faults) {
+    EXPECT_THAT([&] { word_vectors(fault.first); },
+                ThrowsMessage<std::runtime_error>(HasSubstr(fault.second)));
+  }
+}
+
+TEST(WordVectors, AverageTheFewestPiecesOfAWord) {
+  const StageTester stage = word_vectors(
+      "▁a 1 0 0 0\nb 0 1 0 0\n▁ab 0 0 1 0\ncd 0 0 0 1\nc -1 0 0 0\nd 0 -1 0 0\n", ", norm: 1");
+  const auto near = [](const std::vector<float>& expected) {
+    return Pointwise(FloatNear(1e-3F), expected);
+  };
+  const float half = 0.5F;
+  EXPECT_THAT(vector_of(stage, "ab"), near({0, 0, 1, 0}));
+  EXPECT_THAT(vector_of(stage, "abcd"), near({0, 0, half, half}));
+  EXPECT_THAT(vector_of(stage, "ABCD"), near({0, 0, half, half}));  // the table has no capitals
+  EXPECT_THAT(vector_of(stage, "ab€cd"), near({0, 0, half, half}));
+  EXPECT_THAT(vector_of(stage, "cd"), near({0, 0, 0, 1}));
+  EXPECT_THAT(vector_of(stage, "€"), near({0, 0, 0, 0}));
+  EXPECT_EQ(vector_of(stage, std::string(5000, 'b')), vector_of(stage, std::string(50, 'b')));
+  EXPECT_THAT(vector_of(word_vectors("▁a 1 0\n▁A 0 1\n"), "A"), ElementsAre(0, 3));
+}
+
+TEST(WordVectors, SayThatAnEncoderNeedsPython) {
+  StageTester stage(tests::plugin_path("word-vectors"), "{model: some/encoder}");
+  EXPECT_THAT([&] { stage.train(); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("'tagline' command that pip installs")));
+}
+
 }  // namespace
 }  // namespace tagline::testing

@@ -4,7 +4,7 @@
 
 #include <string>
 #include <tagline/learn/tagger/tagger.hpp>
-#include <tagline/learn/weights/linear_model.hpp>
+#include <tagline/learn/weights/hidden_layer.hpp>
 #include <tuple>
 #include <vector>
 
@@ -52,6 +52,9 @@ class FeatureTagger : public Tagger {
   void set_templates(Features templates) { templates_ = std::move(templates); }
   // For such a backend too: call it from the constructor.
   void keep_templates_of_features() { storage_.keeps_templates = true; }
+  // For a backend that saves a HiddenLayer after its LinearModel: set them in the constructor.
+  Features& hidden_templates() { return hidden_templates_; }
+  const Features& hidden_templates() const { return hidden_templates_; }
   const Storage& storage() const { return storage_; }
   const LinearModel& model() const { return model_; }
 
@@ -60,6 +63,8 @@ class FeatureTagger : public Tagger {
   Storage storage_;
   Writes names_;
   LinearModel model_;
+  Features hidden_templates_;
+  std::optional<HiddenLayer> hidden_;
 };
 
 }  // namespace tagline::learn

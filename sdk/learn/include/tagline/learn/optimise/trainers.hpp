@@ -10,6 +10,7 @@
 #include <tagline/learn/features/examples.hpp>
 #include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/lattice/label_set.hpp>
+#include <tagline/learn/weights/hidden_layer.hpp>
 #include <tagline/learn/weights/sparse_rows.hpp>
 #include <vector>
 
@@ -91,6 +92,8 @@ struct Objective {
   Matrix rates;
   // Training::share. A sample gets as many passes as the whole set would.
   double share = 1;
+  // If set, train_online adds its scores to the emissions, and trains it too, with no penalty.
+  HiddenWeights* hidden = nullptr;
 };
 
 // For Objective::trainable: the pairs of a feature and a label that the gold may have together, and

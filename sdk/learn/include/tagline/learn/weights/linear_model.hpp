@@ -82,13 +82,16 @@ class LinearModel {
 // thread. The features and the model must outlive it.
 class Scorer {
  public:
-  Scorer(const Features& features, const LinearModel& model);
+  static constexpr std::size_t usual_cache_bytes = 16 << 20;
+
+  Scorer(const Features& features, const LinearModel& model,
+         std::size_t cache_bytes = usual_cache_bytes);
   Scorer(Scorer&&) noexcept;
   ~Scorer();
 
   void start(const Batch& batch);
-  // For a sequence of that batch. Valid until the next call.
-  const Scores& score(Indices units);
+  // For a sequence of that batch. The caller's to change, until the next call.
+  Scores& score(Indices units);
 
  private:
   class State;
