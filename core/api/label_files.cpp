@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/host/words.hpp"
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/labeller.hpp"
 #include "core/pipeline/stream.hpp"
@@ -64,6 +65,16 @@ Wants wants_of(const std::vector<ShownLayer>& shown, bool scores) {
     wants[layer.name] = scores ? TAGLINE_WANT_SCORES : TAGLINE_WANT_SYMBOLS;
   }
   return wants;
+}
+
+Format format_of_plain_text(const Pipeline& pipeline, const Context& context) {
+  // Such a model would take a whole file for one address or one name.
+  const HostedStage* tokenizer = pipeline.tokenizer();
+  if (tokenizer != nullptr && sequence_end_of(*tokenizer, context) == SequenceEnd::text) {
+    return Format::lines;
+  }
+  // Only feature files hold this input, and they have no usual ending.
+  return contains(pipeline.inputs(), "attributes") ? Format::crfsuite : Format::text;
 }
 
 Names ranked_layers(const Pipeline& pipeline) {

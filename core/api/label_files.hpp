@@ -20,6 +20,9 @@ ShownLayer shown_layer(const Pipeline& pipeline, const std::string& name, Format
 ShownLayer shown_column(const std::string& name, Format input);
 Wants wants_of(const std::vector<ShownLayer>& shown, bool scores);
 
+// How the trained pipeline should read a file whose ending names no format.
+Format format_of_plain_text(const Pipeline& pipeline, const Context& context);
+
 // The n-best lists of the pipeline's results.
 Names ranked_layers(const Pipeline& pipeline);
 // The words, the input's own columns, and the pipeline's results.

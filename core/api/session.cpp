@@ -9,13 +9,6 @@
 namespace tagline::core {
 namespace {
 
-void refuse_to_overwrite(const std::string& input, const std::string& output) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(input, output, missing)) {
-    throw Failure("{}: is an input of this pipeline; give the model another name", output);
-  }
-}
-
 Model open_pipeline(const std::string& name, const std::string& pipeline,
                     const std::vector<Override>& overrides, const Plugins& plugins,
                     const Context& context) {
@@ -45,6 +38,13 @@ Model open_with(const std::string& name, const std::vector<Override>& overrides,
 
 }  // namespace
 
+void refuse_to_overwrite(const std::string& input, const std::string& output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(input, output, missing)) {
+    throw Failure("{}: is an input of this pipeline; give the model another name", output);
+  }
+}
+
 Session::Session(std::uint32_t threads, Listener listener, const Names& plugin_paths,
                  std::vector<Override> changes, std::shared_ptr<PluginProvider> provider)
     : context(threads, std::move(listener)),
@@ -64,7 +64,8 @@ void Session::check_model_output(const std::string& path) const {
   });
 }
 
-std::uint64_t Session::train(const std::string& pipeline, const std::string& output) const {
+std::unique_ptr<Pipeline> Session::prepare(const std::string& pipeline,
+                                           const std::string& output) const {
   const auto [settings, paths] = read(pipeline);
   auto wired = std::make_unique<Pipeline>(settings, plugins, context);
   for (const auto& path : paths) refuse_to_overwrite(path, output);
@@ -80,6 +81,11 @@ std::uint64_t Session::train(const std::string& pipeline, const std::string& out
   }
   check_model_output(output);
   wired->warn_of_unused_stages(context);
+  return wired;
+}
+
+std::uint64_t Session::train(const std::string& pipeline, const std::string& output) const {
+  auto wired = prepare(pipeline, output);
   const Corpora corpora = load_corpora(*wired, context);
   Trainer(*wired, corpora, context).train();
   return Model(std::move(wired), corpora, plugins, output).save(output);
@@ -92,6 +98,10 @@ Model Session::open(const std::string& path, std::optional<std::uint32_t> nbest)
   if (changes.empty()) throw Failure("--nbest: no stage of this model ranks its answers");
   changes.insert(changes.begin(), overrides.begin(), overrides.end());
   return open_with(path, changes, plugins, context);
+}
+
+Model Session::open_unchanged(const std::string& path) const {
+  return open_with(path, {}, plugins, context);
 }
 
 Model Session::open(const SharedBytes& file) const {

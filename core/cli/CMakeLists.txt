@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(corpus_)?main.cpp$")
-tagline_core_library(commands SOURCES ${sources} USES conformance api report scaffold
+tagline_core_library(commands SOURCES ${sources} USES conformance distill report scaffold
                      LIBRARIES tagline::labels Boost::program_options nlohmann_json::nlohmann_json)
 
 add_executable(tagline_cli main.cpp)

@@ -20,8 +20,9 @@ po::options_description describe_flags(const Command& command) {
     if (flag.value.empty()) {
       description.add_options()(name.c_str(), text.c_str());
     } else {
-      description.add_options()(name.c_str(), po::value<std::string>()->value_name(flag.value),
-                                text.c_str());
+      auto* value = po::value<std::string>()->value_name(flag.value);
+      description.add_options()(
+          name.c_str(), flag.value.ends_with("...") ? value->multitoken() : value, text.c_str());
     }
   }
   description.add_options()("help,h", "Show this help");
@@ -125,7 +126,9 @@ std::string usage(const Command& command) {
   std::string line = command.name;
   for (const auto& operand : command.operands) line += " " + operand;
   for (const Flag& flag : command.flags) {
-    if (flag.required) line += fmt::format(" -{} {}", flag.letter, flag.value);
+    if (!flag.required) continue;
+    line += fmt::format(" -{} {}", flag.letter != 0 ? std::string{flag.letter} : "-" + flag.name,
+                        flag.value);
   }
   return line;
 }

@@ -20,7 +20,7 @@ using core::UsageError;
 
 struct Flag {
   std::string name;
-  std::string value;  // such as "FILE"; empty for a switch
+  std::string value;  // such as "FILE", or "FILE..." for several; empty for a switch
   std::string help;
   Names choices;
   char letter = 0;
@@ -75,6 +75,7 @@ std::string help(const Command& command);
 std::string help(const Flag& flag);
 
 Command train_command();
+Command distill_command();
 Command check_command();
 Command run_command();
 Command eval_command();

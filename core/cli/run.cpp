@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "core/cli/flags.hpp"
-#include "core/host/words.hpp"
 #include "core/pipeline/paths.hpp"
 
 namespace tagline::cli {
@@ -37,19 +36,9 @@ void run(const Arguments& arguments) {
           output);
     });
   }
-  // Such a model would take a whole file for one address or one name.
-  const core::HostedStage* tokenizer = model.pipeline().tokenizer();
-  if (!arguments.has("from") && tokenizer != nullptr &&
-      core::sequence_end_of(*tokenizer, session.context) == core::SequenceEnd::text) {
-    for (auto& [path, input] : inputs) {
-      if (input.format == core::Format::text) input.format = core::Format::lines;
-    }
-  }
-  // Only feature files hold this input, and they have no usual ending.
-  if (!arguments.has("from") && core::contains(model.pipeline().inputs(), "attributes")) {
-    for (auto& [path, input] : inputs) {
-      if (input.format == core::Format::text) input.format = core::Format::crfsuite;
-    }
+  for (auto& [path, input] : inputs) {
+    if (arguments.has("from") || input.format != core::Format::text) continue;
+    input.format = core::format_of_plain_text(model.pipeline(), session.context);
   }
 
   const Names ranked = core::ranked_layers(model.pipeline());

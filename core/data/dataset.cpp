@@ -98,7 +98,20 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
         "the data entry, as in relabel: {{0: O, 1: B-PER, 2: I-PER}}",
         place_of(0));
   }
+  normalise(tokenizer, scratch, context);
+}
 
+void Dataset::append(Documents documents, const HostedStage* tokenizer, const Context& context) {
+  const Names names = transformed(documents.columns, &Column::name);
+  StageScratch scratch;
+  part_starts_.push_back(view().unit_count());
+  columns_ = concatenate({columns_, take_columns(documents, nullptr, scratch, context)}, names);
+  parts_->push_back(std::move(documents));
+  normalise(tokenizer, scratch, context);
+}
+
+void Dataset::normalise(const HostedStage* tokenizer, StageScratch& scratch,
+                        const Context& context) {
   LayerSet normal = columns_;
   if (tokenizer != nullptr) normalise_words(*tokenizer, normal, scratch, context);
   words_ = normal.find("word");

@@ -33,6 +33,8 @@ class Dataset {
           const HostedStage* tokenizer, const Context& context);
   // Some sentences of another, in the order given.
   Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences);
+  // Adds tokenized documents to one that was read from files. Any column that they lack is dropped.
+  void append(Documents documents, const HostedStage* tokenizer, const Context& context);
   // Less the sentences whose hashes are among these, which are sorted.
   Dataset without(std::span<const std::uint64_t> hashes) const;
 
@@ -63,6 +65,7 @@ class Dataset {
 
  private:
   void relabel(const DataSpec& spec);
+  void normalise(const HostedStage* tokenizer, StageScratch& scratch, const Context& context);
   // The part that a token is in, and its number there.
   std::pair<const Documents*, std::uint32_t> origin_of(std::uint32_t token) const;
 

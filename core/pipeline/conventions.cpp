@@ -56,6 +56,12 @@ std::string layer_to_score(const Pipeline& pipeline, const std::string& layer) {
   return has_ranking ? nbest_of(layer) : layer;
 }
 
+double headline_of(const Diagnostics& diagnostics) {
+  const auto& numbers = diagnostics.numbers;
+  const auto f1 = std::ranges::find(numbers, Names{"f1"}, &Diagnostics::Number::path);
+  return (f1 != numbers.end() ? *f1 : numbers.at(0)).value;
+}
+
 Node evaluator_options(bool is_strict) {
   Node options = Node::map();
   if (is_strict) options.set("strict", Node::scalar("true"));

@@ -22,6 +22,9 @@ std::vector<Override> nbest_overrides(const Pipeline& pipeline, std::uint32_t co
 // A layer of values may show only its best, so its n-best list is scored if it has one.
 std::string layer_to_score(const Pipeline& pipeline, const std::string& layer);
 
+// Of an evaluator's numbers, the one that a table shows: F1 if there is one, or else the first.
+double headline_of(const Diagnostics& diagnostics);
+
 // An evaluator's options. With `strict` it drops ill-formed spans.
 Node evaluator_options(bool is_strict);
 

@@ -5,16 +5,13 @@
 
 namespace tagline::core {
 
-void stream(Reader& reader, const Process& process, const std::vector<ShownLayer>& shown,
-            BatchJoiner& output, const Context& context) {
+void for_each_batch(Reader& reader, std::string_view task, const Context& context,
+                    const BatchStep& work, const BatchStep& finish) {
   struct Slot {
     std::optional<Documents> documents;
     std::optional<double> share_read;
-    std::uint32_t tokens = 0;
-    std::string output;
-    std::vector<LayerPtr> unwritten;  // of a huge batch, which is written in pieces in its turn
   };
-  std::vector<Slot> slots(2 * context.workers().size());
+  std::vector<Slot> slots(slot_count(context));
   std::uint64_t tokens = 0;
   bool is_finished = false;
   bool may_wait = true;
@@ -24,47 +21,54 @@ void stream(Reader& reader, const Process& process, const std::vector<ShownLayer
     // Rather than wait for input with batches in flight, drain them: their output, or their
     // failure, must not depend on more input coming.
     if (!std::exchange(may_wait, false) && reader.would_wait()) return false;
-    slots[slot].documents = reader.next();
-    slots[slot].share_read = reader.share_read();
+    slots[slot] = {reader.next(), reader.share_read()};
     is_finished = !slots[slot].documents;
     return !is_finished;
   };
-  const auto label = [&](Slot& slot) {
-    const LayerSet set = process(*slot.documents);
-    for (const ShownLayer& wanted : shown) {
-      if (slot.unwritten.emplace_back(with_items(set.find(wanted.name)))) continue;
-      throw Failure("{}: has no column '{}'", slot.documents->source, wanted.name);
-    }
-    slot.tokens = set.root->get().unit_count();
-    slot.output.clear();
-    if (is_huge(*slot.documents)) return;
-    output.writer().write(*slot.documents, transformed(slot.unwritten, &SealedLayer::get),
-                          slot.output);
-    slot.unwritten.clear();
-  };
-  steps.work = [&](std::size_t index) {
-    blaming_longest(*slots[index].documents, [&] { label(slots[index]); });
+  steps.work = [&](std::size_t slot) {
+    blaming_longest(*slots[slot].documents, [&] { work(slot, *slots[slot].documents); });
   };
   steps.write = [&](std::size_t index) {
     constexpr std::uint64_t whole = 100;
     Slot& slot = slots[index];
-    if (is_huge(*slot.documents)) {
-      blaming_longest(*slot.documents, [&] {
-        output.write(*slot.documents, transformed(slot.unwritten, &SealedLayer::get));
-      });
-      slot.unwritten.clear();
-      slot.documents.reset();
-    } else {
-      output(slot.output);
-    }
-    tokens += slot.tokens;
-    context.progress({"labelling", static_cast<std::uint64_t>(slot.share_read.value_or(0) * whole),
+    blaming_longest(*slot.documents, [&] { finish(index, *slot.documents); });
+    tokens += slot.documents->tokens.size();
+    if (is_huge(*slot.documents)) slot.documents.reset();
+    context.progress({task, static_cast<std::uint64_t>(slot.share_read.value_or(0) * whole),
                       slot.share_read ? whole : 0, "tokens", static_cast<double>(tokens)});
   };
   while (!is_finished) {
     may_wait = true;
     context.workers().run_in_order(slots.size(), steps);
   }
+}
+
+void stream(Reader& reader, const Process& process, const std::vector<ShownLayer>& shown,
+            BatchJoiner& output, const Context& context) {
+  struct Slot {
+    std::string output;
+    std::vector<LayerPtr> unwritten;  // of a huge batch, which is written in pieces in its turn
+  };
+  std::vector<Slot> slots(slot_count(context));
+  const auto label = [&](std::size_t index, Documents& documents) {
+    Slot& slot = slots[index];
+    const LayerSet set = process(documents);
+    for (const ShownLayer& wanted : shown) {
+      if (slot.unwritten.emplace_back(with_items(set.find(wanted.name)))) continue;
+      throw Failure("{}: has no column '{}'", documents.source, wanted.name);
+    }
+    slot.output.clear();
+    if (is_huge(documents)) return;
+    output.writer().write(documents, transformed(slot.unwritten, &SealedLayer::get), slot.output);
+    slot.unwritten.clear();
+  };
+  const auto write = [&](std::size_t index, Documents& documents) {
+    Slot& slot = slots[index];
+    if (!is_huge(documents)) return output(slot.output);
+    output.write(documents, transformed(slot.unwritten, &SealedLayer::get));
+    slot.unwritten.clear();
+  };
+  for_each_batch(reader, "labelling", context, label, write);
 }
 
 }  // namespace tagline::core

@@ -9,6 +9,16 @@
 
 namespace tagline::core {
 
+// Takes a batch, which has one of the `slot_count` places to itself until `finish` returns.
+using BatchStep = std::function<void(std::size_t slot, Documents&)>;
+inline std::size_t slot_count(const Context& context) {
+  return std::size_t{2} * context.workers().size();
+}
+
+// Calls `work` on the batches in parallel, and `finish` in order. `task` names it in progress.
+void for_each_batch(Reader& reader, std::string_view task, const Context& context,
+                    const BatchStep& work, const BatchStep& finish);
+
 // Gives one batch the layers that are to be shown. Called from many threads at once.
 using Process = std::function<LayerSet(Documents&)>;
 

@@ -1,0 +1,97 @@
+#include "core/distill/pool.hpp"
+
+#include <algorithm>
+#include <tagline/hash_table.hpp>
+
+#include "core/api/label_files.hpp"
+#include "core/formats/documents_builder.hpp"
+#include "core/pipeline/stream.hpp"
+
+namespace tagline::core::distill {
+namespace {
+
+// Most words are far below this, and together they would count for little.
+constexpr float min_doubt = 0.02F;
+
+ReadOptions options_for(const std::string& path, const Pipeline& student, const Context& context) {
+  const Format format = format_of_path(path).value_or(Format::text);
+  if (has_json_records(format) || is_conllu(format)) {
+    return {.format = format, .keeps_every_record = true};
+  }
+  if (format == Format::text) return {.format = format_of_plain_text(student, context)};
+  throw Failure("{}: by its ending it is {}, but --text takes plain text, JSON or CoNLL-U", path,
+                name_of(format));
+}
+
+}  // namespace
+
+std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence) {
+  std::uint64_t hash = 1;
+  for (const auto token : words.view().sequence(sentence)) hash = mix(hash, words.hash(token));
+  return hash;
+}
+
+Pool::Pool(const Names& paths, const Pipeline& student, const Names& layers,
+           const Context& context) {
+  Wants wants;
+  for (const auto& layer : layers) wants[layer] = TAGLINE_WANT_SCORES;
+  const Labeller labeller(student, wants, context);
+  std::vector<LayerSet> slots(slot_count(context));
+  for (const auto& path : paths) {
+    const auto reader = open_reader(path, options_for(path, student, context), context.warner());
+    for_each_batch(
+        *reader, "reading the text", context,
+        [&](std::size_t slot, Documents& documents) { slots[slot] = labeller.label(documents); },
+        [&](std::size_t slot, Documents& /*documents*/) { add(slots[slot], layers); });
+  }
+}
+
+void Pool::add(const LayerSet& labelled, const Names& layers) {
+  const Layer words = batches_.emplace_back(labelled.find("word"))->get();
+  const auto guesses = transformed(layers, [&](auto& name) { return labelled.find(name)->get(); });
+  const View view = words.view();
+  for (const auto document : view.documents()) {
+    for (const auto sentence : view.document(document)) {
+      sentences_.push_back({hash_of_sentence(words, sentence), doubts_.size(),
+                            static_cast<std::uint32_t>(batches_.size() - 1), sentence,
+                            document_count_, view.sequence(sentence).size()});
+      for (const auto token : view.sequence(sentence)) {
+        float doubt = 0;
+        for (const Layer guess : guesses) doubt = std::max(doubt, 1 - guess.value(token));
+        if (doubt >= min_doubt) {
+          doubts_.push_back({static_cast<std::uint32_t>(words.hash(token)), doubt});
+        }
+      }
+    }
+    ++document_count_;
+  }
+  tokens_ += view.unit_count();
+  if (tokens_ >> 31 != 0) throw Failure("the text may hold at most 2 billion tokens");
+}
+
+std::span<const Pool::Doubt> Pool::doubts(std::uint32_t sentence) const {
+  const std::size_t first = sentences_[sentence].first_doubt;
+  const bool is_last = sentence + 1 == sentences_.size();
+  return std::span(doubts_).subspan(
+      first, (is_last ? doubts_.size() : sentences_[sentence + 1].first_doubt) - first);
+}
+
+Documents Pool::documents(Numbers chosen, bool is_each_alone) const {
+  DocumentsBuilder builder("a sentence of the text", Format::slash, {"word"});
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const Sentence& sentence = sentences_[chosen[i]];
+    const Layer words = batches_[sentence.batch]->get();
+    for (const auto token : words.view().sequence(sentence.number)) {
+      builder.add_word(words.text(token), chosen[i] + 1);
+      builder.add_label(0, words.text(token));
+    }
+    builder.end_sentence();
+    if (is_each_alone || i + 1 == chosen.size() ||
+        sentences_[chosen[i + 1]].document != sentence.document) {
+      builder.end_document(chosen[i] + 1);
+    }
+  }
+  return builder.take();
+}
+
+}  // namespace tagline::core::distill

@@ -1,0 +1,54 @@
+// The plain text that a teacher may be asked about, and how unsure the student is of it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/formats/documents.hpp"
+#include "core/pipeline/pipeline.hpp"
+
+namespace tagline::core::distill {
+
+class Pool {
+ public:
+  // A word of which the student is unsure, and the chance that its label is wrong.
+  struct Doubt {
+    std::uint32_t word;  // a part of its hash
+    float weight;
+  };
+  struct Sentence {
+    std::uint64_t hash;  // of its words as written
+    std::uint64_t first_doubt;
+    std::uint32_t batch;
+    std::uint32_t number;  // in the batch
+    std::uint32_t document;
+    std::uint32_t tokens;
+  };
+  using Numbers = std::span<const std::uint32_t>;
+
+  // Splits the files as the trained `student` does, and labels them with its `layers`.
+  Pool(const Names& paths, const Pipeline& student, const Names& layers, const Context& context);
+
+  const std::vector<Sentence>& sentences() const { return sentences_; }
+  std::uint64_t tokens() const { return tokens_; }
+  std::span<const Doubt> doubts(std::uint32_t sentence) const;
+
+  // Some sentences, with the column `word`. Neighbours from one document stay in one, unless
+  // `is_each_alone`.
+  Documents documents(Numbers chosen, bool is_each_alone = false) const;
+
+ private:
+  void add(const LayerSet& labelled, const Names& layers);
+
+  std::vector<LayerPtr> batches_;
+  std::vector<Sentence> sentences_;
+  std::vector<Doubt> doubts_;
+  std::uint64_t tokens_ = 0;
+  std::uint32_t document_count_ = 0;
+};
+
+// As Pool::Sentence has it.
+std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence);
+
+}  // namespace tagline::core::distill
