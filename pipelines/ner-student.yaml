@@ -1,4 +1,4 @@
-# Named entities, with pretrained vectors: more accurate than ner, nearly as fast, and the recipe to
+# Named entities, with pretrained vectors: more accurate than ner, over half as fast, and the recipe to
 # distil a teacher into. Only training needs Python, and with a `file` of vectors nothing does.
 #   pip install 'tagline[transformers]'
 #   tagline train ner-student --train my.txt -o my.tagline
@@ -9,6 +9,10 @@ stages:
     use: word-vectors
     model: google-bert/bert-base-multilingual-cased  # or another encoder; a `file` takes its place
     max_dimensions: 128
+  draft: {prune: 0.2}  # a teacher's labels bring millions of small weights
   ner_tags:
+    prune: 0.1
+    recall_bias: 0.5
     features+: ["vectors[-1..1]"]
     hidden: ["vectors[-2..2]", "form.brief[-2..2]"]
+    hidden_units: 64

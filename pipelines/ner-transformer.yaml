@@ -4,7 +4,8 @@
 tagline: 1
 extends: ner
 stages:
-  encoder: {use: transformer}  # `model:` takes another encoder's name or folder
+  encoder: {use: transformer, norm: 8}  # `model:` takes another encoder's name or folder
   ner_tags:
     features+: ["encoder[-1..1]"]
-    dropout: 0.3
+    dropout: 0.5
+    recall_bias: 1.5

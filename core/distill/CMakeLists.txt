@@ -1,1 +1,1 @@
-tagline_core_library(distill USES api LIBRARIES tagline::labels)
+tagline_core_library(distill USES api LIBRARIES tagline::labels tagline::text)

@@ -155,7 +155,7 @@ void add_labelled(const Teacher& teacher, const Pool& pool, const Numbers& chose
     columns[column.data].push_back({column.column, std::move(respelt)});
   }
   for (auto& [data, own] : columns) {
-    Documents documents = pool.documents(chosen);
+    Documents documents = pool.documents(chosen, Pool::Style::partly_folded);
     std::ranges::move(own, std::back_inserter(documents.columns));
     corpora.at(data)
         .splits.at(Split::train)

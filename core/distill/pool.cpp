@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tagline/hash_table.hpp>
+#include <tagline/text/unicode.hpp>
 
 #include "core/api/label_files.hpp"
 #include "core/formats/documents_builder.hpp"
@@ -31,8 +32,8 @@ std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence) {
   return hash;
 }
 
-Pool::Pool(const Names& paths, const Pipeline& student, const Names& layers,
-           const Context& context) {
+Pool::Pool(const Names& paths, const Pipeline& student, const Names& layers, const Context& context)
+    : language_(student.resolved().at("language").as_text()) {
   Wants wants;
   for (const auto& layer : layers) wants[layer] = TAGLINE_WANT_SCORES;
   const Labeller labeller(student, wants, context);
@@ -76,17 +77,23 @@ std::span<const Pool::Doubt> Pool::doubts(std::uint32_t sentence) const {
       first, (is_last ? doubts_.size() : sentences_[sentence + 1].first_doubt) - first);
 }
 
-Documents Pool::documents(Numbers chosen, bool is_each_alone) const {
+Documents Pool::documents(Numbers chosen, Style style) const {
+  const auto is_folded = [&](std::size_t i) {
+    return style == Style::partly_folded && i / 16 % 8 == 7;
+  };
+  std::string folded;
   DocumentsBuilder builder("a sentence of the text", Format::slash, {"word"});
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Sentence& sentence = sentences_[chosen[i]];
     const Layer words = batches_[sentence.batch]->get();
     for (const auto token : words.view().sequence(sentence.number)) {
-      builder.add_word(words.text(token), chosen[i] + 1);
-      builder.add_label(0, words.text(token));
+      if (is_folded(i)) text::fold_case(words.text(token), language_, folded);
+      const std::string_view word = is_folded(i) ? folded : words.text(token);
+      builder.add_word(word, chosen[i] + 1);
+      builder.add_label(0, word);
     }
     builder.end_sentence();
-    if (is_each_alone || i + 1 == chosen.size() ||
+    if (style == Style::each_alone || i + 1 == chosen.size() || is_folded(i + 1) != is_folded(i) ||
         sentences_[chosen[i + 1]].document != sentence.document) {
       builder.end_document(chosen[i] + 1);
     }

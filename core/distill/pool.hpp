@@ -34,13 +34,18 @@ class Pool {
   std::uint64_t tokens() const { return tokens_; }
   std::span<const Doubt> doubts(std::uint32_t sentence) const;
 
-  // Some sentences, with the column `word`. Neighbours from one document stay in one, unless
-  // `is_each_alone`.
-  Documents documents(Numbers chosen, bool is_each_alone = false) const;
+  enum class Style : std::uint8_t {
+    as_written,     // neighbours from one document stay in one
+    each_alone,     // each is a document
+    partly_folded,  // as written, but an eighth are in lower case, as people often write
+  };
+  // Some sentences, with the column `word`.
+  Documents documents(Numbers chosen, Style style = Style::as_written) const;
 
  private:
   void add(const LayerSet& labelled, const Names& layers);
 
+  std::string language_;
   std::vector<LayerPtr> batches_;
   std::vector<Sentence> sentences_;
   std::vector<Doubt> doubts_;

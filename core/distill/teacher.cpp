@@ -106,7 +106,8 @@ bool Teacher::has_labelled(const Pool::Sentence& sentence) const {
 }
 
 void Teacher::label_and_keep(const Pool& pool, Pool::Numbers chosen) {
-  const std::vector<LayerPtr> layers = label(words_in(pool.documents(chosen, true), context_));
+  const std::vector<LayerPtr> layers =
+      label(words_in(pool.documents(chosen, Pool::Style::each_alone), context_));
   for (std::size_t subject = 0; subject < layers.size(); ++subject) {
     const Layer labels = layers[subject]->get();
     for (const auto i : labels.view().sequences()) {

@@ -77,6 +77,16 @@ TEST_F(Distill, SpendsASmallBudgetOnWhatTheStudentDoubts) {
   EXPECT_EQ(run("awk 'NR > 1 { print NF - 1 }' m.tagline.labels | sort -u"), "3\n");
 }
 
+TEST_F(Distill, TeachesNamesInLowerCaseToo) {
+  std::string text;
+  for (int i = 0; i < 400; ++i) text += fmt::format("we saw Bo {0}\n\nwe saw Dog {0}\n\n", i);
+  folder.write("text.txt", text);
+  folder.write("people.txt", "Bo\n");
+  run(distill("-o m.tagline"));
+  EXPECT_EQ(labelled("we saw bo 7"), "we saw [PER bo] 7\n");
+  EXPECT_EQ(labelled("we saw dog 7"), "we saw dog 7\n");
+}
+
 TEST_F(Distill, AsksOnceAboutASentenceAndNeverAboutTheGold) {
   folder.write("text.txt", "we saw bo1\n\nwe saw bo1\n\nsaw bo20\n\nwe saw cat1\n");
   EXPECT_EQ(json(distill("--test dev.txt -o m.tagline --json"))["sentences"], 1);
