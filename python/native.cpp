@@ -38,6 +38,7 @@ std::string utf8(py::handle text) {
 
 std::vector<std::vector<runner::Attribute>> attributes_of(const Items& items) {
   std::vector<std::vector<runner::Attribute>> all;
+  all.reserve(items.size());
   for (std::size_t t = 0; t < items.size(); ++t) {
     all.push_back(transformed(items[t], [&](const Items::Attribute& each) {
       return runner::Attribute{std::string(items.name(each)), static_cast<float>(each.value)};

@@ -104,6 +104,18 @@ std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
   return shown;
 }
 
+void say_what_is_not_read(const Arguments& arguments, const std::string& path,
+                          const core::ReadOptions& input, const core::Context& context) {
+  if (has_json_records(input.format) && input.columns.empty() &&
+      !std::filesystem::is_regular_file(path)) {
+    context.warn("labels and spans in a pipe of JSONL are read only if --columns names them");
+  }
+  if (input.format == Format::text && !arguments.has("from")) {
+    context.note(fmt::format("{} is read as raw text; if it has columns, name them with --columns",
+                             input_name(path)));
+  }
+}
+
 void convert(const Arguments& arguments) {
   const Session session(arguments);
   const std::string path = arguments.input_path();
@@ -114,15 +126,7 @@ void convert(const Arguments& arguments) {
     return;
   }
   core::ReadOptions input = source_options(arguments, path);
-  if (has_json_records(input.format) && input.columns.empty() &&
-      !std::filesystem::is_regular_file(path)) {
-    session.context.warn(
-        "labels and spans in a pipe of JSONL are read only if --columns names them");
-  }
-  if (input.format == Format::text && !arguments.has("from")) {
-    session.context.note(fmt::format(
-        "{} is read as raw text; if it has columns, name them with --columns", input_name(path)));
-  }
+  say_what_is_not_read(arguments, path, input, session.context);
   core::WriteOptions output = write_options(arguments, input.format);
   if (!is_conllu(output.format) && !arguments.has("columns") && !arguments.has("layers")) {
     for (const auto& name : core::filled_columns(path, input)) {

@@ -36,7 +36,8 @@ void refuse_foreign_ending(const Arguments& arguments) {
   const std::string path = arguments.find("output").value_or("");
   const std::string ending = core::ascii_lower(std::filesystem::path(path).extension().native());
   const auto is_among = [&](std::string_view list) { return list.find(ending + ' ') != list.npos; };
-  if (ending.empty() || !(is_among(binary) || (is_among(text) && !arguments.has("to")))) return;
+  const bool is_foreign = is_among(binary) || (is_among(text) && !arguments.has("to"));
+  if (ending.empty() || !is_foreign) return;
   throw core::Failure(
       "{}: tagline does not write {} files; end the name in .conll, .conllu, .jsonl, .json, .html "
       "or .csv, which spreadsheets open",

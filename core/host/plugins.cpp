@@ -131,7 +131,7 @@ std::string Plugins::near_miss(const std::string& name) const {
 }
 
 std::string Plugins::way_to_add(const std::optional<std::string>& language) const {
-  const std::string library = "; give its folder with --plugin-path or TAGLINE_PLUGIN_PATH";
+  const char* library = "; give its folder with --plugin-path or TAGLINE_PLUGIN_PATH";
   const std::string source = "install its package, or give its .py file with --plugin-path";
   if (!language) {
     return fmt::format("{}. If it is written in Python, {}", library,
