@@ -9,10 +9,12 @@ stages:
     use: word-vectors
     model: google-bert/bert-base-multilingual-cased  # or another encoder; a `file` takes its place
     max_dimensions: 128
-  draft: {prune: 0.2}  # a teacher's labels bring millions of small weights
+  draft:
+    features+: ["vectors[0]"]
+    prune: 0.2  # a teacher's labels bring millions of small weights
   ner_tags:
-    prune: 0.1
-    recall_bias: 0.5
+    prune: 0.06
+    recall_bias: 0.75
     features+: ["vectors[-1..1]"]
     hidden: ["vectors[-2..2]", "form.brief[-2..2]"]
     hidden_units: 64

@@ -23,26 +23,35 @@ constexpr int cost_of_gap = 1000;
 void Pieces::Builder::add(std::string_view entry, std::uint32_t row) {
   entries_.push_back({text::hash(entry), row, 1});
   word_starts_ += entry.starts_with(word_start) ? 1 : 0;
-  cased_ += text::Categories(entry).has(text::Category::uppercase) ? 1 : 0;
+  if (!text::Categories(entry).has(text::Category::uppercase)) return;
+  ++cased_;
+  text::fold_case(entry, language_, folded_);
+  if (entry.starts_with(word_start)) folded_entries_.push_back({text::hash(folded_), row, 1});
 }
 
 std::vector<Pieces::Slot> Pieces::Builder::slots() const {
+  std::vector<Slot> all = entries_;
+  all.insert(all.end(), folded_entries_.begin(), folded_entries_.end());
   // Most searches fail, which is slow in a full table.
-  return HashTable<Slot>::build(entries_, entries_.size() * 3 / 2 + 1);
+  return HashTable<Slot>::build(all, all.size() * 3 / 2 + 1);
 }
 
 // Viterbi: cost[end] = min over start of cost[start] + the cost of the piece [start, end).
 std::span<const std::uint32_t> Pieces::split(std::string_view word, Workspace& space) const {
-  if (!are_cased_) {
-    text::fold_case(word, language_, space.folded);
-    word = space.folded;
-  }
-  const std::string_view whole = space.text.assign(word_start).append(word);
+  std::string_view whole = space.text.assign(word_start).append(word);
   space.rows.clear();
-  if (const Slot* slot = table_.find(text::hash(whole))) {
+  const Slot* slot = are_cased_ ? table_.find(text::hash(whole)) : nullptr;
+  if (slot == nullptr) {
+    text::fold_case(whole, language_, space.folded);
+    slot = table_.find(text::hash(space.folded));
+  }
+  if (slot != nullptr) {
     space.rows.push_back(slot->number);
     return space.rows;
   }
+  // A word in capitals would fall into single letters.
+  if (!are_cased_ || !text::Categories(word).has(text::Category::lowercase)) whole = space.folded;
+  word = whole.substr(word_start.size());
 
   struct Place {
     std::size_t byte;

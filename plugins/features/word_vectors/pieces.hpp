@@ -19,6 +19,8 @@ class Pieces {
   // Takes a table's entries, the commonest first, and sees whether they are pieces.
   class Builder {
    public:
+    explicit Builder(std::string_view language) : language_(language) {}
+
     void add(std::string_view entry, std::uint32_t row);
 
     bool are_pieces() const { return 10 * word_starts_ > entries_.size(); }
@@ -27,7 +29,10 @@ class Pieces {
     std::vector<Slot> slots() const;
 
    private:
+    std::string language_;
+    std::string folded_;
     std::vector<Slot> entries_;
+    std::vector<Slot> folded_entries_;  // for words that are written in another case
     std::size_t word_starts_ = 0;
     std::size_t cased_ = 0;
   };

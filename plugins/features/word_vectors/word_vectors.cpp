@@ -48,7 +48,7 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
 
   void train(const Training& training, BlobWriter& blob) const override {
     text::WordIndex::Builder index(language_);
-    Pieces::Builder pieces;
+    Pieces::Builder pieces(language_);
     std::unordered_map<std::uint64_t, std::uint32_t> rows;  // by hash: equal vectors share one
     Table table;
     std::uint64_t word_count = 0;

@@ -203,7 +203,15 @@ TEST(WordVectors, AverageTheFewestPiecesOfAWord) {
   EXPECT_THAT(vector_of(stage, "cd"), near({0, 0, 0, 1}));
   EXPECT_THAT(vector_of(stage, "€"), near({0, 0, 0, 0}));
   EXPECT_EQ(vector_of(stage, std::string(5000, 'b')), vector_of(stage, std::string(50, 'b')));
-  EXPECT_THAT(vector_of(word_vectors("▁a 1 0\n▁A 0 1\n"), "A"), ElementsAre(0, 3));
+}
+
+TEST(WordVectors, TakeAWholeWordInAnotherCaseBeforeItsPieces) {
+  const StageTester stage = word_vectors("▁a 1 0 0\n▁A 0 1 0\n▁Ab 0 0 1\nb -1 0 0\n");
+  EXPECT_THAT(vector_of(stage, "a"), ElementsAre(3, 0, 0));
+  EXPECT_THAT(vector_of(stage, "A"), ElementsAre(0, 3, 0));
+  EXPECT_THAT(vector_of(stage, "ab"), ElementsAre(0, 0, 3));
+  EXPECT_THAT(vector_of(stage, "AB"), ElementsAre(0, 0, 3));
+  EXPECT_EQ(vector_of(stage, "ABB"), vector_of(stage, "abb"));
 }
 
 TEST(WordVectors, SayThatAnEncoderNeedsPython) {
