@@ -70,15 +70,16 @@ def interrupted(code, folder):
             child.kill()
 
 
-def test_ctrl_c_stops_training_and_keeps_the_old_model(tmp_path):
-    (tmp_path / "m").write_text("old")
+def test_ctrl_c_stops_training_and_keeps_the_old_model(model_path, tmp_path):
+    old = model_path.read_bytes()
+    (tmp_path / "m").write_bytes(old)
     code = """
 import tagline
 tagline.train(tagline.PIPELINES / "ner.yaml", "m", {"stages.ner_tags.passes": 100000},
               progress=lambda now: now.done == 1 and print(flush=True))
 """
     assert interrupted(code, tmp_path).endswith("KeyboardInterrupt\n")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
 
 
 def test_ctrl_c_stops_pipe(model_path, tmp_path):
@@ -96,7 +97,7 @@ DAEMON_WORK = {
     "pipes": "list(model.pipe(['It rains in Lisbon.'] * 8000))",
     "loads": "tagline.load(path)",
     "evaluates": "model.evaluate()",
-    "warns": "model.evaluate([{'text': 'Lisbon', 'spans': [(0, 3, f'X{next(numbers)}')]}])",
+    "warns": "model.evaluate([{'text': f'Lisbon{next(numbers)}', 'spans': [(0, 3, 'LOC')]}])",
     "writes records": "model.evaluate(slow_records())",
     "trains": "train(lambda now: started.release())",
     "sleeps in progress": "train(lambda now: (started.release(), time.sleep(1000)))",
