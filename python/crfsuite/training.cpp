@@ -14,8 +14,10 @@ namespace {
 
 using namespace learn;
 
-// As in the plugin `crf`: a margin inflates the weights, and dividing them changes no label.
-constexpr float tuned_margin = 3;
+// CRFsuite's users have few features that can stand in for one another. With those, dropout and the
+// wider margin of the plugin `crf` cost 1.6 points, on the dev data of seven tasks.
+constexpr float tuned_margin = 1.5F;
+// A margin inflates the weights, and dividing them changes no label.
 constexpr float tuned_temperature = 1 + tuned_margin / 5;
 constexpr float min_tuned_weight = 0.03F;
 
@@ -160,9 +162,7 @@ void CrfsuiteTraining::run_online(int max_passes, double l1, double l2, bool is_
   Objective goal = objective(gold, is_tuned ? tuned_margin : 0);
   goal.l1 = l1;
   goal.l2 = l2;
-  if (!is_tuned) goal.dropout = 0;
-  const std::vector<std::string_view> names(labels_.begin(), labels_.end());
-  goal.hides_rare_features = is_tuned && labels::TagSet(names).has_spans();
+  goal.dropout = 0;
   goal.go_on = [&](const Matrix& /*weights*/) {
     report(assess(host.loss));
     return true;
