@@ -49,6 +49,9 @@ void distill(const Arguments& arguments) {
       {.teacher = arguments.operands()[0],
        .pipeline = arguments.operands()[1],
        .texts = arguments.all("text"),
+       .reading = {.encoding = arguments.find("encoding").value_or("UTF-8"),
+                   .skip_malformed = arguments.find("malformed") == "skip",
+                   .keeps_every_record = true},
        .output = output,
        .cache = arguments.find("cache").value_or(output + ".labels"),
        .max_tokens =

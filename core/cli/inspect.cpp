@@ -28,7 +28,8 @@ std::vector<const PipelineStage*> chosen_stages(const Arguments& arguments,
 std::string describe_provenance(const core::Model& model, const core::Node& settings) {
   const core::Node& manifest = model.manifest();
   std::string text =
-      fmt::format("Trained by tagline {} with ICU {}; language {}, seed {}\n",
+      fmt::format("{} by tagline {} with ICU {}; language {}, seed {}\n",
+                  manifest.at("data").items.empty() ? "Put together" : "Trained",
                   manifest.at("tagline").as_text(), manifest.at("icu").as_text(),
                   manifest.at("pipeline").at("language").as_text(), model.pipeline().seed());
   for (const core::Node& data : manifest.at("data").as_map()) {
@@ -39,6 +40,10 @@ std::string describe_provenance(const core::Model& model, const core::Node& sett
                                          : "the corpus " + entry.at("corpus").as_text(),
                         data.at("sentences").as_text(), data.at("tokens").as_text(),
                         core::join(data.at("checksums").as_names()));
+    if (const core::Node* taught = data.find("taught_sentences")) {
+      text += fmt::format("  {} of those sentences are other text, labelled by a teacher\n",
+                          taught->as_text());
+    }
   }
   return text;
 }

@@ -39,6 +39,7 @@ void run(const Arguments& arguments) {
   for (auto& [path, input] : inputs) {
     if (arguments.has("from") || input.format != core::Format::text) continue;
     input.format = core::format_of_plain_text(model.pipeline(), session.context);
+    input.needs_tabs = true;
   }
 
   const Names ranked = core::ranked_layers(model.pipeline());

@@ -105,7 +105,9 @@ void Dataset::append(Documents documents, const HostedStage* tokenizer, const Co
   const Names names = transformed(documents.columns, &Column::name);
   StageScratch scratch;
   part_starts_.push_back(view().unit_count());
-  columns_ = concatenate({columns_, take_columns(documents, nullptr, scratch, context)}, names);
+  const LayerSet added = take_columns(documents, nullptr, scratch, context);
+  appended_ += added.root->get().sequences().size();
+  columns_ = concatenate({columns_, added}, names);
   parts_->push_back(std::move(documents));
   normalise(tokenizer, scratch, context);
 }

@@ -35,6 +35,7 @@ class Dataset {
   Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences);
   // Adds tokenized documents to one that was read from files. Any column that they lack is dropped.
   void append(Documents documents, const HostedStage* tokenizer, const Context& context);
+  std::size_t appended() const { return appended_; }  // in sentences
   // Less the sentences whose hashes are among these, which are sorted.
   Dataset without(std::span<const std::uint64_t> hashes) const;
 
@@ -72,6 +73,7 @@ class Dataset {
   std::shared_ptr<std::vector<Documents>> parts_ = std::make_shared<std::vector<Documents>>();
   std::vector<std::uint32_t> part_starts_;  // in tokens
   std::vector<std::uint32_t> origins_;      // in a subset, each token's number in the files
+  std::size_t appended_ = 0;
   LayerSet columns_;
   LayerPtr words_;
   std::map<std::string, std::string> provides_;

@@ -38,6 +38,36 @@ void check_tag_sets(const Teacher& teacher, const std::vector<Subject>& subjects
   }
 }
 
+// The share of the words that are spelt as one of the labels.
+double share_of_labels(std::span<const LayerPtr> batches, Layer labels) {
+  std::unordered_set<std::uint64_t> names;
+  for (const auto unit : labels.view().units()) names.insert(labels.hash(unit));
+  double found = 0;
+  double all = 1;
+  for (const LayerPtr& batch : batches) {
+    const Layer words = batch->get();
+    for (const auto unit : words.view().units()) found += names.contains(words.hash(unit)) ? 1 : 0;
+    all += words.view().unit_count();
+  }
+  return found / all;
+}
+
+// A file of columns has no ending of its own, and would be learnt as prose.
+void check_is_text(const Pool& pool, const Names& paths, const std::vector<Subject>& subjects,
+                   const Corpora& corpora) {
+  for (const Subject& subject : subjects) {
+    const Dataset& train = corpora.at(subject.gold.data).splits.at(Split::train);
+    const Layer labels = train.columns().find(subject.gold.column)->get();
+    const double share = share_of_labels(pool.words(), labels);
+    if (share < 0.1 + 2 * share_of_labels({&train.words(), 1}, labels)) continue;
+    throw Failure(
+        "{}: {:.0f}% of its words are labels of '{}', but --text takes text; for a file of "
+        "columns, "
+        "use 'tagline convert FILE --columns word --to lines'",
+        join(paths), 100 * share, subject.gold.column);
+  }
+}
+
 // Whole documents from all over the text, so that none of their names is learnt from a neighbour.
 Numbers hold_out(const Pool& pool) {
   constexpr std::uint64_t max_tokens = 20'000;
@@ -200,8 +230,9 @@ Outcome run(const Request& request, const Session& session) {
 
   Trainer(*first, gold, context).train();
   const Model undistilled(std::move(first), gold, session.plugins, request.output);
-  const Pool pool(request.texts, undistilled.pipeline(),
+  const Pool pool(request.texts, request.reading, undistilled.pipeline(),
                   transformed(subjects, &Subject::student_layer), context);
+  check_is_text(pool, request.texts, subjects, gold);
   const Numbers held_out = hold_out(pool);
   const Numbers chosen = ask(teacher, pool, candidates_in(pool, held_out, gold), request, context);
   if (chosen.empty()) {

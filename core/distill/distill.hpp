@@ -11,6 +11,7 @@ struct Request {
   std::string teacher;  // a model, or a pipeline that has nothing to learn
   std::string pipeline;
   Names texts;
+  ReadOptions reading;  // of those, but for the format
   std::string output;
   std::string cache;  // the file that keeps the teacher's labels
   // The teacher stops at the first of these to be reached.

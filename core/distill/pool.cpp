@@ -14,12 +14,10 @@ namespace {
 // Most words are far below this, and together they would count for little.
 constexpr float min_doubt = 0.02F;
 
-ReadOptions options_for(const std::string& path, const Pipeline& student, const Context& context) {
+Format format_of(const std::string& path, const Pipeline& student, const Context& context) {
   const Format format = format_of_path(path).value_or(Format::text);
-  if (has_json_records(format) || is_conllu(format)) {
-    return {.format = format, .keeps_every_record = true};
-  }
-  if (format == Format::text) return {.format = format_of_plain_text(student, context)};
+  if (has_json_records(format) || is_conllu(format)) return format;
+  if (format == Format::text) return format_of_plain_text(student, context);
   throw Failure("{}: by its ending it is {}, but --text takes plain text, JSON or CoNLL-U", path,
                 name_of(format));
 }
@@ -32,14 +30,16 @@ std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence) {
   return hash;
 }
 
-Pool::Pool(const Names& paths, const Pipeline& student, const Names& layers, const Context& context)
+Pool::Pool(const Names& paths, ReadOptions reading, const Pipeline& student, const Names& layers,
+           const Context& context)
     : language_(student.resolved().at("language").as_text()) {
   Wants wants;
   for (const auto& layer : layers) wants[layer] = TAGLINE_WANT_SCORES;
   const Labeller labeller(student, wants, context);
   std::vector<LayerSet> slots(slot_count(context));
   for (const auto& path : paths) {
-    const auto reader = open_reader(path, options_for(path, student, context), context.warner());
+    reading.format = format_of(path, student, context);
+    const auto reader = open_reader(path, reading, context.warner());
     for_each_batch(
         *reader, "reading the text", context,
         [&](std::size_t slot, Documents& documents) { slots[slot] = labeller.label(documents); },

@@ -28,10 +28,12 @@ class Pool {
   using Numbers = std::span<const std::uint32_t>;
 
   // Splits the files as the trained `student` does, and labels them with its `layers`.
-  Pool(const Names& paths, const Pipeline& student, const Names& layers, const Context& context);
+  Pool(const Names& paths, ReadOptions reading, const Pipeline& student, const Names& layers,
+       const Context& context);
 
   const std::vector<Sentence>& sentences() const { return sentences_; }
   std::uint64_t tokens() const { return tokens_; }
+  const std::vector<LayerPtr>& words() const { return batches_; }
   std::span<const Doubt> doubts(std::uint32_t sentence) const;
 
   enum class Style : std::uint8_t {

@@ -134,7 +134,7 @@ void Plugin::check_declaration() const {
     require(std::ranges::count(taken, option->name) == 0, about + "has a name that is taken");
     require(option->help != nullptr, about + "has no help");
     require(option->type >= TAGLINE_TYPE_BOOL && option->type <= TAGLINE_TYPE_FILE_TEXT &&
-                option->shape <= TAGLINE_SHAPE_MAP && option->flags < 2 * TAGLINE_OPTION_RUN_TIME,
+                option->shape <= TAGLINE_SHAPE_MAP && option->flags < 2 * TAGLINE_OPTION_OR_FOLDER,
             about + "has an unknown type, shape or flag; it may need a later tagline");
     taken.emplace_back(option->name);
   }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <limits>
 #include <tagline/layer.hpp>
 
+#include "core/base/stored_path.hpp"
 #include "core/config/yaml.hpp"
 
 namespace tagline::core {
@@ -133,6 +135,17 @@ Node resolve_options(const Plugin& plugin, const Node& stage) {
   return resolved;
 }
 
+std::string folder_or_name(const Node& value) {
+  const std::string& text = value.as_text();
+  if (is_stored_folder(text)) return find_folder(text);
+  if (text.empty() || value.place.is_in_model()) return text;
+  std::error_code error;
+  const std::string folder = std::filesystem::weakly_canonical(value.as_path() + "/.", error);
+  const bool is_path =
+      text.find_first_of("/.~") == 0 || std::filesystem::is_directory(folder, error);
+  return is_path ? folder.substr(0, folder.find_last_not_of('/') + 1) : text;
+}
+
 Names check_option_files(const Plugin& plugin, const Node& resolved) {
   Names paths;
   for (const tagline_option* option : plugin.options()) {
@@ -181,6 +194,13 @@ const tagline_value* OptionValues::add(const tagline_option& option, const Node&
     value.real = node.as_real();
   } else if (option.type == TAGLINE_TYPE_FILE_TEXT) {
     value.text = to_abi(node.at("text").text);
+  } else if ((option.flags & TAGLINE_OPTION_OR_FOLDER) != 0) {
+    entry.folder = folder_or_name(node);
+    if (std::error_code error;
+        entry.folder.starts_with('/') && !std::filesystem::is_directory(entry.folder, error)) {
+      throw node.place.failure("there is no folder {}", entry.folder);
+    }
+    value.text = to_abi(entry.folder);
   }
   return &value;
 }

@@ -21,6 +21,9 @@ Node resolve_options(const Plugin& plugin, const Node& stage);
 
 Node default_of(const Plugin& plugin, const tagline_option& option);
 
+// What a plugin is given for a value of TAGLINE_OPTION_OR_FOLDER.
+std::string folder_or_name(const Node& value);
+
 // Fails if a file that training will read is not there.
 // Returns their paths.
 Names check_option_files(const Plugin& plugin, const Node& resolved);
@@ -42,6 +45,7 @@ class OptionValues : boost::noncopyable {
     tagline_value value;
     const Node* node;
     std::vector<const tagline_value*> items;
+    std::string folder;
   };
 
   const tagline_value* add(const tagline_option& option, const Node& node, bool is_collection);

@@ -26,13 +26,14 @@ std::string_view without_joined_mark(std::string_view line) {
 
 // How some files that are not text begin, and what to do with each.
 constexpr std::size_t longest_signature = 4;
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> signatures{{
     {"\x1F\x8B", "packed with gzip; pipe it through zcat, or name a file that ends in .gz"},
     {"BZh", "packed with bzip2; pipe it through bzcat"},
     {"\xFD\x37zX", "packed with xz; pipe it through xzcat"},
     {"\x28\xB5", "packed with zstd; pipe it through zstdcat"},
     {"PK\x03\x04", "a zip archive or an office document; unpack it, or save it as plain text"},
     {"\x89TAG", "a tagline model, where text was expected"},
+    {"lCRF", "a CRFsuite model, where text was expected; to convert it, give -o NAME.tagline"},
     {"%PDF", "a PDF document; save it as plain text"},
 }};
 

@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "core/base/hash.hpp"
+#include "core/base/stored_path.hpp"
 #include "core/data/catalog.hpp"
-#include "core/model/stored_path.hpp"
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/paths.hpp"
 #include "core/pipeline/pipeline_file.hpp"
@@ -28,6 +28,12 @@ bool is_stored(const std::string& path, const Place& place) {
   return place.is_in_model() && !path.starts_with('/') && !path.starts_with(corpus_prefix);
 }
 
+void hide_folder(Node& value) {
+  if (const std::string folder = folder_or_name(value); folder.starts_with('/')) {
+    value.text = store_folder(folder);
+  }
+}
+
 Node add_hashes(std::vector<std::uint64_t> hashes, ModelFile& file) {
   std::ranges::sort(hashes);
   return file.add_section(aligned_copy(
@@ -39,6 +45,7 @@ Node add_corpus(const Corpus& corpus, ModelFile& file) {
   Node record = Node::map();
   record.set("sentences", Node::number(dataset.view().sequences().size()));
   record.set("tokens", Node::number(dataset.view().unit_count()));
+  if (dataset.appended() > 0) record.set("taught_sentences", Node::number(dataset.appended()));
   Names checksums;
   for (const DataFile& part : corpus.spec.files.at(Split::train)) {
     checksums.push_back(checksum_if_file(part.path));
@@ -75,6 +82,7 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
   Node& origin = record.set("origin", stage.frozen->origin);
   for_each_path(*origin.find("options"), stage.hosted->plugin(),
                 [](Node& path) { path.text = std::filesystem::path(path.text).filename(); });
+  for_each_folder(*origin.find("options"), stage.hosted->plugin(), hide_folder);
   if (const SharedBytes& hashes = stage.frozen->learnt_sentences; !hashes.bytes.empty()) {
     record.set("sentence_hashes", file.add_section(hashes));
   }
@@ -133,6 +141,10 @@ Model::Model(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora, const P
     checksums.set(stored, Node::scalar(checksum_if_file(file.text)));
     file.text = stored;
   });
+  for (const PipelineStage& stage : pipeline_->stages()) {
+    Node* entry = settings.find("stages")->find(stage.name());
+    if (entry != nullptr) for_each_folder(*entry, stage.hosted->plugin(), hide_folder);
+  }
   file_.set("pipeline", std::move(settings));
   file_.set("files", std::move(checksums));
   Node data = Node::map();
@@ -224,6 +236,12 @@ Node Model::located(Node settings, const Plugins& plugins) const {
     const auto found = locate(file.text);
     file.text = found ? found->path : std::filesystem::path(file.text).filename().native();
   });
+  for (const PipelineStage& stage : pipeline_->stages()) {
+    Node* entry = settings.find("stages")->find(stage.name());
+    if (entry == nullptr) continue;
+    for_each_folder(*entry, stage.hosted->plugin(),
+                    [](Node& value) { value.text = folder_or_name(value); });
+  }
   return settings;
 }
 

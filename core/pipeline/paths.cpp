@@ -35,4 +35,10 @@ void for_each_path(Node& pipeline, const Plugins& plugins,
   });
 }
 
+void for_each_folder(Node& stage, const Plugin& plugin, const std::function<void(Node&)>& visit) {
+  for (const tagline_option* option : plugin.options()) {
+    if ((option->flags & TAGLINE_OPTION_OR_FOLDER) != 0) visit_values(stage, option->name, visit);
+  }
+}
+
 }  // namespace tagline::core

@@ -13,4 +13,7 @@ void for_each_path(Node& pipeline, const Plugins& plugins, const std::function<v
 // The same for the entry, or just the options, of one stage.
 void for_each_path(Node& stage, const Plugin& plugin, const std::function<void(Node&)>& visit);
 
+// Likewise for a stage's values that may name a folder.
+void for_each_folder(Node& stage, const Plugin& plugin, const std::function<void(Node&)>& visit);
+
 }  // namespace tagline::core

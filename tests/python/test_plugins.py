@@ -238,6 +238,8 @@ def test_a_stage_sees_words_normalised_and_as_written():
         ("labels", [["a", "b"], ["c"]], "2 sentences for a batch of 1"),
         ("labels", [["a"]], "for 1 tokens, in a sentence of 2"),
         ("labels", ["ab"], "gave 'ab' where a list"),
+        ("labels", [{"a", "b"}], "where a list"),
+        ("labels", [[("a", 0.5), ("b", -3.0)]], "gave -3.0 where a label's probability"),
         ("labels", [["a", 3]], "gave 3 where a str"),
         ("labels", [["a", "\ud800"]], "surrogates"),
         ("attributes", [[[], {"a": float("nan")}]], "finite number"),

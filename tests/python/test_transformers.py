@@ -1,6 +1,7 @@
 """The stages on `transformers`, with tiny networks that the tests make, and one real one."""
 
 import json
+import pickle
 import random
 import shutil
 import subprocess
@@ -171,6 +172,46 @@ def test_a_model_takes_a_copy_of_its_encoder_and_refuses_another(tiny, tmp_path)
     make_network(copy, transformers.BertModel, seed=2)
     with pytest.raises(tagline.Error, match="not the network that this model was trained with"):
         tagline.load(path, {"stages.encoder.model": copy})(SENTENCES)
+
+
+def test_a_model_finds_its_folder_and_does_not_name_it(tiny, tmp_path, monkeypatch):
+    project = tmp_path / "secret-project"
+    shutil.copytree(tiny, project / "secret-encoder")
+    stages = (
+        "{encoder: {model: secret-encoder}, vectors: {use: word-vectors, model: secret-encoder}}"
+    )
+    (project / "p.yaml").write_text(f"extends: pos-transformer\nstages: {stages}")
+    (project / "f.yaml").write_text("stages: {pos: {source: m}}")
+    features = {"stages.pos.features+": ["vectors[0]"]}
+    wanted = tagline.train(project / "p.yaml", project / "m", features)(SENTENCES).labels["pos"]
+    frozen = tagline.train(project / "f.yaml", project / "f")
+    assert pickle.loads(pickle.dumps(frozen))(SENTENCES).labels["pos"] == wanted
+    assert b"secret" not in (project / "m").read_bytes() + (project / "f").read_bytes()
+    assert str(project / "secret-encoder") in command("inspect", project / "m", "--pipeline")
+
+    moved = project.rename(tmp_path / "moved")
+    with pytest.raises(tagline.Error, match="not where it was in training"):
+        tagline.load(moved / "m")(SENTENCES)
+    with pytest.raises(tagline.Error, match="there is no folder"):
+        tagline.load(moved / "m", {"stages.encoder.model": "./misspelt"})
+    monkeypatch.chdir(moved)
+    assert tagline.load("m")(SENTENCES).labels["pos"] == wanted
+
+
+def test_a_classifier_whose_labels_have_been_renamed_is_refused(tmp_path):
+    folder = make_network(tmp_path / "net", transformers.BertForTokenClassification)
+    tagline.train({"stages": {"ner": {"use": "token-classifier", "model": folder}}}, tmp_path / "m")
+    config = Path(folder, "config.json")
+    config.write_text(config.read_text().replace("PER", "ORG"))
+    with pytest.raises(tagline.Error, match="not the network"):
+        tagline.load(tmp_path / "m")(SENTENCES)
+
+
+def test_a_cache_file_of_another_kind_is_named(tmp_path, monkeypatch):
+    (tmp_path / "notes").write_text("These are notes, and no database.")
+    monkeypatch.setenv(_cache.FILE_VARIABLE, str(tmp_path / "notes"))
+    with pytest.raises(tagline.Error, match="notes, which cannot be a cache"):
+        _cache.file_cache()
 
 
 def test_pickled_weights_and_remote_code_are_not_loaded(tiny, tmp_path):

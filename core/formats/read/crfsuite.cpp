@@ -42,7 +42,8 @@ std::optional<WrittenAttribute> parse_attribute(std::string_view cell) {
 
 class CrfsuiteParser final : public SentenceParser {
  public:
-  CrfsuiteParser(const ParserSetup& setup, const Names& names) : SentenceParser(setup, names) {
+  CrfsuiteParser(const ParserSetup& setup, const Names& names)
+      : SentenceParser(setup, names), needs_tabs_(setup.options.needs_tabs) {
     for (std::size_t column = 1; column < names.size(); ++column) {
       if (names[column] != "label" && names[column] != "attributes") {
         throw Failure("{}: a CRFsuite file has no column '{}'{}", setup.source, names[column],
@@ -59,6 +60,13 @@ class CrfsuiteParser final : public SentenceParser {
     const bool uses_tabs = std::ranges::any_of(block, [](const Line& line) {
       return trimmed(line.text).find('\t') != std::string_view::npos || line.text.front() == '\t';
     });
+    if (std::exchange(needs_tabs_, false) && !uses_tabs) {
+      throw Failure(
+          "{}:{}: has no tab, but this model reads CRFsuite's feature files, not text; if it is "
+          "one, "
+          "add --from crfsuite",
+          out().source(), block.front().number);
+    }
     float weight = 1;
     for (const Line& line : block) {
       const std::string_view text = line.text.substr(0, line.text.find_last_not_of(" \t") + 1);
@@ -129,6 +137,7 @@ class CrfsuiteParser final : public SentenceParser {
     return unescaped_;
   }
 
+  bool needs_tabs_;
   std::optional<std::size_t> label_column_;
   std::optional<std::size_t> attributes_column_;
   Cells cells_;

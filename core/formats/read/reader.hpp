@@ -33,6 +33,7 @@ struct ReadOptions {
   bool fills_batches = false;  // from a pipe too, so that they do not depend on its timing
   Names gold;                  // the columns that a pipeline learns or compares
   Names layout;                // csv: the name of each column in turn, if the user gave them
+  bool needs_tabs = false;  // crfsuite: neither the user nor the file's ending has named the format
 
   // The rest is for JSON.
   std::optional<OffsetUnit> offsets;  // else the spans show it

@@ -22,8 +22,10 @@ class WordVectors final : public Stage, public LearnsFromFiles, public Inspectab
   static constexpr std::uint32_t layout = 2;  // 1 had only whole words
   static constexpr Option<std::optional<Path>> file{
       "file", "Vectors of word2vec, GloVe or fastText; as text, or word2vec's binary"};
-  static constexpr Option<std::optional<std::string>> model{
-      "model", "With no 'file': an encoder's name on the Hugging Face hub, or its folder"};
+  static constexpr auto model =
+      Option<std::optional<std::string>>{
+          "model", "With no 'file': an encoder's name on the Hugging Face hub, or its folder"}
+          .or_folder();
   static constexpr auto max_words =
       Option<std::optional<int>>{"max_words", "Read only this many, from the top"}.at_least(1);
   static constexpr auto max_dimensions =

@@ -156,7 +156,8 @@ def _check(plugin: Definition) -> None:
         raise TypeError("learns_from must be 'gold', 'text' or 'files'")
     if isinstance(target, type) and "__call__" not in dir(target):
         raise TypeError("its class needs a method __call__, which takes the word or the batch")
-    if plugin.learns_from and not all(hasattr(target, method) for method in ("train", "load")):
+    learns = plugin.learns_from or (hasattr(target, "fit") and hasattr(target, "load"))
+    if learns and not all(hasattr(target, method) for method in ("train", "load")):
         raise TypeError("it learns, so it must be a class with the methods train and load")
     names = [option.name for option in plugin.options]
     for option in plugin.options:

@@ -19,7 +19,7 @@ KINDS: dict[Kind, int] = {"labels": 1, "attributes": 2, "spans": 4, "values": 8,
 _TYPES: dict[Any, int] = {bool: 1, int: 2, float: 3, str: 4, Path: 5}
 PATH, _FILE_TEXT = 5, 6
 _ONE, _LIST, _MAP = range(3)
-_REQUIRED, _RUN_TIME = 1, 2
+_REQUIRED, _RUN_TIME, _OR_FOLDER = 1, 2, 4
 
 _COLLECTIONS: dict[Any, type] = {
     **{same: same for same in (list, tuple, set, frozenset, dict)},
@@ -38,6 +38,8 @@ class Option:
     maximum: float | None = None
     run_time: bool = False
     """Training ignores it, so it may be changed on a trained model."""
+    or_folder: bool = False
+    """It may name a folder: that is given in full, or as "" if a model no longer finds it."""
     reads: Kind | None = None
     """It names a layer of this kind, which the stage reads."""
     scores: bool = False
@@ -172,7 +174,9 @@ def _declare(parameter: inspect.Parameter, whole: Any, docstring: str) -> Declar
         default=_as_yaml(parameter.default) if has_default and not marks.file_text else None,
         type=_FILE_TEXT if marks.file_text else _TYPES[hint],
         shape=shape,
-        flags=_REQUIRED * (not has_default and not may_be_none) + _RUN_TIME * marks.run_time,
+        flags=_REQUIRED * (not has_default and not may_be_none)
+        + _RUN_TIME * marks.run_time
+        + _OR_FOLDER * marks.or_folder,
         choices=choices,
         minimum=minimum,
         maximum=maximum,

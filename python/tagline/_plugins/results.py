@@ -10,6 +10,7 @@ from tagline._native import Error
 from tagline._plugins.options import Kind
 
 _MAX_FLOAT = 3.4e38  # the runner's have 32 bits
+_MAX_PROBABILITY = 1.001  # with room for rounding
 
 
 def _wrong(found: object, wanted: str) -> Error:
@@ -19,7 +20,7 @@ def _wrong(found: object, wanted: str) -> Error:
 def _listed(items: Any, wanted: str) -> list[Any]:
     if type(items) is list:
         return items
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+    if isinstance(items, str | bytes | Mapping | Set) or not isinstance(items, Iterable):
         raise _wrong(items, wanted)
     return list(items)
 
@@ -63,8 +64,10 @@ class FlatLayer:
                 for name, value in found.items()
                 if value is not None and value != 0
             ]
-        elif found is None or isinstance(found, str | bool):
-            items = ["true" if found is True else found] if found else []
+        elif isinstance(found, str):
+            items = [found] if found else []
+        elif found is None or type(found).__name__ in ("bool", "bool_"):  # NumPy's too
+            items = ["true"] if found else []
         elif isinstance(found, Set):
             items = sorted(found, key=repr)  # its own order differs from process to process
         else:
@@ -84,7 +87,9 @@ class FlatLayer:
         self.ranges.append((first + int(start), first + int(end)))
 
     def add_sentence(self, kind: Kind, found: Any, first: int, length: int) -> None:
-        row = _listed(found, f"a list of {kind} for a sentence")
+        if kind == "spans" and isinstance(found, Set):
+            found = sorted(found, key=repr)
+        row, start = _listed(found, f"a list of {kind} for a sentence"), len(self.values)
         if kind in ("labels", "attributes") and len(row) != length:
             raise Error(f"it gave {kind} for {len(row)} tokens, in a sentence of {length}")
         for item in row:
@@ -94,6 +99,9 @@ class FlatLayer:
                 self._add_span(item, first, length)
             else:
                 self._add_scored(item)
+        for value in self.values[start:] if kind == "labels" else ():
+            if not 0 <= value <= _MAX_PROBABILITY:
+                raise _wrong(value, "a label's probability, from 0 to 1,")
         if kind in ("spans", "values"):
             self.row_ends.append(len(self.names))
 

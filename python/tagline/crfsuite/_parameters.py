@@ -19,7 +19,10 @@ class Parameter(NamedTuple):
             if value not in LINE_SEARCHES:
                 raise ValueError(f"{name} is {value!r}; expected one of {LINE_SEARCHES}")
             return value
-        number = float(value)
+        try:
+            number = float(self.default if value is None else value)
+        except (TypeError, ValueError):
+            number = math.nan
         if not (math.isfinite(number) and number >= self.least):
             raise ValueError(f"{name} is {value!r}; expected a number of at least {self.least}")
         return (

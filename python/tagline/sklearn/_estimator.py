@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,6 +113,8 @@ class CRF(BaseEstimator):  # type: ignore[misc]
         }
         make = self.trainer_cls or _BriefTrainer
         trainer = make(algorithm=self.algorithm, params=given, verbose=self.verbose)
+        if not isinstance(trainer, Trainer):
+            raise TypeError("trainer_cls must be a subclass of tagline.crfsuite.Trainer")
         trainer.threads = self.threads
         return trainer
 
@@ -196,10 +198,13 @@ class CRF(BaseEstimator):  # type: ignore[misc]
 
 
 def _append_all(trainer: Trainer, X: Iterable[Features], y: Labels, group: int) -> None:
+    ending = "_dev" if group else ""
+    if isinstance(X, Sized) and isinstance(y, Sized) and len(X) != len(y):
+        raise ValueError(f"X{ending} has {len(X)} sequences, but y{ending} has {len(y)}")
     for number, (xseq, yseq) in enumerate(zip(X, y, strict=True)):
         try:
             trainer.append(xseq, yseq, group)
         except (TypeError, ValueError) as error:
             if type(error) not in (TypeError, ValueError):
                 raise
-            raise type(error)(f"{'X_dev' if group else 'X'}[{number}]: {error}") from None
+            raise type(error)(f"X{ending}[{number}]: {error}") from None

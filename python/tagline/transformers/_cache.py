@@ -6,6 +6,8 @@ import threading
 from collections import OrderedDict
 from contextlib import closing
 
+from tagline._native import Error
+
 FILE_VARIABLE = "TAGLINE_ENCODER_CACHE"
 MAX_FILE_BYTES = 16 << 30
 
@@ -74,4 +76,7 @@ memory = MemoryCache()
 
 def file_cache() -> FileCache | None:
     path = os.environ.get(FILE_VARIABLE)
-    return FileCache(path) if path else None
+    try:
+        return FileCache(path) if path else None
+    except (OSError, sqlite3.Error) as error:
+        raise Error(f"{FILE_VARIABLE} names {path}, which cannot be a cache: {error}") from None

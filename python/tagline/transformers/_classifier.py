@@ -1,5 +1,8 @@
 """Each word's label, from a network that has been fine-tuned to classify tokens."""
 
+import hashlib
+import json
+
 import numpy as np
 import transformers
 
@@ -13,6 +16,7 @@ class Classifier(Network):
         super().__init__(name, revision, transformers.AutoModelForTokenClassification)
         self.width = self.config.num_labels
         self.labels: list[str] = [self.config.id2label[number] for number in range(self.width)]
+        self.fingerprint += hashlib.sha256(json.dumps(self.labels).encode()).hexdigest()[:8]
 
     def of_pieces(self, ids: Array, mask: Array) -> Array:
         return self.model(input_ids=ids, attention_mask=mask).logits.softmax(-1)

@@ -10,7 +10,7 @@ from tagline._plugins.batch import Batch, Training
 from tagline._plugins.definition import stage
 from tagline._plugins.options import Option
 
-Name = Annotated[str, Option(run_time=True)]
+Name = Annotated[str, Option(run_time=True, or_folder=True)]
 Context = Annotated[int, Option(minimum=64, maximum=8192)]
 Megabytes = Annotated[int, Option(minimum=0, maximum=1 << 20, run_time=True)]
 
@@ -21,6 +21,8 @@ _loading = threading.Lock()
 
 
 def _load(module: str, function: str, name: str, *arguments: Any) -> Any:
+    if not name:
+        raise Error("the network's folder is not where it was in training; set the option 'model'")
     try:
         load = getattr(importlib.import_module(f"tagline.transformers._{module}"), function)
     except ModuleNotFoundError as error:

@@ -141,7 +141,10 @@ enum {
 enum { TAGLINE_SHAPE_ONE = 0, TAGLINE_SHAPE_LIST = 1, TAGLINE_SHAPE_MAP = 2 };
 enum {
   TAGLINE_OPTION_REQUIRED = 1,
-  TAGLINE_OPTION_RUN_TIME = 2 /* training ignores it, so it may be changed on a trained model */
+  TAGLINE_OPTION_RUN_TIME = 2, /* training ignores it, so it may be changed on a trained model */
+  /* A string that may name a folder, which is then given as an absolute path; or as "", if a model
+   * no longer finds it. */
+  TAGLINE_OPTION_OR_FOLDER = 4
 };
 
 typedef struct tagline_option {

@@ -138,6 +138,8 @@ class Option {
   constexpr Option required() const { return with_flag(TAGLINE_OPTION_REQUIRED); }
   // Training ignores this option, so `--set` may change it on a trained model.
   constexpr Option at_run_time() const { return with_flag(TAGLINE_OPTION_RUN_TIME); }
+  // For a string that may name a folder: that is given in full, and a model hides its name.
+  constexpr Option or_folder() const { return with_flag(TAGLINE_OPTION_OR_FOLDER); }
 
   constexpr const char* name() const { return name_; }
 

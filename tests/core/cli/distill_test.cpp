@@ -133,10 +133,18 @@ TEST_F(Distill, TeachesPlainLabelsFromSeveralFiles) {
   EXPECT_GT(result["student"]["columns"]["pos"]["dev"], before + 0.1);
 }
 
+TEST_F(Distill, ReadsTheTextInTheEncodingGivenAndSaysHowMuchWasTaught) {
+  folder.write("text.txt", "we saw bo1 in K\xF6ln\n\nwe saw dog1\n");
+  EXPECT_THAT(refusal(distill("-o m.tagline")), HasSubstr("--encoding"));
+  run(distill("-o m.tagline --encoding windows-1252"));
+  EXPECT_THAT(run("tagline inspect m.tagline"), HasSubstr(" 2 of those sentences"));
+}
+
 TEST_F(Distill, RefusesBeforeTheTeacherWorks) {
   EXPECT_THAT(refusal(distill("-o m.tagline --cache gold.txt")), HasSubstr("gold.txt"));
   EXPECT_THAT(refusal(distill("-o text.txt")), HasSubstr("text.txt"));
   EXPECT_THAT(refusal(distill("missing.txt -o m.tagline")), HasSubstr("missing.txt"));
+  EXPECT_THAT(refusal(distill("gold.txt -o m.tagline")), HasSubstr("are labels of 'ner'"));
   run("tagline train student.yaml --train gold.txt -o t.tagline");
   EXPECT_THAT(refusal("tagline distill t.tagline ner --text text.txt -o t.tagline"),
               HasSubstr("is an input"));

@@ -33,11 +33,17 @@ TEST_F(CrfsuiteModelFile, ReadsFeatureFilesOfAnyName) {
   EXPECT_THAT(refusal("tagline eval m.bin"), HasSubstr("give a file"));
 }
 
+TEST_F(CrfsuiteModelFile, RefusesTextUnlessItIsSaidToBeFeatures) {
+  EXPECT_THAT(refusal("echo 'Ann Lee left' | tagline run m.bin"), HasSubstr("not text"));
+  EXPECT_EQ(run("echo '? w=Oslo length:0.4' | tagline run m.bin --from crfsuite"), "B-LOC\n\n");
+}
+
 TEST_F(CrfsuiteModelFile, IsInspectedByName) {
   EXPECT_THAT(run("tagline inspect m.bin"), HasSubstr("attributes[0]=w=Zoë"));
 }
 
 TEST_F(CrfsuiteModelFile, ConvertsToAModelThatLabelsAlike) {
+  EXPECT_THAT(refusal("tagline convert m.bin -o m.model"), HasSubstr("-o NAME.tagline"));
   run("tagline convert m.bin -o m.tagline");
   EXPECT_EQ(run("head -c 6 m.tagline"), "\x89TAGLN");
   EXPECT_EQ(run("tagline run m.tagline test.crfsuite --to jsonl"),

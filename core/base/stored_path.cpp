@@ -1,4 +1,4 @@
-#include "core/model/stored_path.hpp"
+#include "core/base/stored_path.hpp"
 
 #include <fmt/core.h>
 
@@ -65,6 +65,23 @@ Names files_at(const std::string& stored, const std::string& folder) {
     if (std::error_code unreadable; fs::exists(file, unreadable)) files.push_back(file);
   }
   return files;
+}
+
+std::string store_folder(const std::string& path) {
+  fs::path stored = root_mark;
+  for (const fs::path& step : fs::path(path).relative_path()) stored /= hashed_folder(step);
+  return stored;
+}
+
+bool is_stored_folder(std::string_view text) { return text.starts_with("#/"); }
+
+std::string find_folder(std::string stored) {
+  std::error_code error;
+  for (stored += "/."; stored != "."; stored.erase(0, stored.find('/') + 1)) {
+    const Names found = files_at(stored, fs::current_path(error));
+    if (!found.empty()) return fs::path(found[0]).parent_path();
+  }
+  return "";
 }
 
 }  // namespace tagline::core

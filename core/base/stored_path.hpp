@@ -17,4 +17,10 @@ std::string store_path(const std::string& path, const std::string& folder);
 // The files that a stored path can mean, for a model in `folder`.
 Names files_at(const std::string& stored, const std::string& folder);
 
+// A folder's way leads from the root, as a model may need it when it has no file of its own.
+std::string store_folder(const std::string& path);
+bool is_stored_folder(std::string_view text);
+// Failing that way, it tries the way's ends from the current folder; and failing those, gives "".
+std::string find_folder(std::string stored);
+
 }  // namespace tagline::core
