@@ -41,7 +41,7 @@ std::string json_of(const core::distill::Outcome& outcome) {
 }
 
 void distill(const Arguments& arguments) {
-  const PipelineSession session(arguments);
+  const PipelineSession session(arguments, {"encoding", "malformed"});
   const std::string output = *arguments.find("output");
   if (output == "-") throw UsageError("--output must name a file, as the table is printed");
   const auto minutes = arguments.number("minutes", 1);
@@ -68,7 +68,7 @@ Command distill_command() {
   const Flags flags{
       {.name = "text",
        .value = "FILE...",
-       .help = "Plain text for the teacher to label",
+       .help = "Plain text for the teacher to label; --encoding and --malformed are for it alone",
        .repeats = true,
        .required = true},
       required_output_flag("MODEL", "The model file to write"),

@@ -136,7 +136,8 @@ Session::Session(const Arguments& arguments)
       core::Session(arguments.number("threads", 1).value_or(0), console.listener(),
                     arguments.all("plugin-path"), overrides_of(arguments), arguments.provider()) {}
 
-PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments) {
+PipelineSession::PipelineSession(const Arguments& arguments, const Names& other_flags)
+    : Session(arguments) {
   using core::Node;
   if (const auto code = arguments.find("language")) {
     overrides.insert(overrides.begin(), {{"language"}, from_flag("language", Node::scalar(*code))});
@@ -151,7 +152,7 @@ PipelineSession::PipelineSession(const Arguments& arguments) : Session(arguments
     data.set(split, from_flag(split, Node::list(arguments.all(split))));
   }
   for (const std::string flag : {"from", "encoding", "malformed", "offsets"}) {
-    if (const auto value = arguments.find(flag)) {
+    if (const auto value = arguments.find(flag); value && !core::contains(other_flags, flag)) {
       data.set(flag == "from" ? "format" : flag, from_flag(flag, Node::scalar(*value)));
     }
   }

@@ -42,7 +42,8 @@ struct Session : WithConsole, core::Session {
 
 // Also heeds `pipeline_flags`.
 struct PipelineSession : Session {
-  explicit PipelineSession(const Arguments& arguments);
+  // `other_flags` describe another input than the pipeline's data.
+  explicit PipelineSession(const Arguments& arguments, const Names& other_flags = {});
 };
 
 // Fails if --output is this input, whose gold or comments would be lost.

@@ -136,7 +136,11 @@ TEST_F(Distill, TeachesPlainLabelsFromSeveralFiles) {
 TEST_F(Distill, ReadsTheTextInTheEncodingGivenAndSaysHowMuchWasTaught) {
   folder.write("text.txt", "we saw bo1 in K\xF6ln\n\nwe saw dog1\n");
   EXPECT_THAT(refusal(distill("-o m.tagline")), HasSubstr("--encoding"));
-  run(distill("-o m.tagline --encoding windows-1252"));
+  run("for i in 1 2 3 4 5; do printf 'we O\\nsaw O\\nzoë B-PER\\n\\n'; done >> gold.txt");
+  run(distill("-o m.tagline --encoding windows-1252 --set data.main.encoding=UTF-8"));
+  run(distill("-o same.tagline --encoding windows-1252"));
+  const std::string label = "echo 'we saw zoë' | tagline run --to jsonl ";
+  EXPECT_EQ(run(label + "same.tagline"), run(label + "m.tagline"));
   EXPECT_THAT(run("tagline inspect m.tagline"), HasSubstr(" 2 of those sentences"));
 }
 
