@@ -53,6 +53,7 @@ def main() -> None:
         encoder = f"--set=stages.encoder.model={ENCODER}"
         tagline("train", "ner-transformer", gold, encoder, "-o", teacher)
     student = ["ner-student", gold, f"--set=stages.vectors.model={ENCODER}"]
+    student.append("--set=stages.ner_tags.recall_bias=0")  # the teacher's labels have its own bias
     lessons = ["--text", *texts, "--tokens", arguments.tokens]
     tagline("distill", teacher, *student, *lessons, "-o", folder / "english.tagline")
 
