@@ -103,5 +103,5 @@ def test_metrics_are_the_peers(crf):
 def test_bad_data_is_refused_with_its_place():
     with pytest.raises(TypeError, match=r"X\[1\]: item 0: the feature 'pos'"):
         CRF().fit([[{}], [{"pos": None}]], [["A"], ["B"]])
-    with pytest.raises(ValueError, match="shorter"):
+    with pytest.raises(ValueError, match=f"X has {len(X)} sequences, but y has {len(X) - 1}"):
         CRF().fit(X, Y[:-1])
