@@ -62,8 +62,7 @@ void check_is_text(const Pool& pool, const Names& paths, const std::vector<Subje
     if (share < 0.1 + 2 * share_of_labels({&train.words(), 1}, labels)) continue;
     throw Failure(
         "{}: {:.0f}% of its words are labels of '{}', but --text takes text; for a file of "
-        "columns, "
-        "use 'tagline convert FILE --columns word --to lines'",
+        "columns, use 'tagline convert FILE --columns word --to lines'",
         join(paths), 100 * share, subject.gold.column);
   }
 }

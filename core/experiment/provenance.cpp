@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <filesystem>
+
 #include "core/base/hash.hpp"
 #include "core/base/installation.hpp"
 #include "core/config/yaml.hpp"
@@ -10,6 +12,19 @@ namespace tagline::core::experiment {
 
 void name_by_content(Node& path, const std::string& checksum) {
   path.text = path.text.substr(path.text.rfind('/') + 1) + " " + checksum;
+}
+
+void name_folder_by_content(Node& value) {
+  const std::string folder = folder_or_name(value);
+  if (!folder.starts_with('/')) return;
+  std::map<std::string, std::string> checksums;
+  std::error_code missing;
+  for (const auto& file : std::filesystem::directory_iterator(folder, missing)) {
+    checksums[file.path().filename()] = checksum_if_file(file.path());
+  }
+  value.text.clear();
+  for (const auto& [name, checksum] : checksums)
+    value.text += fmt::format("{} {}/", name, checksum);
 }
 
 Provenance::Provenance(const Experiment& experiment, const Plugins& plugins)
@@ -36,6 +51,10 @@ Provenance::Provenance(const Experiment& experiment, const Plugins& plugins)
 std::string Provenance::key_of(const Setting& setting) const {
   Node all = setting.pipeline;
   for_each_path(all, *plugins_, [&](Node& path) { name_by_content(path, files_.at(path.text)); });
+  for (Node& stage : all.find("stages")->items) {
+    if (is_frozen(stage)) continue;
+    for_each_folder(stage, *plugins_->find(stage.at("use").as_text()), name_folder_by_content);
+  }
   all.erase("seed");  // each cell has its own
   all.set("platform", platform_);
   all.set("program", Node::scalar(program_));

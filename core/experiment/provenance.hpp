@@ -12,6 +12,8 @@ namespace tagline::core::experiment {
 
 // Replaces a path by the file's name, whose ending may tell its format, and its checksum.
 void name_by_content(Node& path, const std::string& checksum);
+// The same for each file in the folder, if the value names one.
+void name_folder_by_content(Node& value);
 
 class Provenance {
  public:

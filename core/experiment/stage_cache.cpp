@@ -89,14 +89,16 @@ Node StageCache::describe(const HostedStage& stage) const {
   Node options = stage.setup().options;
   for_each_path(options, stage.plugin(),
                 [](Node& path) { name_by_content(path, checksum_of(path.text)); });
+  for_each_folder(options, stage.plugin(), name_folder_by_content);
   Node node = Node::map();
   node.set("plugin", provenance_->plugins().at(stage.plugin().name()));
   node.set("name", Node::scalar(stage.name()));
   node.set("language", Node::scalar(stage.setup().language));
   node.set("inputs", Node::list(stage.setup().pipeline_inputs));
   for (const tagline_option* option : stage.plugin().options()) {
-    const bool is_ignored = (option->flags & TAGLINE_OPTION_RUN_TIME) != 0 && &stage != tokenizer_;
-    if (is_ignored) options.erase(option->name);
+    // A folder may move after training, but training reads it.
+    const auto flags = option->flags & (TAGLINE_OPTION_RUN_TIME | TAGLINE_OPTION_OR_FOLDER);
+    if (flags == TAGLINE_OPTION_RUN_TIME && &stage != tokenizer_) options.erase(option->name);
   }
   node.set("options", std::move(options));
   return node;

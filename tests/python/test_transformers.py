@@ -1,5 +1,6 @@
 """The stages on `transformers`, with tiny networks that the tests make, and one real one."""
 
+import csv
 import json
 import pickle
 import random
@@ -196,6 +197,27 @@ def test_a_model_finds_its_folder_and_does_not_name_it(tiny, tmp_path, monkeypat
         tagline.load(moved / "m", {"stages.encoder.model": "./misspelt"})
     monkeypatch.chdir(moved)
     assert tagline.load("m")(SENTENCES).labels["pos"] == wanted
+
+
+def test_an_experiment_tells_encoders_apart_by_their_content(tiny, tmp_path):
+    def scores():
+        command("experiment", tmp_path / "e.yaml", "-o", tmp_path / "out")
+        rows = list(csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines()))
+        return [[list(row.values())[1:] for row in rows if row["variant"] == v] for v in "ab"]
+
+    other = make_network(tmp_path / "other", transformers.BertModel, seed=2)
+    variants = {
+        name: {"set": {"stages.encoder.model": folder, "stages.pos.features": ["encoder[0]"]}}
+        for name, folder in (("a", tiny), ("b", other))
+    }
+    corpora = {"starter": {"data": {"corpus": "starter"}}}
+    design = {"tagline": 1, "pipeline": "pos-transformer", "corpora": corpora, "variants": variants}
+    (tmp_path / "e.yaml").write_text(json.dumps(design))
+    first = scores()
+    make_network(other, transformers.BertModel, seed=3)
+    second = scores()
+    assert first[0] == second[0]
+    assert first[1] != second[1]
 
 
 def test_a_classifier_whose_labels_have_been_renamed_is_refused(tmp_path):
