@@ -45,6 +45,15 @@ starter-relations:
   train: relations-train.txt
   test: relations-test.txt
 
+starter-treebank:
+  about: Sixty model-labelled Spanish sentences in CoNLL-U, not a benchmark
+  language: es
+  licence: MIT
+  credit: The tagline authors
+  bundled: starter
+  train: treebank-train.conllu
+  test: treebank-test.conllu
+
 conll2000:
   about: Wall Street Journal text with automatic POS tags and chunks
   language: en
@@ -104,6 +113,82 @@ en-ewt:
     train.conllu:
       sha256: 3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b
       url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-train.conllu
+
+hu-szeged:
+  about: Hungarian news from Universal Dependencies 2.5
+  language: hu
+  licence: CC BY-NC-SA
+  credit: Vincze, Farkas et al.
+  train: train.conllu
+  dev: dev.conllu
+  test: test.conllu
+  files:
+    dev.conllu:
+      sha256: 7b9f20e5ca41baf7a7750d2d4c913b037a6c8178c45ba04a0c7fb6b5be94804a
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Hungarian-Szeged/44bc0952240e06cab06c5d663078623c663e0ad6/hu_szeged-ud-dev.conllu
+    test.conllu:
+      sha256: 0d86af4095c413f70fd72a4301aa8c675bbeb044eb4754851e23de24300fa89b
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Hungarian-Szeged/44bc0952240e06cab06c5d663078623c663e0ad6/hu_szeged-ud-test.conllu
+    train.conllu:
+      sha256: fc00f07e4278c34e7c4fd333ee65bd2dbb94e89b5ff606d0dc48ba88c8dc60bf
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Hungarian-Szeged/44bc0952240e06cab06c5d663078623c663e0ad6/hu_szeged-ud-train.conllu
+
+ru-taiga:
+  about: Russian social media and poetry from Universal Dependencies 2.5
+  language: ru
+  licence: CC BY-SA 4.0
+  credit: Lyashevskaya and Rudina
+  train: train.conllu
+  dev: dev.conllu
+  test: test.conllu
+  files:
+    dev.conllu:
+      sha256: 7edf74a9aa1f2a30976d47de7c26743bac08082afed85ab66bd20d5f7ddf90d3
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/e8c6a9e909dcb910c19cae3e8076f57259161c2a/ru_taiga-ud-dev.conllu
+    test.conllu:
+      sha256: 30618a60e1eda968f2a205ec79d54e9fcbaebf5dcbf285743945093473a91453
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/e8c6a9e909dcb910c19cae3e8076f57259161c2a/ru_taiga-ud-test.conllu
+    train.conllu:
+      sha256: c8360a36364152414ca0d03a604b8de07dcbf82f7e337e28be35c9a3d19851c5
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Russian-Taiga/e8c6a9e909dcb910c19cae3e8076f57259161c2a/ru_taiga-ud-train.conllu
+
+tr-imst:
+  about: Turkish news and fiction from Universal Dependencies 2.5
+  language: tr
+  licence: CC BY-NC-SA
+  credit: Sulubacak, Gökırmak, Tyers, Çöltekin et al.
+  train: train.conllu
+  dev: dev.conllu
+  test: test.conllu
+  files:
+    dev.conllu:
+      sha256: ef5f61c81033a2d7d1a9520a335ae40c64b60a086f3839c4526f2a82d29fe28c
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-IMST/a6c955305ff049f2504ce5ed644ca883b5c3002f/tr_imst-ud-dev.conllu
+    test.conllu:
+      sha256: 81da92f533e370bfa3108b3986cca9d5ddfdd37f8478c1fb9ac5861836b4ffc9
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-IMST/a6c955305ff049f2504ce5ed644ca883b5c3002f/tr_imst-ud-test.conllu
+    train.conllu:
+      sha256: 143433753b110aa599aaee26992980e510609881b2ba7dcb46a56596560280e8
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Turkish-IMST/a6c955305ff049f2504ce5ed644ca883b5c3002f/tr_imst-ud-train.conllu
+
+vi-vtb:
+  about: Vietnamese news from Universal Dependencies 2.5
+  language: vi
+  licence: CC BY-SA 4.0
+  credit: Nguyễn Thị, Hà Mỹ, Lê Hồng et al.
+  train: train.conllu
+  dev: dev.conllu
+  test: test.conllu
+  files:
+    dev.conllu:
+      sha256: 00eba1edf095a46de61a823d6688f217ba7146f1358b82f3cf3a4bd7d6f0704e
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/0edef6d63df949aea0494c6d4ff4f91bb1959019/vi_vtb-ud-dev.conllu
+    test.conllu:
+      sha256: b08df1cac9f1707ca0e6b079b36f51937a62ea4e25112e6cdc11b31b68583ba3
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/0edef6d63df949aea0494c6d4ff4f91bb1959019/vi_vtb-ud-test.conllu
+    train.conllu:
+      sha256: 91f68ce021e3efb077b941a6003a7f9c61e0a9bfc0ef0a5452ab08387db0dc9e
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_Vietnamese-VTB/0edef6d63df949aea0494c6d4ff4f91bb1959019/vi_vtb-ud-train.conllu
 
 uner-en-ewt:
   about: Named entities on en-ewt's sentences

@@ -30,18 +30,19 @@ tagline::Layer find_layer(const auto& layers, const std::vector<core::ShownLayer
 }
 
 // A batch of one document, whose one column is the words.
-core::Documents alone(core::Format format, std::string_view text,
-                      std::span<const tagline::Range> tokens, View root) {
-  core::DocumentsBuilder builder("document", format, {"word"});
-  builder.add_text(text);
-  for (const auto sentence : root.sequences()) {
-    for (const auto token : root.sequence(sentence)) {
-      builder.add_token(tokens[token], 1);
-      builder.add_label(0, core::slice(text, tokens[token]));
+core::Documents alone(const auto& packed) {
+  core::DocumentsBuilder builder("document", packed.format, {"word"});
+  builder.add_text(packed.text);
+  for (const auto sentence : packed.root().sequences()) {
+    for (const auto token : packed.root().sequence(sentence)) {
+      builder.add_token(packed.tokens[token], 1);
+      builder.add_label(0, packed.word(token));
     }
     builder.end_sentence();
   }
   builder.end_document(1);
+  builder.batch().multiword_tokens = packed.multiword_tokens;
+  builder.batch().respelt_words = packed.respelt_words;
   return builder.take();
 }
 
@@ -53,17 +54,13 @@ std::string_view Document::text() const { return packed_->text; }
 
 std::vector<Token> Document::tokens() const {
   const std::string_view whole = text();
-  std::uint32_t byte = 0;
-  std::uint32_t code_point = 0;
-  const auto advance_to = [&](std::uint32_t end) {
-    for (; byte < end; ++byte) code_point += core::starts_code_point(whole[byte]) ? 1 : 0;
-    return code_point;
-  };
+  core::CodePoints points(whole);
   std::vector<Token> all;
   all.reserve(packed_->tokens.size());
   for (const auto [begin, end] : packed_->tokens) {
-    all.push_back(
-        {whole.substr(begin, end - begin), {begin, end}, {advance_to(begin), advance_to(end)}});
+    all.push_back({whole.substr(begin, end - begin),
+                   {begin, end},
+                   {points.before(begin), points.before(end)}});
   }
   return all;
 }
@@ -79,7 +76,9 @@ std::vector<Range> Document::sentences() const {
 
 std::vector<Label> Document::labels(std::string_view layer) const {
   if (layer == "word") {
-    return core::transformed(tokens(), [](const Token& token) { return Label{token.text}; });
+    std::vector<Label> words;
+    for (const auto token : packed_->root().units()) words.push_back({packed_->word(token)});
+    return words;
   }
   const auto column = find_layer(packed_->layers, *packed_->shown, layer, Kind::labels);
   if (!column.view().is_root()) {
@@ -145,12 +144,13 @@ Vectors Document::vectors(std::string_view layer) const {
 
 std::string Document::format(std::string_view name) const {
   return with_public_errors([&] {
-    const core::Names formats = core::writable_formats();
+    core::Names formats = core::writable_formats();
+    std::erase(formats, "brat");  // which is a folder
     if (!core::contains(formats, name)) {
       throw core::Failure("there is no format '{}' to write{}", name, core::suggest(name, formats));
     }
     const auto writer = core::make_writer({*core::parse_format(name), *packed_->shown}, {});
-    core::Documents documents = alone(packed_->format, text(), packed_->tokens, packed_->root());
+    core::Documents documents = alone(*packed_);
     const core::LayerPtr words =
         core::seal(std::move(documents.columns[0].data), core::seal(documents.sentences));
     std::vector layers{words->get()};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/batch/span_tags.hpp"
+#include "core/formats/write/output.hpp"
 #include "core/host/words.hpp"
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/labeller.hpp"
@@ -120,8 +122,7 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
   const auto writer = make_writer(output, context.warner());
   const Labeller labeller(pipeline, wants_of(output.layers, writer->shows_scores()), context);
 
-  OutputFile file(path);
-  if (output.format == Format::inline_spans) file.allow_controls();
+  Output file(path, output.format);
   file.write(writer->header());
   BatchJoiner emit(*writer, [&](std::string_view bytes) { file.write(bytes); });
   std::atomic<std::uint64_t> count = 0;  // documents are numbered through all the files
@@ -129,7 +130,15 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
     const auto label = [&, before = count.load()](Documents& documents) {
       documents.documents_before += before;
       count += documents.document_count();
-      return labeller.label(documents);
+      LayerSet labelled = labeller.label(documents);
+      for (const auto& name : layers) {
+        if (!has_inner_spans(labelled.find(name))) continue;
+        throw Failure(
+            "{}: the column '{}' has spans that overlap, and would pass through as tags; leave it "
+            "out of --layers",
+            documents.source, name);
+      }
+      return labelled;
     };
     writer->begin_file(&input == &inputs.back());
     stream(*open_reader(input.path, input.options, context.warner()), label, output.layers, emit,

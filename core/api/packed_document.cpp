@@ -150,6 +150,14 @@ class Document::Packed::Packer {
     packed->arrays = block_.take();
     packed->text = {bytes, whole.size()};
     packed->tokens = {ranges, own.size()};
+    const auto& runs = documents_->multiword_tokens;
+    for (auto run = std::ranges::lower_bound(runs, own.first(), {}, &tagline::Range::begin);
+         run != runs.end() && run->end <= own.past(); ++run) {
+      packed->multiword_tokens.push_back(counted_from(own.first(), *run));
+    }
+    const auto& words = documents_->respelt_words;
+    for (auto word = words.lower_bound(own.first()); word != words.lower_bound(own.past()); ++word)
+      packed->respelt_words.emplace(word->first - own.first(), word->second);
     return packed;
   }
 

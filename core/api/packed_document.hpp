@@ -7,6 +7,7 @@
 #include <span>
 #include <tagline/runner.hpp>
 
+#include "core/formats/multiword.hpp"
 #include "core/formats/write/writer.hpp"
 
 namespace tagline::runner {
@@ -24,11 +25,16 @@ struct Document::Packed : boost::noncopyable {
                                                          const ShownLayers& shown);
 
   View root() const { return View(views[0]); }
+  std::string_view word(std::uint32_t token) const {
+    return core::word_of(text, tokens, respelt_words, token);
+  }
 
   ShownLayers shown;
   core::Format format{};
   std::string_view text;
-  std::span<const tagline::Range> tokens;                 // bytes
+  std::span<const tagline::Range> tokens;        // bytes
+  std::vector<tagline::Range> multiword_tokens;  // these two are as in core::Documents
+  std::map<std::uint32_t, std::string> respelt_words;
   boost::container::small_vector<tagline_view, 1> views;  // each after its parent
   // Those of `shown` after the words, which `text` has.
   boost::container::small_vector<tagline_layer, 3> layers;

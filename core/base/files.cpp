@@ -6,11 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <new>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "core/base/failure.hpp"
@@ -102,6 +104,66 @@ std::string folder_of(const std::string& path) {
 std::string why_unreadable(const std::string& path) {
   if (access(path.c_str(), R_OK) != 0) return errno == ENOENT ? "no such file" : last_error();
   return fs::is_directory(path) ? "is a folder, not a file" : "";
+}
+
+std::vector<std::string> files_below(const std::string& folder) try {
+  std::vector<std::string> names;
+  std::set<fs::path> seen{fs::canonical(folder)};  // as a link may lead back
+  constexpr auto follow = fs::directory_options::follow_directory_symlink;
+  for (fs::recursive_directory_iterator entry(folder, follow), end; entry != end; ++entry) {
+    if (entry->path().filename().native().starts_with('.') ||
+        (entry->is_directory() && !seen.insert(fs::canonical(*entry)).second)) {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory() && !entry->is_other()) {
+      names.push_back(entry->path().lexically_relative(folder));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+} catch (const fs::filesystem_error& error) {
+  throw Failure("{}: cannot be read: {}", folder, error.code().message());
+}
+
+OutputFolder::OutputFolder(const std::string& path) : name_(path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  check(error);
+  target_ = target.has_filename() ? target : target.parent_path();
+  if (fs::exists(target_) && (!fs::is_directory(target_) || !fs::is_empty(target_))) {
+    throw Failure("{}: exists, and is not an empty folder; give the name of a new one", name_);
+  }
+  draft_ = draft_name(target_);
+  fs::create_directory(draft_, error);
+  check(error);
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  fs::remove_all(draft_, ignored);
+}
+
+bool OutputFolder::has(const std::string& name) const {
+  std::error_code missing;
+  return fs::exists(fs::path(draft_) / name, missing);
+}
+
+void OutputFolder::write(const std::string& name, std::string_view bytes) {
+  const fs::path path = fs::path(draft_) / name;
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  check(error);
+  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
+    check({errno, std::generic_category()});
+}
+
+void OutputFolder::commit() {
+  std::error_code error;
+  fs::rename(draft_, target_, error);
+  check(error);
+}
+
+void OutputFolder::check(const std::error_code& error) const {
+  if (error) throw Failure("{}: cannot be written: {}", name_, error.message());
 }
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 namespace tagline::core {
@@ -33,6 +34,10 @@ std::string folder_of(const std::string& path);
 // Why `path` cannot be read as a file, or "" if it can.
 std::string why_unreadable(const std::string& path);
 
+// The files in a folder and those below it, by their sorted paths from there. Hidden ones, such as
+// the "._NAME" that macOS adds, are left out.
+std::vector<std::string> files_below(const std::string& folder);
+
 // Writes beside `path` and renames into place on `commit`, so that a failure or a kill leaves what
 // was there. A device or a pipe is written directly; "-" is standard output. A terminal is sent
 // the `printable` form.
@@ -58,6 +63,26 @@ class OutputFile : boost::noncopyable {
   std::size_t unsynced_ = 0;  // bytes
   int descriptor_ = -1;
   bool is_terminal_ = false;
+};
+
+// A new folder, which likewise appears whole on `commit`. If `path` exists, it must be an empty
+// one.
+class OutputFolder : boost::noncopyable {
+ public:
+  explicit OutputFolder(const std::string& path);
+  ~OutputFolder();
+
+  // `name` is a path from the folder.
+  bool has(const std::string& name) const;
+  void write(const std::string& name, std::string_view bytes);
+  void commit();
+
+ private:
+  void check(const std::error_code& error) const;
+
+  std::string name_;
+  std::string target_;
+  std::string draft_;
 };
 
 // Fails if writing to `path` would destroy something of another kind: a file that is not empty, and

@@ -29,4 +29,8 @@ Names split(std::string_view text, char separator);
 // Ends a message about an unknown name: "; did you mean 'pos'?" or "; expected one of: a, b".
 std::string suggest(std::string_view unknown, const Names& known);
 
+inline void add_once(Names& names, const std::string& name) {
+  if (!contains(names, name)) names.push_back(name);
+}
+
 }  // namespace tagline::core

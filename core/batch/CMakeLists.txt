@@ -1,1 +1,1 @@
-tagline_core_library(batch USES base)
+tagline_core_library(batch USES base labels)

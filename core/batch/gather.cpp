@@ -43,6 +43,12 @@ class LayerCopier {
     const Indices units = units_of(*layer.view(), sequences);
     if (data_.kind == Kind::labels) {
       for (const auto unit : units) append_item(unit);
+      const auto begin_of = [](const TypedSpan& span) { return span.units.begin; };
+      const auto& inner = layer.data().inner;
+      for (auto span = std::ranges::lower_bound(inner, units.first(), {}, begin_of);
+           span != inner.end() && begin_of(*span) < units.past(); ++span) {
+        data_.inner.push_back({shifted(span->units, unit_count_ - units.first()), span->type});
+      }
     } else if (has_unit_rows(data_.kind)) {
       for (const auto unit : units) data_.rows.push_back(shared_row(unit));
     } else {

@@ -25,6 +25,11 @@ struct ViewData {
   std::vector<Range> extents;
 };
 
+struct TypedSpan {
+  Range units{};
+  std::string type;
+};
+
 struct LayerData {
   Kind kind = Kind::labels;
   SymbolTable dictionary;
@@ -35,6 +40,8 @@ struct LayerData {
   std::vector<Link> links;
   std::vector<std::uint32_t> rows;
   std::uint32_t width = 0;  // of a dense layer, whose dictionary is made on sealing
+  // Of a column of tags: the spans that those cannot hold, as they overlap others. Left to right.
+  std::vector<TypedSpan> inner;
 
   void end_row() { row_starts.push_back(static_cast<std::uint32_t>(symbols.size())); }
 };

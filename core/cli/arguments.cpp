@@ -89,7 +89,8 @@ std::optional<Names> Arguments::list(std::string_view flag) const {
     std::erase(name, ' ');
     if (name.empty())
       throw UsageError("--{} takes names with commas between, as in word,pos", flag);
-    if (name != "_" && std::ranges::count(names, name) > 1) {
+    // Any other may be several levels of one layer of spans.
+    if (name == "word" && std::ranges::count(names, name) > 1) {
       throw UsageError("--{} names '{}' twice", flag, name);
     }
   }

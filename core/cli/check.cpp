@@ -40,7 +40,7 @@ class CheckReport {
       Names reads;
       for (const core::Read& read : stage.hosted->reads()) {
         if (read.layer != stage.name() && pipeline.wiring().find(read.layer) != nullptr &&
-            read.layer != core::written_words && !core::contains(reads, read.layer)) {
+            !read.layer.starts_with('(') && !core::contains(reads, read.layer)) {
           reads.push_back(read.layer);
         }
       }

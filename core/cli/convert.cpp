@@ -2,9 +2,12 @@
 #include <filesystem>
 #include <tagline/labels/spans.hpp>
 
+#include "core/batch/span_tags.hpp"
 #include "core/cli/flags.hpp"
 #include "core/data/dataset.hpp"
 #include "core/data/label_columns.hpp"
+#include "core/formats/offset_spans.hpp"
+#include "core/formats/write/output.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -27,17 +30,6 @@ core::LayerPtr decode_spans(const core::LayerPtr& column, const core::Documents&
                             const core::Context& context) {
   const Layer layer = column->get();
   const labels::TagSet tag_set(layer);
-  core::LayerData data{.kind = Kind::spans};
-  for (const auto& type : tag_set.types()) data.dictionary.intern(type);
-  labels::SpanReader reader(layer, tag_set);
-  for (const auto sentence : layer.view().sequences()) {
-    const Indices units = layer.view().sequence(sentence);
-    for (const labels::Span span : reader.read(sentence)) {
-      data.symbols.push_back(span.type);
-      data.ranges.push_back({units.first() + span.begin, units.first() + span.end});
-    }
-    data.end_row();
-  }
   std::vector<bool> seen(layer.dictionary().size());
   for (const auto token : layer.view().units()) {
     const Symbol label = layer.label(token);
@@ -48,7 +40,7 @@ core::LayerPtr decode_spans(const core::LayerPtr& column, const core::Documents&
     }
     seen[label] = true;
   }
-  return core::seal(std::move(data), column->view());
+  return core::all_spans(column);
 }
 
 core::ReadOptions source_options(const Arguments& arguments, const std::string& path) {
@@ -83,25 +75,60 @@ bool wants_spans(const Arguments& arguments, Format output) {
   return arguments.has("scheme") || info_of(output).has(core::FormatInfo::shows_spans);
 }
 
+struct Part {
+  core::Documents documents;
+  core::LayerSet columns;
+};
+
+// In conll, spans that overlap get a column for each level.
 std::vector<core::ShownLayer> layers_to_show(const Arguments& arguments,
                                              const core::ReadOptions& input, Format output,
-                                             const core::LayerSet& columns) {
-  Names names = input.columns;
-  std::erase(names, "_");
+                                             std::span<const Part> parts) {
+  Names names;
+  for (const auto& name : input.columns) {
+    if (name != "_") core::add_once(names, name);
+  }
   if (!core::contains(names, "word")) names.insert(names.begin(), "word");
   std::vector<core::ShownLayer> shown;
-  for (const auto& name : arguments.list("layers").value_or(names)) {
+  const Names asked = arguments.list("layers").value_or(names);
+  for (const auto& name : asked) {
     if (!core::contains(names, name)) {
       throw UsageError("--layers: there is no column '{}'{}", name, core::suggest(name, names));
     }
-    core::ShownLayer& layer = shown.emplace_back(shown_column(name, input.format));
-    const core::LayerPtr column = columns.find(name);
-    const bool may_be_tags =
-        column && layer.kind == Kind::labels && name != "word" && name != "lemma";
-    if (wants_spans(arguments, output) && may_be_tags && labels::TagSet(column->get()).has_spans())
-      layer.kind = Kind::spans;
+    core::ShownLayer layer = shown_column(name, input.format);
+    const bool may_be_tags = layer.kind == Kind::labels && !core::is_text_column(name);
+    std::size_t levels = std::ranges::count(input.columns, name);
+    for (const auto& [documents, columns] : parts) {
+      const core::LayerPtr column = columns.find(name);
+      if (!column || !may_be_tags) continue;
+      if (has_inner_spans(column))
+        levels = std::max(levels, core::level_count(all_spans(column)->get()));
+      const bool is_given =
+          std::ranges::count(documents.offset_columns, name, &core::OffsetColumn::name) > 0;
+      if (levels > 1 || (wants_spans(arguments, output) &&
+                         (is_given || labels::TagSet(column->get()).has_spans())))
+        layer.kind = Kind::spans;
+    }
+    const bool is_first = std::ranges::count(shown, name, &core::ShownLayer::name) == 0;
+    const bool takes_levels = output == Format::conll && std::ranges::count(asked, name) == 1;
+    shown.insert(shown.end(), is_first && takes_levels ? std::max<std::size_t>(levels, 1) : 1,
+                 layer);
   }
   return shown;
+}
+
+void write_part(Part& part, const std::vector<core::ShownLayer>& shown, core::BatchJoiner& emit,
+                const core::Context& context) {
+  std::vector<Layer> layers;
+  for (const auto& [name, kind] : shown) {
+    core::LayerPtr& column = part.columns.layers[name];
+    if (!column) throw core::Failure("{}: has no column '{}'", part.documents.source, name);
+    // Even if the first part had none that overlap.
+    if (column->get().kind() == Kind::labels && (kind == Kind::spans || has_inner_spans(column)))
+      column = decode_spans(column, part.documents, context);
+    layers.push_back(column->get());
+  }
+  emit.write(part.documents, layers);
 }
 
 void say_what_is_not_read(const Arguments& arguments, const std::string& path,
@@ -134,44 +161,51 @@ void convert(const Arguments& arguments) {
     }
   }
   const auto reader = core::open_reader(path, input, session.context.warner());
-  core::OutputFile file(arguments.find("output").value_or("-"));
-  if (output.format == Format::inline_spans) file.allow_controls();
+  core::Output file(arguments.find("output").value_or("-"), output.format);
 
   std::unique_ptr<core::HostedStage> tokenizer;
   core::StageScratch scratch;
-  std::unique_ptr<core::Writer> writer;
-  std::optional<core::BatchJoiner> emit;
-  const auto begin_writing = [&](const core::LayerSet& columns) {
-    output.layers = layers_to_show(arguments, input, output.format, columns);
-    writer = core::make_writer(output, session.context.warner());
-    file.write(writer->header());
-    emit.emplace(*writer, [&](std::string_view bytes) { file.write(bytes); });
-  };
-  const auto rewrite = [&](core::Documents& documents) {
+  core::MisfitSpans misfits;
+  bool is_first = true;
+  const auto read_part = [&](core::Documents& documents) {
     if (documents.is_raw && !tokenizer) {
       tokenizer = default_tokenizer(arguments.find("language").value_or("und"), session);
     }
     core::LayerSet columns =
         core::take_columns(documents, tokenizer.get(), scratch, session.context);
-    if (!writer) core::check_words(columns, documents);
+    if (std::exchange(is_first, false)) core::check_words(columns, documents);
+    if (!info_of(output.format).has(core::FormatInfo::offsets)) misfits.add(documents);
     if (const auto entities = columns.find("ner");
         entities && wants_spans(arguments, output.format)) {
       columns.layers["ner"] = core::respell_tags(entities, true);
     }
-    if (!writer) begin_writing(columns);
-    std::vector<Layer> layers;
-    for (const core::ShownLayer& shown : output.layers) {
-      core::LayerPtr& column = columns.layers[shown.name];
-      if (!column) throw core::Failure("{}: has no column '{}'", documents.source, shown.name);
-      if (shown.kind == Kind::spans) column = decode_spans(column, documents, session.context);
-      layers.push_back(column->get());
-    }
-    emit->write(documents, layers);
+    return columns;
   };
-  while (auto documents = reader->next()) {
-    core::blaming_longest(*documents, [&] { rewrite(*documents); });
+  // As many tokens as one batch may hold, even where each file is a batch.
+  const auto read_parts = [&] {
+    std::vector<Part> parts;
+    for (std::size_t tokens = 0;
+         parts.empty() || (input.format == Format::brat && tokens < input.batch_tokens);) {
+      auto documents = reader->next();
+      if (!documents) break;
+      Part& part = parts.emplace_back(std::move(*documents));
+      core::blaming_longest(part.documents, [&] { part.columns = read_part(part.documents); });
+      tokens += part.documents.tokens.size() + 1;
+    }
+    return parts;
+  };
+
+  std::vector<Part> parts = read_parts();
+  output.layers = layers_to_show(arguments, input, output.format, parts);
+  const auto writer = core::make_writer(output, session.context.warner());
+  file.write(writer->header());
+  core::BatchJoiner emit(*writer, [&](std::string_view bytes) { file.write(bytes); });
+  for (; !parts.empty(); parts.clear(), parts = read_parts()) {
+    for (Part& part : parts)
+      core::blaming_longest(part.documents,
+                            [&] { write_part(part, output.layers, emit, session.context); });
   }
-  if (!writer) begin_writing({});
+  misfits.report(session.context.warner());
   file.write(writer->footer());
   file.commit();
 }

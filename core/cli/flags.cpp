@@ -183,7 +183,7 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
   const Format unmarked = arguments.has("columns") ? Format::conll : Format::text;
   core::ReadOptions options{
       .format =
-          format_flag(arguments, "from").value_or(core::format_of_path(path).value_or(unmarked)),
+          format_flag(arguments, "from").value_or(core::format_of_input(path).value_or(unmarked)),
       .columns = arguments.list("columns").value_or(Names{}),
       .encoding = arguments.find("encoding").value_or("UTF-8"),
       .skip_malformed = arguments.find("malformed") == "skip",
@@ -213,6 +213,7 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
   const bool is_raw = input == Format::text || input == Format::lines;
   Format format = is_raw && is_terminal ? Format::inline_spans : Format::conll;
   if (is_conllu(input) || input == Format::csv || has_json_records(input)) format = input;
+  if (input == Format::brat) format = Format::jsonl;
   format = core::format_of_path(arguments.find("output").value_or("")).value_or(format);
   const char* no_colour = std::getenv("NO_COLOR");
   return {.format = format_flag(arguments, "to").value_or(format),

@@ -16,7 +16,7 @@ void run(const Arguments& arguments) {
   if (paths.empty()) paths.emplace_back("-");
   std::vector<core::InputFile> inputs;
   for (const auto& path : paths) {
-    const std::string why = path == "-" ? "" : core::why_unreadable(path);
+    const std::string why = path == "-" ? "" : core::why_unreadable_input(path);
     if (!why.empty()) throw core::Failure("{}: {}", path, why);
     refuse_to_replace(arguments, path);
     inputs.push_back({path, read_options(arguments, path)});
@@ -40,6 +40,10 @@ void run(const Arguments& arguments) {
     if (arguments.has("from") || input.format != core::Format::text) continue;
     input.format = core::format_of_plain_text(model.pipeline(), session.context);
     input.needs_tabs = true;
+    // Each file is then one document, with its name.
+    if (format_flag(arguments, "to") == core::Format::brat && input.format == core::Format::text &&
+        std::filesystem::is_regular_file(path))
+      input.format = core::Format::brat;
   }
 
   const Names ranked = core::ranked_layers(model.pipeline());

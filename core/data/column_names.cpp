@@ -93,6 +93,26 @@ std::string doubt_about(const Sample& sample, const DataSpec& spec, Format forma
   return "";
 }
 
+// Whether a column holds spans that nest with those of the one before it: the two share most types,
+// unlike chunks and entities, and they mostly differ, unlike gold and guesses.
+bool is_further_level(const Sample& sample, std::size_t place) {
+  const auto before = sample.column(place - 1);
+  const auto own = sample.column(place);
+  if (!labels::are_prefixed_tags(before) || !std::ranges::all_of(own, labels::is_span_tag))
+    return false;
+  std::set<std::string_view> types;
+  for (const auto tag : before) types.insert(tag.substr(1));
+  std::size_t tagged = 0;
+  std::size_t nested = 0;
+  for (std::size_t row = 0; row < own.size(); ++row) {
+    if (own[row] == "O") continue;
+    ++tagged;
+    const bool differs = own[row].substr(1) != before[row].substr(1);
+    nested += differs && before[row] != "O" && types.contains(own[row].substr(1)) ? 1 : 0;
+  }
+  return 3 * nested >= tagged;
+}
+
 }  // namespace
 
 void name_columns(const DataSpec& spec, const std::string& path, ReadOptions& options) {
@@ -133,6 +153,13 @@ void name_columns(const DataSpec& spec, const std::string& path, ReadOptions& op
   if (sample.width <= needed.size() || sample.rows.empty()) return;
   if (needed.size() > 2) {
     throw refusal(fmt::format("it has {}, and {} are needed", sample.width, needed.size()));
+  }
+  // Whether they are levels of one layer, only the user can say.
+  if (spec.has_spans && is_further_level(sample, sample.width - 1) &&
+      labels::are_prefixed_tags(sample.column(sample.width - 1))) {
+    throw refusal(
+        fmt::format("the last two may be levels of nested spans, and if so both are to be named {}",
+                    needed[1]));
   }
   if (const auto why = doubt_about(sample, spec, options.format); !why.empty()) throw refusal(why);
   options.columns.insert(options.columns.begin() + 1, sample.width - needed.size(), "_");

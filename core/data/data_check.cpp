@@ -150,6 +150,8 @@ class DataCheck {
       labels.add(part.labels_not_in_train.at(name), *part.dataset);
       const LabelSurvey& column = part.columns.at(name);
       const auto& lost = column.scheme ? part.types_not_in_train : part.labels_not_in_train;
+      // No corpus shows all of a tag set as large as morphology's.
+      if (!column.scheme && column.labels.size() > max_labels_of_a_usual_tag_set) continue;
       is_slight &= total(lost.at(name)) <=
                    slight_loss * total(column.scheme ? column.span_types : column.labels);
     }

@@ -1,6 +1,7 @@
 #include "core/data/data_spec.hpp"
 
 #include <algorithm>
+#include <tagline/labels/tags.hpp>
 
 #include "core/base/files.hpp"
 #include "core/data/catalog.hpp"
@@ -20,7 +21,7 @@ void check_keys(const Node& entry) {
 Names parse_columns(const Node& node) {
   Names columns;
   for (const Node& column : node.as_list()) {
-    if (column.as_text() != "_" && contains(columns, column.text)) {
+    if (column.as_text() == "word" && contains(columns, column.text)) {
       throw column.place.failure("two columns are named '{}'", column.text);
     }
     columns.push_back(column.text);
@@ -125,7 +126,7 @@ Node resolve_data_entry(const Node& entry) {
 }
 
 ReadOptions DataSpec::read_options(const std::string& path, const Names& needed) const {
-  ReadOptions options{.format = format.value_or(format_of_path(path).value_or(Format::conll)),
+  ReadOptions options{.format = format.value_or(format_of_gold(path).value_or(Format::conll)),
                       .encoding = encoding,
                       .skip_malformed = skip_malformed,
                       .has_header = has_header,
@@ -161,10 +162,22 @@ Names DataSpec::offered_columns() const {
   return offered;
 }
 
+std::optional<std::string> DataSpec::relabelled_type(const std::string& type) const {
+  auto rule = relabel.end();
+  for (const char* prefix : {"B-", "S-", "U-", "I-", ""}) {
+    if (rule == relabel.end()) rule = relabel.find(prefix + type);
+  }
+  if (rule == relabel.end()) return type;
+  const std::string_view label = rule->second;
+  const labels::TagSet tags = labels::TagSet::each_alone({&label, 1});
+  if (tags[0].position == labels::Position::outside) return std::nullopt;
+  return tags.types()[tags[0].type];
+}
+
 void DataSpec::check_files_exist() const {
   for (const auto& [split, list] : files) {
     for (const DataFile& file : list) {
-      const std::string why = why_unreadable(file.path);
+      const std::string why = why_unreadable_input(file.path);
       if (!why.empty())
         throw file.place.failure("cannot read {}: {}{}", file.path, why, file.remedy);
     }

@@ -45,6 +45,8 @@ struct DataSpec {
   ReadOptions read_options(const std::string& path, const Names& needed) const;
   // The columns that its files offer. It may open one.
   Names offered_columns() const;
+  // What `relabel` makes of a span's type, by a tag that may begin it; nothing if that becomes O.
+  std::optional<std::string> relabelled_type(const std::string& type) const;
   void check_files_exist() const;
 };
 

@@ -5,7 +5,10 @@
 
 #include "core/base/hash.hpp"
 #include "core/batch/gather.hpp"
+#include "core/batch/span_tags.hpp"
+#include "core/data/joint_columns.hpp"
 #include "core/data/label_columns.hpp"
+#include "core/formats/offset_spans.hpp"
 #include "core/host/words.hpp"
 
 namespace tagline::core {
@@ -25,9 +28,22 @@ void respell_gold(const DataSpec& spec, LayerSet& columns) {
   Names kept;
   for (const auto& [from, to] : spec.relabel) kept.push_back(from);
   for (auto& [name, column] : columns.layers) {
-    if (name == "word" || contains(spec.inputs, name)) continue;
+    if (is_text_column(name) || contains(spec.inputs, name)) continue;
     column = respell_tags(column, name == "ner", kept);
   }
+}
+
+LayerPtr merge_levels(const LayerPtr& outer, const LayerPtr& inner, const std::string& name,
+                      const std::string& source) {
+  const LayerPtr first = respell_tags(outer, true);
+  const LayerPtr second = respell_tags(inner, true);
+  if (has_only_span_tags(outer->get()) && has_only_span_tags(inner->get()))
+    return merge_tags(first, second);
+  throw Failure(
+      "{}: two columns are named '{}', but not both hold tags such as B-PER; rename one, or skip "
+      "it "
+      "with '_'",
+      source, name);
 }
 
 }  // namespace
@@ -41,13 +57,15 @@ LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageS
           "it tokenized input, as with --from conll",
           documents.source);
     }
-    set_tokens(documents, tokenizer->tokenize(documents.texts(), scratch, context),
-               context.warner());
+    set_tokens(documents, tokenizer->tokenize(documents.texts(), scratch, context));
   }
   LayerSet set{seal(documents.sentences)};
   for (Column& column : std::exchange(documents.columns, {})) {
-    if (column.name != "word" && column.name != "lemma") trim_labels(column.data);
-    set.layers[column.name] = seal(std::move(column.data), set.root);
+    if (!is_text_column(column.name)) trim_labels(column.data);
+    const LayerPtr layer = seal(std::move(column.data), set.root);
+    // Columns of one name are levels of one layer.
+    LayerPtr& named = set.layers[column.name];
+    named = named ? merge_levels(named, layer, column.name, documents.source) : layer;
   }
   return set;
 }
@@ -55,7 +73,10 @@ LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageS
 Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const Names& needed,
                  const HostedStage* tokenizer, const Context& context)
     : provides_(spec.provides) {
-  Names names = needed;
+  Names names;
+  for (const auto& column : needed) {
+    for (const auto& name : columns_in(column)) add_once(names, name);
+  }
   if (!contains(names, "word")) names.emplace_back("word");
   for (const auto& [layer, column] : provides_) {
     if (!contains(names, column)) names.push_back(column);
@@ -63,17 +84,17 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
   StageScratch scratch;
   std::vector<LayerSet> sets;
   std::uint64_t tokens = 0;
+  MisfitSpans misfits;
   for (const DataFile& file : files) {
     ReadOptions options = spec.read_options(file.path, names);
     options.batch_tokens = 1 << 24;
     const auto reader = open_reader(file.path, options, context.warner());
     while (auto documents = reader->next()) {
       was_raw_ = was_raw_ || documents->is_raw;
-      auto offsets = documents->offset_columns;  // scoring from raw text needs them again
       LayerSet& set = sets.emplace_back();
       blaming_longest(*documents,
                       [&] { set = take_columns(*documents, tokenizer, scratch, context); });
-      documents->offset_columns = std::move(offsets);
+      misfits.add(*documents);
       for (const auto& name : names) {
         if (!set.find(name)) throw Failure("{}: has no column '{}'", file.path, name);
       }
@@ -89,6 +110,7 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
     if (skipped_.count == 0) skipped_.first_place = reader->skipped().first_place;
     skipped_.count += reader->skipped().count;
   }
+  misfits.report(context.warner());
   columns_ = concatenate(sets, names);
   if (sets.size() > 1) respell_gold(spec, columns_);  // a small file may not show its spelling
   relabel(spec);
@@ -97,6 +119,9 @@ Dataset::Dataset(const DataSpec& spec, const std::vector<DataFile>& files, const
         "{}: the labels of 'ner' are numbers, which do not show where entities begin; name them in "
         "the data entry, as in relabel: {{0: O, 1: B-PER, 2: I-PER}}",
         place_of(0));
+  }
+  for (const auto& column : needed) {
+    if (is_joint(column)) columns_.layers[column] = joint_labels(columns_, column);
   }
   normalise(tokenizer, scratch, context);
 }
@@ -107,7 +132,10 @@ void Dataset::append(Documents documents, const HostedStage* tokenizer, const Co
   part_starts_.push_back(view().unit_count());
   const LayerSet added = take_columns(documents, nullptr, scratch, context);
   appended_ += added.root->get().sequences().size();
-  columns_ = concatenate({columns_, added}, names);
+  const LayerSet before = std::exchange(columns_, concatenate({columns_, added}, names));
+  for (const auto& [name, layer] : before.layers) {
+    if (is_joint(name)) columns_.layers[name] = joint_labels(columns_, name);
+  }
   parts_->push_back(std::move(documents));
   normalise(tokenizer, scratch, context);
 }
@@ -150,7 +178,7 @@ Dataset Dataset::without(std::span<const std::uint64_t> hashes) const {
 void Dataset::relabel(const DataSpec& spec) {
   for (auto& [column, layer] : columns_.layers) {
     const Layer old = layer->get();
-    if (spec.relabel.empty() || column == "word" || old.kind() != Kind::labels) continue;
+    if (spec.relabel.empty() || is_text_column(column) || old.kind() != Kind::labels) continue;
     // Inputs must look in training as they will in `tagline run`.
     if (contains(spec.inputs, column)) continue;
     LayerData data;
@@ -167,10 +195,15 @@ void Dataset::relabel(const DataSpec& spec) {
       Relabelled& change = changes[old.label(token)];
       if (change.count++ == 0) change.first_place = place_of(token);
     }
+    for (const auto& [units, type] : layer->data().inner) {
+      if (const auto renamed = spec.relabelled_type(type)) data.inner.push_back({units, *renamed});
+    }
     for (const Relabelled& change : changes) {
       if (change.count > 0 && change.from != change.to) relabelled_.push_back(change);
     }
     layer = seal(std::move(data), columns_.root);
+    // A span whose parent has become O may now be outermost.
+    if (has_inner_spans(layer)) layer = merge_tags(layer, layer);
   }
 }
 

@@ -85,7 +85,8 @@ class Dataset {
 // One entry of a pipeline's `data`, read.
 struct Corpus {
   DataSpec spec;
-  Names gold_columns;  // those that are learnt or compared
+  Names gold_columns;   // those that are learnt or compared
+  Names empty_columns;  // those of them that the training split leaves empty
   std::map<Split, Dataset> splits;
 };
 using Corpora = std::map<std::string, Corpus>;

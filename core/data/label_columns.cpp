@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "core/formats/document_marks.hpp"
-#include "core/io/invisible.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -23,10 +22,10 @@ void rename_symbols(LayerData& column, const Names& names) {
 }
 
 std::string without_padding(std::string_view label) {
-  const std::string_view inner = visible_part(label);
+  const std::string_view inner = text::visible_part(label);
   if (inner.empty()) return std::string(label);
   if (inner.size() < 3 || inner[1] != '-' || !labels::is_span_tag(inner)) return std::string(inner);
-  return std::string(inner.substr(0, 2)).append(visible_part(inner.substr(2)));
+  return std::string(inner.substr(0, 2)).append(text::visible_part(inner.substr(2)));
 }
 
 // Those of Universal Dependencies and the Penn Treebank.
@@ -153,6 +152,16 @@ LayerPtr respell_tags(const LayerPtr& column, bool are_spans, const Names& kept)
   return seal(std::move(data), column->view());
 }
 
+bool has_only_span_tags(Layer column) {
+  if (column.kind() != Kind::labels) return false;
+  std::size_t count = 0;
+  for (const auto token : column.view().units()) {
+    const std::string_view label = column.text(token);
+    count += labels::is_span_tag(label) || label == "_" || label == labels::unknown_label ? 1 : 0;
+  }
+  return 10 * count >= 9 * std::size_t{column.view().unit_count()};
+}
+
 bool are_numbered(Layer column) {
   if (column.kind() != Kind::labels) return false;
   const labels::LabelCounts found(column);
@@ -185,6 +194,14 @@ void prepare_to_score(LayerSet& columns) {
       column = seal(std::move(data), column->view());
     }
   }
+}
+
+bool is_empty_column(Layer column) {
+  if (column.kind() != Kind::labels) return false;
+  for (const auto token : column.view().units()) {
+    if (column.text(token) != "_") return false;
+  }
+  return true;
 }
 
 void check_words(const LayerSet& columns, const Documents& documents) {

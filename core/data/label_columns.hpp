@@ -8,6 +8,12 @@
 
 namespace tagline::core {
 
+// Its strings are words, so none is a tag, whatever it looks like.
+inline bool is_text_column(std::string_view name) { return name == "word" || name == "lemma"; }
+
+// Whether it has `_` in every row, as a treebank has in a column that it does not use.
+bool is_empty_column(Layer column);
+
 // Drops spaces and invisible characters from around each label, and from around its type.
 void trim_labels(LayerData& column);
 
@@ -25,5 +31,8 @@ void prepare_to_score(LayerSet& columns);
 // Fails if no model should be learnt from, or scored on, these words: they have changed places
 // with one of the other columns, or each begins with its language's code.
 void check_words(const LayerSet& columns, const Documents& documents);
+
+// Such as B-PER and O, a few strays aside.
+bool has_only_span_tags(Layer column);
 
 }  // namespace tagline::core

@@ -3,6 +3,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/data/joint_columns.hpp"
+#include "core/data/label_columns.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -52,7 +55,11 @@ Survey survey_splits(const std::map<Split, Dataset>& splits, const Names& column
     SplitSurvey& part = survey[split] = {&dataset};
     for (const auto& name : columns) {
       const Layer column = dataset.columns().find(name)->get();
-      if (column.kind() == Kind::labels) part.columns[name] = survey_labels(column);
+      if (is_text_column(name) || is_joint(name)) continue;
+      if (column.kind() != Kind::labels) continue;
+      LabelSurvey& labels = part.columns[name] = survey_labels(column);
+      for (const auto& [units, type] : dataset.columns().find(name)->data().inner)
+        labels.span_types[type].add(units.begin);
     }
   }
   if (!survey.contains(Split::train) || survey.size() == 1) return survey;

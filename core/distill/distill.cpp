@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/base/stopwatch.hpp"
+#include "core/data/joint_columns.hpp"
 #include "core/distill/gold_labels.hpp"
 #include "core/distill/ranking.hpp"
 #include "core/eval/tag_sets.hpp"
@@ -186,9 +187,18 @@ void add_labelled(const Teacher& teacher, const Pool& pool, const Numbers& chose
   for (auto& [data, own] : columns) {
     Documents documents = pool.documents(chosen, Pool::Style::partly_folded);
     std::ranges::move(own, std::back_inserter(documents.columns));
-    corpora.at(data)
-        .splits.at(Split::train)
-        .append(std::move(documents), pipeline.tokenizer(), context);
+    Corpus& corpus = corpora.at(data);
+    for (const auto& name : corpus.empty_columns) {
+      LayerData& blanks = documents.columns.emplace_back(name).data;
+      blanks.symbols.assign(documents.tokens.size(), blanks.dictionary.intern("_"));
+    }
+    for (const auto& name : corpus.gold_columns) {
+      if (is_joint(name) || std::ranges::count(documents.columns, name, &Column::name) > 0)
+        continue;
+      throw Failure("the teacher cannot stand in for the column '{}', as no stage writes it alone",
+                    name);
+    }
+    corpus.splits.at(Split::train).append(std::move(documents), pipeline.tokenizer(), context);
   }
 }
 
@@ -205,7 +215,7 @@ void copy_compiled(const Pipeline& from, const Pipeline& to, const Context& cont
 
 void check_files(const Request& request) {
   for (const auto& path : request.texts) {
-    const std::string why = path == "-" ? "" : why_unreadable(path);
+    const std::string why = path == "-" ? "" : why_unreadable_input(path);
     if (!why.empty()) throw Failure("{}: {}", path, why);
   }
   refuse_to_overwrite(request.teacher, request.output);
@@ -222,9 +232,9 @@ Outcome run(const Request& request, const Session& session) {
   auto first = session.prepare(request.pipeline, request.output);
   auto second = session.prepare(request.pipeline, request.output);
   const Model teacher_model = session.open_unchanged(request.teacher);
-  const std::vector<Subject> subjects = find_subjects(teacher_model.pipeline(), *first);
-  Teacher teacher(teacher_model, subjects, request.cache, context);
   const Corpora gold = load_corpora(*first, context);
+  const std::vector<Subject> subjects = find_subjects(teacher_model.pipeline(), *first, gold);
+  Teacher teacher(teacher_model, subjects, request.cache, context);
   check_tag_sets(teacher, subjects, gold);
 
   Trainer(*first, gold, context).train();

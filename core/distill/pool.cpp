@@ -15,8 +15,8 @@ namespace {
 constexpr float min_doubt = 0.02F;
 
 Format format_of(const std::string& path, const Pipeline& student, const Context& context) {
-  const Format format = format_of_path(path).value_or(Format::text);
-  if (has_json_records(format) || is_conllu(format)) return format;
+  const Format format = format_of_input(path).value_or(Format::text);
+  if (info_of(format).has(FormatInfo::offsets) || is_conllu(format)) return format;
   if (format == Format::text) return format_of_plain_text(student, context);
   throw Failure("{}: by its ending it is {}, but --text takes plain text, JSON or CoNLL-U", path,
                 name_of(format));

@@ -4,17 +4,20 @@
 #include <tagline/hash_table.hpp>
 
 #include "core/base/hash.hpp"
+#include "core/data/joint_columns.hpp"
 #include "core/distill/gold_labels.hpp"
 
 namespace tagline::core::distill {
 namespace {
 
 // The last of the layers that learn each column.
-std::vector<Target> learnt_labels(const Pipeline& pipeline) {
+std::vector<Target> learnt_labels(const Pipeline& pipeline, const Corpora& corpora) {
   std::vector<Target> learnt;
   for (const Target& target : pipeline.targets()) {
     const auto* layer = pipeline.wiring().find(target.layer);
     if (layer->kinds != TAGLINE_LABELS || !layer->view.empty()) continue;
+    const auto& [data, column] = std::tie(target.gold.data, target.gold.column);
+    if (is_joint(column) || contains(corpora.at(data).empty_columns, column)) continue;
     std::erase_if(learnt, [&](const Target& other) { return other.gold == target.gold; });
     learnt.push_back(target);
   }
@@ -54,8 +57,9 @@ void check_words_suffice(const Pipeline& pipeline, const Names& layers, std::str
 
 }  // namespace
 
-std::vector<Subject> find_subjects(const Pipeline& teacher, const Pipeline& student) {
-  const std::vector<Target> learnt = learnt_labels(student);
+std::vector<Subject> find_subjects(const Pipeline& teacher, const Pipeline& student,
+                                   const Corpora& corpora) {
+  const std::vector<Target> learnt = learnt_labels(student, corpora);
   const Names offered = teachable_layers(teacher);
   if (learnt.empty()) throw Failure("no stage of the pipeline learns a label for each token");
   std::vector<Subject> subjects;

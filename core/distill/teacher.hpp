@@ -18,7 +18,8 @@ struct Subject {
 };
 
 // Those of each data entry for whose every learnt column the teacher has a layer. Fails if none.
-std::vector<Subject> find_subjects(const Pipeline& teacher, const Pipeline& student);
+std::vector<Subject> find_subjects(const Pipeline& teacher, const Pipeline& student,
+                                   const Corpora& corpora);
 
 class Teacher {
  public:

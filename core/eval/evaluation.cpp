@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tagline/labels/tags.hpp>
 #include <utility>
 
+#include "core/batch/span_tags.hpp"
+#include "core/data/joint_columns.hpp"
+#include "core/data/label_columns.hpp"
+#include "core/eval/conll18.hpp"
 #include "core/eval/raw_evaluation.hpp"
 #include "core/eval/tag_sets.hpp"
 #include "core/pipeline/labeller.hpp"
@@ -21,7 +26,7 @@ DataSpec spec_for(const Model& model, const std::string& data, const TestData& t
     spec.encoding = "UTF-8";
     spec.has_header = false;
     spec.offsets.reset();
-    const auto format = format_of_path(*test.file);
+    const auto format = format_of_gold(*test.file);
     // Tables share their endings with column files.
     if (format && (format != Format::conll || spec.format != Format::table)) spec.format = format;
   }
@@ -37,7 +42,7 @@ DataSpec spec_for(const Model& model, const std::string& data, const TestData& t
   if (test.format) spec.format = test.format;
   if (test.has_header) spec.has_header = true;
   // These name their own.
-  if (test.file && (has_json_records(spec.format.value_or(Format::conll)) ||
+  if (test.file && (info_of(spec.format.value_or(Format::conll)).has(FormatInfo::offsets) ||
                     (spec.format && is_conllu(*spec.format) && test.file != "-")))
     spec.columns.clear();
   if (test.columns) spec.columns = *test.columns;
@@ -113,33 +118,58 @@ void report_misfits(const Names& misfits, const std::vector<Score>& scores,
   for (const auto& misfit : misfits) context.warn(misfit + "; as it is, it is not scored");
 }
 
-// Fills in those of `scores` whose gold is in `data` and can be had.
-void score_data(const Model& model, const std::string& data, const TestData& test,
-                std::vector<Score>& scores, Names& misfits, const Context& context) {
+// For CoNLL-U, if there is more to say than the accuracy of parts of speech.
+std::optional<Score> treebank_score(const Dataset& dataset, const Side& gold, const Side& predicted,
+                                    const std::vector<Score*>& scores) {
+  std::vector<Target> targets;
+  bool has_more = !gold.tokens.empty();
+  for (const Score* score : scores) {
+    targets.push_back(score->target);
+    has_more = has_more || contains({"feats", "lemma"}, score->target.gold.column);
+  }
+  if (!has_more || targets.empty() ||
+      !std::ranges::all_of(dataset.parts(), is_conllu, &Documents::format)) {
+    return std::nullopt;
+  }
+  return Score{.target = {"conll18", {targets[0].gold.data}},
+               .diagnostics = conll18_measures(gold, predicted, targets)};
+}
+
+// Fills in those of `scores` whose gold is in `data` and can be had. Returns any treebank_score.
+std::optional<Score> score_data(const Model& model, const std::string& data, const TestData& test,
+                                std::vector<Score>& scores, Names& misfits,
+                                const Context& context) {
   const Pipeline& pipeline = model.pipeline();
   const DataSpec spec = spec_for(model, data, test, context);
-  if (!spec.has(test.split)) return;
+  if (!spec.has(test.split)) return std::nullopt;
   if (test.is_raw && !spec.provides.empty()) {
     throw Failure("data '{}' provides layers, which raw text lacks; leave out --raw", data);
   }
 
   const Names offered = test.file == "-" && spec.columns.empty() ? Names{} : spec.offered_columns();
+  const auto is_offered = [&](const std::string& column) {
+    return offered.empty() || std::ranges::all_of(columns_in(column), [&](const auto& name) {
+             return contains(offered, name);
+           });
+  };
   std::vector<Score*> chosen;
   Wants wants;
   Names columns;
   for (Score& score : scores) {
     const GoldColumn& gold = score.target.gold;
-    if (gold.data != data || (!offered.empty() && !contains(offered, gold.column))) continue;
+    if (gold.data != data || !is_offered(gold.column)) continue;
     chosen.push_back(&score);
     wants[layer_to_score(pipeline, score.target.layer)] =
         test.is_raw ? TAGLINE_WANT_SYMBOLS : TAGLINE_WANT_SCORES;
     if (!contains(columns, gold.column)) columns.push_back(gold.column);
   }
-  if (chosen.empty()) return;
+  if (chosen.empty()) return std::nullopt;
   const bool scores_pos = contains(columns, "pos") || contains(columns, "xpos");
   const Names twins = scores_pos ? pos_columns(spec, test.split) : Names{};
   std::erase_if(columns, [&](const std::string& column) { return contains(twins, column); });
   columns.insert(columns.end(), twins.begin(), twins.end());
+  // The measure AllTags counts the features, even if the model gives none.
+  if (!twins.empty() && contains(offered, "feats")) add_once(columns, "feats");
   for (const auto& input : inputs_for(pipeline, wants)) columns.push_back(input);
 
   auto dataset = std::make_shared<const Dataset>(spec, spec.files.at(test.split), columns,
@@ -154,8 +184,9 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
   match_tag_sets(pipeline, *dataset, wants, twins, chosen, misfits, context);
   const auto known = known_words(dataset->words()->get(), model.vocabulary(data));
   if (test.is_raw) {
-    score_from_text(pipeline, *dataset, wants, known, chosen, context);
-    return;
+    const auto [gold, predicted] =
+        score_from_text(pipeline, spec, *dataset, wants, known, chosen, context);
+    return treebank_score(*dataset, gold, predicted, chosen);
   }
   const LayerSet predicted =
       Labeller(pipeline, wants, context, dataset->provided()).label(dataset->columns());
@@ -165,6 +196,7 @@ void score_data(const Model& model, const std::string& data, const TestData& tes
     score->predicted = predicted.find(layer_to_score(pipeline, score->target.layer));
     fill_in(*score, known, context);
   }
+  return treebank_score(*dataset, {dataset->columns()}, {predicted}, chosen);
 }
 
 // Words and sentences are scored once, on the first data that can be.
@@ -182,7 +214,7 @@ void check_one_layout(const Pipeline& pipeline, const Names& data, const TestDat
     throw Failure(
         "this model learnt from several corpora, so it scores a file, not standard input");
   }
-  const auto format = test.format ? test.format : format_of_path(*test.file);
+  const auto format = test.format ? test.format : format_of_gold(*test.file);
   if (test.columns || (format && !has_positional_columns(*format))) return;
   for (const auto& name : data) {
     if (pipeline.data(name).columns == pipeline.data(data[0]).columns) continue;
@@ -220,6 +252,7 @@ std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& pl
   if (!general) general = default_evaluator(Node::map(), plugins, context);
   const std::vector<Target> targets = pipeline.targets();
   for (const Target& target : targets) {
+    if (target.is_intermediate && is_joint(target.gold.column)) continue;
     const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
     // It would be the gold itself, or be made from it.
     const auto is_given = [&](const Target& other) {
@@ -244,6 +277,7 @@ std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t
 
 LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
   LayerPtr gold = dataset.columns().find(column);
+  if (has_inner_spans(gold)) return all_spans(gold, true);
   if (gold->get().kind() != Kind::values) return gold;
   const auto hashes = dataset.sentence_hashes();
   std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
@@ -260,10 +294,31 @@ LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
   return seal(std::move(pooled), gold->view());
 }
 
+LayerPtr quoted_if_text(const std::string& column, const LayerPtr& layer) {
+  if (!is_text_column(column) || layer->get().kind() != Kind::labels) return layer;
+  LayerData data{.symbols = layer->data().symbols, .values = layer->data().values};
+  const Dictionary strings = layer->get().dictionary();
+  for (const Symbol symbol : strings.symbols()) {
+    data.dictionary.intern(strings[symbol] == "_" ? std::string(labels::unknown_label)
+                                                  : fmt::format("'{}'", strings[symbol]));
+  }
+  return seal(std::move(data), layer->view());
+}
+
+void count(Score& score, std::span<const std::uint8_t> known, const Context& context) {
+  const std::string& column = score.target.gold.column;
+  score.counts = score.evaluator->count(quoted_if_text(column, score.gold),
+                                        quoted_if_text(column, score.predicted), known, context);
+}
+
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {
-  score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
+  count(score, known, context);
   const Layer counts = score.counts->get();
   score.diagnostics = score.evaluator->summarise(counts, sum_counts(counts), false, context);
+  // There would be some for every lemma.
+  if (score.target.gold.column == "lemma")
+    std::erase_if(score.diagnostics.numbers,
+                  [](const auto& number) { return number.path.size() > 1; });
 }
 
 std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
@@ -291,7 +346,11 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
   }
   check_one_layout(model.pipeline(), data, test);
   Names misfits;
-  for (const auto& name : data) score_data(model, name, test, scores, misfits, context);
+  std::optional<Score> of_treebank;
+  for (const auto& name : data) {
+    std::optional<Score> score = score_data(model, name, test, scores, misfits, context);
+    if (!of_treebank) of_treebank = std::move(score);
+  }
   report_misfits(misfits, scores, context);
 
   const auto is_unscored = [](const Score& score) { return !score.counts; };
@@ -310,6 +369,7 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     }
   }
   std::erase_if(scores, is_unscored);
+  if (of_treebank) scores.push_back(std::move(*of_treebank));
   return scores;
 }
 

@@ -55,7 +55,14 @@ std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t
 // gets them all, and the others none, so that the case is scored once.
 LayerPtr gold_to_score(const Dataset& dataset, const std::string& column);
 
-// Counts and summarises. `known` may be empty.
+// Puts the labels of a text column in quotes, so that an evaluator takes none for a tag such as
+// `O`.
+// `_` becomes the unknown label.
+LayerPtr quoted_if_text(const std::string& column, const LayerPtr& layer);
+
+// Sets the score's counts. `known` may be empty.
+void count(Score& score, std::span<const std::uint8_t> known, const Context& context);
+// And its diagnostics.
 void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context);
 
 }  // namespace tagline::core

@@ -3,23 +3,14 @@
 #include <algorithm>
 #include <tagline/labels/spans.hpp>
 
-#include "core/eval/raw_text.hpp"
+#include "core/batch/span_tags.hpp"
+#include "core/data/raw_text.hpp"
 #include "core/eval/text_spans.hpp"
 #include "core/io/strings.hpp"
 #include "core/pipeline/labeller.hpp"
 
 namespace tagline::core {
 namespace {
-
-// Gold, or what the pipeline made of the text.
-struct Side {
-  LayerSet layers;
-  std::vector<Range> tokens;
-
-  Range bytes(std::uint32_t first, std::uint32_t past) const {
-    return {tokens[first].begin, tokens[past - 1].end};
-  }
-};
 
 Side predict(const Pipeline& pipeline, const RawText& raw, const Wants& wants,
              const Context& context) {
@@ -28,6 +19,7 @@ Side predict(const Pipeline& pipeline, const RawText& raw, const Wants& wants,
   for (const Range paragraph : raw.paragraphs) texts.push_back(slice(raw.text, paragraph));
   Documents documents = documents_from_texts(texts);
   Side side{Labeller(pipeline, wants, context).label(documents)};
+  side.multiword_tokens = documents.multiword_tokens;
   for (const auto document : Indices(0, documents.document_count())) {
     const std::uint32_t start = raw.paragraphs[document].begin;
     for (const auto token : document_tokens(documents, document)) {
@@ -38,23 +30,13 @@ Side predict(const Pipeline& pipeline, const RawText& raw, const Wants& wants,
   return side;
 }
 
-TextSpans segments_of(const Side& side, std::string_view unit) {
+TextSpans of_type(std::string_view type, const std::vector<Range>& ranges) {
   TextSpans spans;
-  if (unit == "word") {
-    for (const Range token : side.tokens) spans.push_back({token, std::string(unit)});
-    return spans;
-  }
-  const View view = side.layers.root->get();
-  for (const auto sentence : view.sequences()) {
-    const Indices tokens = view.sequence(sentence);
-    if (!tokens.empty()) {
-      spans.push_back({side.bytes(tokens.first(), tokens.past()), std::string(unit)});
-    }
-  }
+  for (const Range bytes : ranges) spans.push_back({bytes, std::string(type)});
   return spans;
 }
 
-// A span for each token, of the type that is its label.
+// A span for each word, of the type that is its label.
 TextSpans plain_labels_of(const Side& side, Layer layer) {
   TextSpans spans;
   for (const auto token : layer.view().units()) {
@@ -78,16 +60,19 @@ TextSpans spans_of(const Side& side, Layer layer) {
   return spans;
 }
 
-// Undoes the widening of offsets to whole tokens, which would hide the tokenizer's faults.
-void narrow_to(const std::vector<Range>& spans, std::vector<Range>& tokens) {
-  const auto token_around = [&](std::uint32_t byte) {
-    const auto token = std::ranges::upper_bound(tokens, byte, {}, &Range::end);
-    return token != tokens.end() && token->begin < byte ? &*token : nullptr;
-  };
-  for (const Range span : spans) {
-    if (Range* token = token_around(span.begin)) token->begin = span.begin;
-    if (Range* token = token_around(span.end)) token->end = span.end;
+// As the files gave them: widening them to whole tokens would hide the tokenizer's faults.
+TextSpans exact_spans(const TextSpans& given, const DataSpec& spec) {
+  TextSpans spans;
+  for (const TextSpan& span : given) {
+    if (auto type = spec.relabelled_type(span.type))
+      spans.push_back({span.bytes, std::move(*type)});
   }
+  const auto key = [](const TextSpan& span) {
+    return std::tie(span.bytes.begin, span.bytes.end, span.type);
+  };
+  std::ranges::sort(spans, {}, key);
+  spans.erase(std::ranges::unique(spans, {}, key).begin(), spans.end());
+  return spans;
 }
 
 // Nothing can be right or wrong at a token whose gold label is unknown.
@@ -102,75 +87,89 @@ void drop_unscored(const Side& gold, Layer column, TextSpans& spans) {
   });
 }
 
-// For each gold token, the label of the predicted token with the same bytes.
-LayerPtr align_labels(const Side& gold, const Side& predicted, Layer labels) {
+constexpr std::string_view mistokenized = "(mistokenized)";
+
+// For each gold word, the label of the predicted word that stands for it.
+LayerPtr align_labels(const Side& gold, const std::vector<WordPair>& pairs, Layer labels) {
   LayerData aligned;
-  for (const Range token : gold.tokens) {
-    const auto same = std::ranges::lower_bound(predicted.tokens, token.begin, {}, &Range::begin);
-    const bool has_same_token =
-        same != predicted.tokens.end() && same->begin == token.begin && same->end == token.end;
-    aligned.symbols.push_back(aligned.dictionary.intern(
-        has_same_token ? labels.text(same - predicted.tokens.begin()) : "(mistokenized)"));
+  for (const WordPair pair : pairs) {
+    if (aligned.symbols.size() < pair.gold)
+      aligned.symbols.resize(pair.gold, aligned.dictionary.intern(mistokenized));
+    aligned.symbols.push_back(aligned.dictionary.intern(labels.text(pair.predicted)));
   }
+  if (aligned.symbols.size() < gold.tokens.size())
+    aligned.symbols.resize(gold.tokens.size(), aligned.dictionary.intern(mistokenized));
   return seal(std::move(aligned), gold.layers.root);
 }
 
 class RawScorer {
  public:
-  RawScorer(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
-            const Context& context)
+  RawScorer(const Pipeline& pipeline, const DataSpec& spec, const Dataset& dataset,
+            const Wants& wants, const Context& context)
       : raw_(rebuild_text(dataset, sequence_end_of(*pipeline.tokenizer(), context),
                           context.warner())),
-        gold_{dataset.columns(), raw_.tokens},
+        gold_{dataset.columns(), raw_.tokens, raw_.multiword_tokens},
         predicted_(predict(pipeline, raw_, wants, context)),
+        pairs_(align_words(gold_, predicted_)),
+        spec_(&spec),
         context_(&context) {}
+
+  std::pair<Side, Side> sides() const { return {gold_, predicted_}; }
 
   void score_tokenization(Score& score) const {
     if (!raw_.has_gold_tokens) {
       context_->warn("words and sentences are not scored, as the data gives text without tokens");
       return;
     }
-    if (score.target.layer == "token") {
-      if (!raw_.multiword_tokens.empty())
-        compare(surface_tokens(), segments_of(predicted_, "word"), score);
-      return;
+    const std::string& unit = score.target.layer;
+    if (unit == "word") {
+      compare(of_type(unit, gold_.tokens), aligned(of_type(unit, predicted_.tokens)), score);
+    } else if (unit == "sentence") {
+      compare(of_type(unit, gold_.sentences()), of_type(unit, predicted_.sentences()), score);
+    } else if (!gold_.multiword_tokens.empty()) {
+      compare(of_type("word", gold_.surface_tokens()), of_type("word", predicted_.surface_tokens()),
+              score);
     }
-    compare(segments_of(gold_, score.target.layer), segments_of(predicted_, score.target.layer),
-            score);
   }
 
   void score_layer(Score& score, std::span<const std::uint8_t> known) const {
-    const LayerPtr column = gold_.layers.find(score.target.gold.column);
-    const Layer layer = predicted_.layers.find(score.target.layer)->get();
+    const std::string& name = score.target.gold.column;
+    const LayerPtr column = quoted_if_text(name, gold_.layers.find(name));
+    const LayerPtr predicted = quoted_if_text(name, predicted_.layers.find(score.target.layer));
+    const Layer layer = predicted->get();
     if (column->get().kind() != Kind::labels ||
         (layer.kind() != Kind::labels && layer.kind() != Kind::spans)) {
       throw Failure("'{}' is neither labels nor spans, so it has no offsets; leave out --raw",
                     score.target.layer);
     }
-    Side gold = gold_;
-    if (const auto given = raw_.offset_spans.find(score.target.gold.column);
-        given != raw_.offset_spans.end()) {
-      narrow_to(given->second, gold.tokens);
-    }
     const bool is_plain = layer.kind() == Kind::labels && !labels::TagSet(layer).has_spans() &&
                           !labels::TagSet(column->get()).has_spans();
     const auto read = is_plain ? plain_labels_of : spans_of;
-    TextSpans expected = read(gold, column->get());
+    const auto given = raw_.offset_spans.find(name);
+    TextSpans expected =
+        raw_.has_offsets && given != raw_.offset_spans.end()
+            ? exact_spans(given->second, *spec_)
+            : read(gold_, (has_inner_spans(column) ? all_spans(column) : column)->get());
     TextSpans found = read(predicted_, layer);
-    for (TextSpans* spans : {&expected, &found}) drop_unscored(gold, column->get(), *spans);
+    if (is_plain) found = aligned(std::move(found));
+    for (TextSpans* spans : {&expected, &found}) drop_unscored(gold_, column->get(), *spans);
     compare(expected, found, score);
-    if (is_plain) add_token_scores(column, align_labels(gold, predicted_, layer), known, score);
+    if (is_plain) add_token_scores(column, align_labels(gold_, pairs_, layer), known, score);
   }
 
  private:
-  // The gold words, with those of each multiword token as one.
-  TextSpans surface_tokens() const {
-    TextSpans spans;
-    auto run = raw_.multiword_tokens.begin();
-    for (std::uint32_t first = 0, past = 0; first < gold_.tokens.size(); first = past) {
-      while (run != raw_.multiword_tokens.end() && run->begin < first) ++run;
-      past = run != raw_.multiword_tokens.end() && run->begin == first ? run->end : first + 1;
-      spans.push_back({gold_.bytes(first, past), "word"});
+  // In a multiword token, bytes do not tell words apart. So of a span for each predicted word,
+  // those that stand for a gold word move to its bytes, and no other may match one.
+  TextSpans aligned(TextSpans spans) const {
+    auto pair = pairs_.begin();
+    for (std::uint32_t word = 0; word < spans.size(); ++word) {
+      const Range bytes = spans[word].bytes;
+      if (pair != pairs_.end() && pair->predicted == word) {
+        spans[word].bytes = gold_.tokens[pair++->gold];
+        continue;
+      }
+      const auto same = std::ranges::equal_range(gold_.tokens, bytes.begin, {}, &Range::begin);
+      if (std::ranges::count(same, bytes.end, &Range::end) > 0) spans[word].type = mistokenized;
     }
     return spans;
   }
@@ -193,6 +192,8 @@ class RawScorer {
   RawText raw_;
   Side gold_;
   Side predicted_;
+  std::vector<WordPair> pairs_;
+  const DataSpec* spec_;
   const Context* context_;
 };
 
@@ -206,9 +207,10 @@ bool is_tokenization(const Target& target) {
   return target.gold.column == "word" && contains({"token", "word", "sentence"}, target.layer);
 }
 
-void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
-                     std::span<const std::uint8_t> known, const std::vector<Score*>& scores,
-                     const Context& context) {
+std::pair<Side, Side> score_from_text(const Pipeline& pipeline, const DataSpec& spec,
+                                      const Dataset& dataset, const Wants& wants,
+                                      std::span<const std::uint8_t> known,
+                                      const std::vector<Score*>& scores, const Context& context) {
   if (pipeline.tokenizer() == nullptr) {
     throw Failure("the pipeline has no tokenizer (a stage named 'word'); leave out --raw");
   }
@@ -216,11 +218,12 @@ void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wan
     throw Failure("the pipeline needs the input '{}', which raw text lacks; leave out --raw",
                   inputs[0]);
   }
-  const RawScorer scorer(pipeline, dataset, wants, context);
+  const RawScorer scorer(pipeline, spec, dataset, wants, context);
   for (Score* score : scores) {
     is_tokenization(score->target) ? scorer.score_tokenization(*score)
                                    : scorer.score_layer(*score, known);
   }
+  return scorer.sides();
 }
 
 }  // namespace tagline::core

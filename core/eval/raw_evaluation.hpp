@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/eval/evaluation.hpp"
+#include "core/eval/word_alignment.hpp"
 
 namespace tagline::core {
 
@@ -14,9 +15,10 @@ std::vector<Target> tokenization_targets(const std::string& data);
 bool is_tokenization(const Target& target);
 
 // Runs the pipeline on the text behind `dataset`, and fills in those of `scores` that it can.
-// `known` is for the dataset's tokens, and may be empty.
-void score_from_text(const Pipeline& pipeline, const Dataset& dataset, const Wants& wants,
-                     std::span<const std::uint8_t> known, const std::vector<Score*>& scores,
-                     const Context& context);
+// `known` is for the dataset's tokens, and may be empty. Returns the gold and the predictions.
+std::pair<Side, Side> score_from_text(const Pipeline& pipeline, const DataSpec& spec,
+                                      const Dataset& dataset, const Wants& wants,
+                                      std::span<const std::uint8_t> known,
+                                      const std::vector<Score*>& scores, const Context& context);
 
 }  // namespace tagline::core

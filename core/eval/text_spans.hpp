@@ -4,15 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/eval/raw_text.hpp"
+#include "core/data/raw_text.hpp"
 
 namespace tagline::core {
-
-struct TextSpan {
-  Range bytes;  // within one paragraph
-  std::string type;
-};
-using TextSpans = std::vector<TextSpan>;
 
 // Both lists as layers of spans on one view, so that two spans have the same units just if they
 // have the same bytes. Its sequences are the paragraphs, and its units are the gold tokens, split

@@ -30,6 +30,7 @@ class MarkReader {
     std::vector<Mark> marks;
     if (layer_.kind() == Kind::spans || (layer_.kind() == Kind::labels && as_spans)) {
       for (const labels::Span span : spans_.read(sentence)) {
+        if (spans_.type_of(span) == labels::unknown_label) continue;
         marks.push_back({span.begin, span.end, std::string(spans_.type_of(span))});
       }
     } else if (layer_.kind() == Kind::labels) {
@@ -104,7 +105,8 @@ std::uint64_t hash_words(const Dataset& dataset, std::uint32_t sentence, const M
 }
 
 std::unordered_set<std::uint64_t> spans_in(const Dataset& dataset, const std::string& column) {
-  MarkReader gold(dataset.columns().find(column)->get());
+  const LayerPtr layer = gold_to_score(dataset, column);
+  MarkReader gold(layer->get());
   std::unordered_set<std::uint64_t> hashes;
   for (const auto sentence : dataset.view().sequences()) {
     for (const Mark& mark : gold.read(sentence, true)) {

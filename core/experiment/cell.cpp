@@ -52,9 +52,12 @@ class Cell {
     Node file = setting.pipeline;
     file.set("seed", Node::number(division.seed));
     pipeline_ = std::make_unique<Pipeline>(file, fixture.plugins, fixture.context);
+    corpora_ = load_corpora(*pipeline_, fixture.context);
+    for (const auto& [name, corpus] : corpora_) {
+      for (const auto& column : corpus.empty_columns) pipeline_->skip_empty_column({name, column});
+    }
     scores_ = reported_layers(*pipeline_, fixture);
     if (division.is_trial) scores_.erase(scores_.begin(), scores_.end() - 1);
-    corpora_ = load_corpora(*pipeline_, fixture.context);
     for (Score& score : scores_) {
       const GoldColumn& gold = score.target.gold;
       if (!tests_.contains(gold.data)) tests_[gold.data] = divide(corpora_.at(gold.data), division);
@@ -107,7 +110,7 @@ class Cell {
       for (Score& score : scores_) {
         if (score.target.gold.data != data) continue;
         score.predicted = predicted.find(layer_to_score(model_->pipeline(), score.target.layer));
-        score.counts = score.evaluator->count(score.gold, score.predicted, known, context);
+        count(score, known, context);
       }
     }
     return outcome;

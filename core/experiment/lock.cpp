@@ -37,14 +37,15 @@ std::string local_path(const std::string& written, const Place& place, const Nod
   }
   const std::string beside = absolute_path(written, place.source->folder);
   const std::string original = absolute_path(written, lock.at("folder").as_text());
-  return why_unreadable(beside).empty() || !why_unreadable(original).empty() ? beside : original;
+  return why_unreadable_input(beside).empty() || !why_unreadable_input(original).empty() ? beside
+                                                                                         : original;
 }
 
 void check_files(const Node& lock) {
   Names faults;
   for (const Node& file : lock.at("files").as_map()) {
     const std::string path = local_path(file.key, file.key_place, lock);
-    if (const std::string why = why_unreadable(path); !why.empty()) {
+    if (const std::string why = why_unreadable_input(path); !why.empty()) {
       faults.push_back(fmt::format("{}: {}", path, why));
       if (!file.key.starts_with(corpus_prefix)) continue;
       faults.back() += fmt::format("; get it with 'tagline corpus fetch {}'",

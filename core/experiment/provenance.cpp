@@ -35,7 +35,10 @@ Provenance::Provenance(const Experiment& experiment, const Plugins& plugins)
   for (const Arm& arm : experiment.arms) {
     for (Setting setting : arm.settings) {
       for_each_path(setting.pipeline, plugins, [&](const Node& path) {
-        if (!files_.contains(path.text)) files_[path.text] = checksum_of(path.as_existing_file());
+        if (!files_.contains(path.text))
+          files_[path.text] =
+              checksum_of(why_unreadable_input(path.as_path()).empty() ? path.as_path()
+                                                                       : path.as_existing_file());
       });
       for (const auto& name : setting.plugins) {
         if (plugin_records_.find(name) != nullptr) continue;

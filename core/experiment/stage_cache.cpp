@@ -79,8 +79,11 @@ std::string fingerprint_of(const LayerPtr& layer) {
   if (!layer) return "none";
   const LayerData& data = layer->data();
   const tagline_dictionary strings = data.dictionary.raw();
+  std::string inner;
+  for (const auto& [units, type] : data.inner)
+    inner += fmt::format("{} {} {}\n", units.begin, units.end, type);
   return fingerprint(
-      std::string(name_of(data.kind)) + hash_items(strings.hashes, strings.count) +
+      std::string(name_of(data.kind)) + inner + hash_items(strings.hashes, strings.count) +
       hash_arrays(data.row_starts, data.symbols, data.values, data.ranges, data.links, data.rows) +
       hash_view(layer->view()) + fingerprint_of(layer->key()));
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tagline/text/unicode.hpp>
 
-#include "core/io/invisible.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core::csv {
@@ -13,7 +12,7 @@ namespace {
 constexpr std::string_view return_symbol = "\u240D";
 
 bool begins_formula(std::string_view text) {
-  const std::string_view first = text::first_code_points(visible_part(text), 1);
+  const std::string_view first = text::first_code_points(text::visible_part(text), 1);
   return text.starts_with('\t') || text.starts_with('\r') || text.starts_with(return_symbol) ||
          (!first.empty() && std::string_view("=+-@\uFF1D\uFF0B\uFF0D\uFF20\u2212").find(first) !=
                                 std::string_view::npos);

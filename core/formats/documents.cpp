@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/formats/documents_builder.hpp"
+#include "core/formats/multiword.hpp"
 #include "core/formats/offset_spans.hpp"
 #include "core/io/strings.hpp"
 
@@ -50,14 +51,13 @@ std::uint64_t Documents::line_of(std::uint32_t token) const {
     return static_cast<std::size_t>(std::ranges::upper_bound(starts, item) - starts.begin() - 1);
   };
   const auto document = holder(sentences.document_starts, holder(sentences.sequence_starts, token));
-  if (format != Format::text) return first_lines[document];
+  if (format != Format::text && format != Format::brat) return first_lines[document];
   return first_lines[document] +
          std::ranges::count(text[document].substr(0, tokens[token].begin), '\n');
 }
 
 std::string_view Documents::word(std::uint32_t document, std::uint32_t token) const {
-  const auto respelt = respelt_words.find(token);
-  return respelt == respelt_words.end() ? slice(text[document], tokens[token]) : respelt->second;
+  return word_of(text[document], tokens, respelt_words, token);
 }
 
 void blaming_longest(const Documents& documents, const std::function<void()>& work) {
@@ -79,25 +79,24 @@ void blaming_longest(const Documents& documents, const std::function<void()>& wo
       texts[longest].size());
 }
 
-void set_tokens(Documents& documents, Tokenization tokenization, const Warn& warn) {
+void set_tokens(Documents& documents, Tokenization tokenization) {
   documents.is_raw = false;
   documents.sentences = std::move(tokenization.sentences);
   documents.tokens = std::move(tokenization.tokens);
+  documents.multiword_tokens = std::move(tokenization.multiword_tokens);
+  documents.respelt_words = std::move(tokenization.respelt_words);
 
   LayerData words;
   words.symbols.reserve(documents.tokens.size());
   for (const auto document : Indices(0, documents.document_count())) {
-    const std::string_view text = documents.text[document];
     for (const auto token : document_tokens(documents, document)) {
-      words.symbols.push_back(words.dictionary.intern(slice(text, documents.tokens[token])));
+      words.symbols.push_back(words.dictionary.intern(documents.word(document, token)));
     }
   }
   documents.columns.push_back({"word", std::move(words)});
   if (documents.format == Format::table) set_records(documents);
-  for (OffsetColumn& column : std::exchange(documents.offset_columns, {})) {
-    add_span_tags(documents, column.spans,
-                  documents.columns.emplace_back(Column{column.name, {}}).data, warn);
-  }
+  for (const OffsetColumn& column : documents.offset_columns)
+    add_span_tags(documents, column.spans, documents.columns.emplace_back(column.name).data);
 }
 
 Documents documents_from_texts(const std::vector<std::string_view>& texts) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,19 +24,26 @@ struct Column {
 // Where a tokenizer split each of Documents::texts.
 struct Tokenization {
   ViewData sentences;
-  std::vector<Range> tokens;  // bytes, counted from the start of the token's own text
+  std::vector<Range> tokens;            // bytes, counted from the start of the token's own text
+  std::vector<Range> multiword_tokens;  // these two are as in Documents
+  std::map<std::uint32_t, std::string> respelt_words;
 };
 
-// A span that a JSONL record gave as offsets into its text.
+// A span that was given as offsets into a text.
 struct OffsetSpan {
   std::uint32_t document = 0;
   Range bytes{};
   std::string type;
+  std::vector<Range> fragments;  // if it has several, which `bytes` run from and to
 };
 
 struct OffsetColumn {
   std::string name;
-  std::vector<OffsetSpan> spans;
+  std::vector<OffsetSpan> spans;  // by document
+
+  std::span<const OffsetSpan> of(std::uint32_t document) const {
+    return std::ranges::equal_range(spans, document, {}, &OffsetSpan::document);
+  }
 };
 
 // Strings stored end to end. What is appended to `bytes` joins the next string to be ended.
@@ -89,6 +98,7 @@ struct Documents {
   std::vector<std::uint64_t> record_numbers;        // for each document of a JSON array
   std::vector<Range> tokens;
   std::vector<std::uint64_t> token_lines;  // empty where a tokenizer split the text
+  std::vector<Range> multiword_tokens;     // each as its run of `tokens`, which are words
   // Words that are not their bytes of the text, such as "de" and "el" from "del".
   std::map<std::uint32_t, std::string> respelt_words;
   // For each sentence of tokenized input, the comments and document marks above it. Those below
@@ -96,8 +106,9 @@ struct Documents {
   StringList comments;
   std::string conllu;                        // every line of CoNLL-U input
   Names conllu_columns;                      // and its columns
-  std::vector<OffsetColumn> offset_columns;  // until there are tokens
-  std::vector<Column> record_columns;        // likewise: a symbol for each document of a table
+  std::vector<OffsetColumn> offset_columns;  // exactly as given, where `columns` has whole tokens
+  std::vector<Column>
+      record_columns;  // until there are tokens: a symbol for each record of a table
 };
 
 inline Indices sentences_of_batch(const Documents& documents) {
@@ -133,8 +144,8 @@ inline bool is_huge(const Documents& documents) {
 void blaming_longest(const Documents& documents, const std::function<void()>& work);
 
 // Gives raw documents their tokens and `word` column. Spans that came as character offsets become
-// IOB2 columns; those that split a token or overlap are reported. A table's record is one sentence.
-void set_tokens(Documents& documents, Tokenization tokenization, const Warn& warn);
+// columns of tags. A table's record is one sentence.
+void set_tokens(Documents& documents, Tokenization tokenization);
 
 // For callers with no file: a document for each text, or one document of tokenized sentences.
 Documents documents_from_texts(const std::vector<std::string_view>& texts);

@@ -17,6 +17,11 @@ class DocumentsBuilder {
   const std::string& source() const { return source_; }
   Documents& batch() { return batch_; }
 
+  // Before any tokens.
+  void add_column(const std::string& name) {
+    batch_.columns.emplace_back(columns_.emplace_back(name));
+  }
+
   // A batch is all raw or all tokenized, so a change sets aside the documents so far.
   void set_raw(bool is_raw);
   void add_raw_document(std::string_view text, std::uint64_t line);

@@ -1,7 +1,9 @@
 #include "core/formats/format.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "core/base/files.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -40,7 +42,7 @@ const std::vector<FormatInfo>& formats() {
        make_jsonl_writer,
        {},
        json_columns,
-       texts | shows_spans | json_records},
+       texts | shows_spans | offsets | json_records},
       {Format::slash,
        "slash",
        {},
@@ -80,7 +82,7 @@ const std::vector<FormatInfo>& formats() {
        make_jsonl_writer,
        {},
        json_columns,
-       texts | shows_spans | json_records},
+       texts | shows_spans | offsets | json_records},
       {Format::label_studio,
        "label-studio",
        {},
@@ -88,14 +90,23 @@ const std::vector<FormatInfo>& formats() {
        make_label_studio_writer,
        {},
        json_columns,
-       texts | shows_spans | json_records}};
+       texts | shows_spans | offsets | json_records},
+      {Format::brat,
+       "brat",
+       {},
+       nullptr,
+       make_brat_writer,
+       {},
+       brat_columns,
+       texts | shows_spans | offsets,
+       make_brat_reader}};
   return table;
 }
 
-Names names_with(auto FormatInfo::* function) {
+Names names_with(auto FormatInfo::*... functions) {
   Names names;
   for (const FormatInfo& info : formats()) {
-    if (info.*function != nullptr) names.emplace_back(info.name);
+    if (((info.*functions != nullptr) || ...)) names.emplace_back(info.name);
   }
   return names;
 }
@@ -111,7 +122,7 @@ std::optional<Format> parse_format(std::string_view name) {
   return found != formats().end() ? std::optional(found->format) : std::nullopt;
 }
 
-Names readable_formats() { return names_with(&FormatInfo::parser); }
+Names readable_formats() { return names_with(&FormatInfo::parser, &FormatInfo::reader); }
 Names writable_formats() { return names_with(&FormatInfo::writer); }
 
 std::optional<Format> format_of_path(std::string_view path) {
@@ -122,6 +133,37 @@ std::optional<Format> format_of_path(std::string_view path) {
     if (std::ranges::any_of(info.endings, fits)) return info.format;
   }
   return std::nullopt;
+}
+
+std::optional<Format> format_of_input(const std::string& path) {
+  std::error_code missing;
+  const bool is_brat =
+      path.ends_with(".ann") || (path != "-" && std::filesystem::is_directory(path, missing));
+  return is_brat ? Format::brat : format_of_path(path);
+}
+
+std::optional<Format> format_of_gold(const std::string& path) {
+  std::error_code missing;
+  const bool is_brat =
+      path.ends_with(".txt") &&
+      std::filesystem::exists(std::filesystem::path(path).replace_extension(".ann"), missing);
+  return is_brat ? Format::brat : format_of_input(path);
+}
+
+Names brat_files(const std::string& folder) {
+  Names names = files_below(folder);
+  std::erase_if(names, [](const std::string& name) {
+    return !name.ends_with(".txt") && !name.ends_with(".ann");
+  });
+  return names;
+}
+
+std::string why_unreadable_input(const std::string& path) {
+  if (std::error_code missing; !std::filesystem::is_directory(path, missing))
+    return why_unreadable(path);
+  const bool has_texts = std::ranges::any_of(
+      files_below(path), [](const std::string& name) { return name.ends_with(".txt"); });
+  return has_texts ? "" : "is a folder, not a file, and has none of brat's .txt files";
 }
 
 }  // namespace tagline::core

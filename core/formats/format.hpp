@@ -27,14 +27,18 @@ enum class Format : std::uint8_t {
   html,
   json,
   label_studio,  // written "label-studio"
+  brat,
 };
 
 class Parser;
+class Reader;
 class Writer;
 struct ParserSetup;
 struct ReadOptions;
 struct WriteOptions;
 using MakeParser = std::unique_ptr<Parser>(const ParserSetup& setup);
+using MakeReader = std::unique_ptr<Reader>(const std::string& path, const ReadOptions& options,
+                                           Warn warn);
 using MakeWriter = std::unique_ptr<Writer>(const WriteOptions& options, Warn warn);
 using FindColumns = Names(const std::string& path, const ReadOptions& options);
 
@@ -46,7 +50,9 @@ MakeWriter make_label_studio_writer;
 FindColumns json_columns;
 MakeParser make_csv_parser;
 MakeWriter make_csv_writer;
-FindColumns csv_columns, conllup_columns;
+FindColumns csv_columns, conllup_columns, brat_columns;
+MakeReader make_brat_reader;
+MakeWriter make_brat_writer;
 
 struct FormatInfo {
   enum Trait : std::uint8_t {
@@ -54,6 +60,7 @@ struct FormatInfo {
     positional = 2,   // columns are known by their order, so the user has to name them
     texts = 4,        // each document is a text or record, with no line to mark its start
     shows_spans = 8,  // as such, rather than as tags
+    offsets = 16,     // spans are offsets into a text, and need not fit tokens
     json_records = 128,
   };
 
@@ -65,6 +72,7 @@ struct FormatInfo {
   Names columns;                        // those that every file has, unless the user names others
   FindColumns* find_columns = nullptr;  // where each file has its own
   unsigned traits = 0;
+  MakeReader* reader = nullptr;  // in place of a parser, where the input is not one file
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };
@@ -89,5 +97,13 @@ inline bool has_json_records(Format format) {
 
 // By the file's ending, seen through ".gz". Nothing for ".txt", which may be text or columns.
 std::optional<Format> format_of_path(std::string_view path);
+// Also brat, for a folder or an ".ann" file.
+std::optional<Format> format_of_input(const std::string& path);
+// Also brat for a ".txt" file that has an ".ann" beside it.
+std::optional<Format> format_of_gold(const std::string& path);
+// Those of `files_below` that brat reads.
+Names brat_files(const std::string& folder);
+// As why_unreadable, but a folder of texts will do.
+std::string why_unreadable_input(const std::string& path);
 
 }  // namespace tagline::core

@@ -2,43 +2,17 @@
 
 #include <algorithm>
 #include <tagline/labels/tags.hpp>
-#include <tuple>
+#include <tagline/text/unicode.hpp>
 
+#include "core/batch/span_tags.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
 namespace {
 
-// Tells of the first few faults of a batch in full, and counts the rest.
-class SpanFaults {
- public:
-  SpanFaults(const Documents& documents, const Warn& warn) : documents_(documents), warn_(warn) {}
-
-  void add(const OffsetSpan& span, const std::string& fault) {
-    if (++count_ > told_in_full || !warn_) return;
-    const auto& numbers = documents_.record_numbers;
-    warn_(fmt::format(
-        "{}:{}: {}the {} span '{}' {}", documents_.source, documents_.first_lines[span.document],
-        numbers.empty() ? "" : fmt::format("record {}: ", numbers[span.document]),
-        excerpt(span.type), excerpt(slice(documents_.text[span.document], span.bytes)), fault));
-  }
-
-  void count_the_rest() const {
-    if (count_ <= told_in_full || !warn_) return;
-    warn_(fmt::format("{}: {} more spans up to line {} do not fit the tokens", documents_.source,
-                      count_ - told_in_full, documents_.first_lines.back()));
-  }
-
- private:
-  static constexpr std::size_t told_in_full = 10;
-
-  const Documents& documents_;
-  const Warn& warn_;
-  std::size_t count_ = 0;
-};
-
 // The tokens that share a byte with the span.
 Indices tokens_touched(const Documents& documents, const OffsetSpan& span) {
+  if (span.bytes.begin == span.bytes.end) return {0, 0};
   const Indices all = document_tokens(documents, span.document);
   const auto zero = documents.tokens.begin();
   const auto first = std::partition_point(zero + all.first(), zero + all.past(), [&](Range token) {
@@ -49,47 +23,90 @@ Indices tokens_touched(const Documents& documents, const OffsetSpan& span) {
   return {static_cast<std::uint32_t>(first - zero), static_cast<std::uint32_t>(past - zero)};
 }
 
+void join_sentences(std::span<const TypedSpan> spans, ViewData& sentences) {
+  std::vector<std::uint32_t>& starts = sentences.sequence_starts;
+  std::vector<bool> is_crossed;
+  for (const TypedSpan& span : spans) {
+    for (auto start = std::ranges::upper_bound(starts, span.units.begin); *start < span.units.end;
+         ++start) {
+      is_crossed.resize(starts.size());
+      is_crossed[start - starts.begin()] = true;
+    }
+  }
+  if (is_crossed.empty()) return;
+  std::vector<std::uint32_t> numbers;  // anew, of each sentence
+  std::uint32_t kept = 0;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    numbers.push_back(kept);
+    if (!is_crossed[i]) starts[kept++] = starts[i];
+  }
+  starts.resize(kept);
+  for (std::uint32_t& sentence : sentences.document_starts) sentence = numbers[sentence];
+}
+
+bool has_gap(std::string_view text, std::vector<Range> fragments) {
+  std::ranges::sort(fragments, {}, &Range::begin);
+  return std::ranges::adjacent_find(fragments, [&](Range a, Range b) {
+           return a.end < b.begin && !text::visible_part(slice(text, {a.end, b.begin})).empty();
+         }) != fragments.end();
+}
+
+std::string describe(const Documents& documents, const OffsetSpan& span, Indices tokens) {
+  const auto& numbers = documents.record_numbers;
+  return fmt::format(
+      "{}:{}: {}the {} span '{}'", documents.source,
+      tokens.empty() ? documents.first_lines[span.document] : documents.line_of(tokens.first()),
+      numbers.empty() ? "" : fmt::format("record {}: ", numbers[span.document]), excerpt(span.type),
+      excerpt(slice(documents.text[span.document], span.bytes)));
+}
+
 }  // namespace
 
-void add_span_tags(const Documents& documents, std::vector<OffsetSpan>& spans, LayerData& tags,
-                   const Warn& warn) {
-  // Of two spans that begin together, the longer comes first and so is kept.
-  std::ranges::stable_sort(spans, [](const OffsetSpan& a, const OffsetSpan& b) {
-    return std::tie(a.document, a.bytes.begin, b.bytes.end) <
-           std::tie(b.document, b.bytes.begin, a.bytes.end);
-  });
-  if (tags.symbols.size() < documents.tokens.size() && tags.kind == Kind::labels) {
-    tags.symbols.resize(documents.tokens.size(), tags.dictionary.intern("O"));
-  }
-  SpanFaults faults(documents, warn);
-  std::uint32_t first_free = 0;
+void add_span_tags(Documents& documents, std::span<const OffsetSpan> spans, LayerData& tags) {
+  if (tags.kind != Kind::labels) return;
+  std::vector<TypedSpan> placed;
   for (const OffsetSpan& span : spans) {
     const Indices tokens = tokens_touched(documents, span);
-    const bool is_empty = tokens.empty() || span.bytes.begin == span.bytes.end;
-    if (is_empty || tokens.first() < first_free) {
-      faults.add(span,
-                 is_empty ? "holds no token and is left out" : "overlaps another and is left out");
-      continue;
-    }
-    first_free = tokens.past();
-    const bool splits_first = documents.tokens[tokens.first()].begin < span.bytes.begin;
-    if (splits_first || documents.tokens[tokens.past() - 1].end > span.bytes.end) {
-      const auto token = splits_first ? tokens.first() : tokens.past() - 1;
-      faults.add(span, fmt::format("cuts the token '{}' and is widened to hold it",
-                                   excerpt(documents.word(span.document, token))));
-    }
-    for (const auto token : tokens) {
-      const bool is_first = token == tokens.first();
-      const bool is_split =
-          !is_first && std::ranges::binary_search(documents.sentences.sequence_starts, token);
-      if (is_split) faults.add(span, "crosses the end of a sentence and is split there");
-      const auto position =
-          is_first || is_split ? labels::Position::begin : labels::Position::inside;
-      tags.symbols[token] =
-          tags.dictionary.intern(labels::spell(position, span.type, labels::Scheme::iob2));
+    if (!tokens.empty()) placed.push_back({{tokens.first(), tokens.past()}, span.type});
+  }
+  join_sentences(placed, documents.sentences);
+  const Indices lacking(static_cast<std::uint32_t>(tags.symbols.size()),
+                        static_cast<std::uint32_t>(documents.tokens.size()));
+  set_spans(tags, lacking, std::move(placed), labels::Scheme::iob2);
+}
+
+void MisfitSpans::add(const Documents& tokenized) {
+  for (const OffsetColumn& column : tokenized.offset_columns) {
+    for (const OffsetSpan& span : column.spans) {
+      const Indices tokens = tokens_touched(tokenized, span);
+      const auto count = [&](Fault fault, const auto& what) {
+        if (found_[fault].count++ == 0)
+          found_[fault].first = describe(tokenized, span, tokens) + what();
+      };
+      if (tokens.empty()) {
+        count(has_no_token, [] { return " holds no token and is left out"; });
+        continue;
+      }
+      if (has_gap(tokenized.text[span.document], span.fragments)) {
+        count(is_discontinuous,
+              [] { return " is discontinuous, and is taken from its first piece to its last"; });
+      }
+      const bool cuts_first = tokenized.tokens[tokens.first()].begin < span.bytes.begin;
+      if (!cuts_first && tokenized.tokens[tokens.past() - 1].end <= span.bytes.end) continue;
+      count(cuts_token, [&] {
+        const auto token = cuts_first ? tokens.first() : tokens.past() - 1;
+        return fmt::format(" cuts the token '{}' and is widened to hold it",
+                           excerpt(tokenized.word(span.document, token)));
+      });
     }
   }
-  faults.count_the_rest();
+}
+
+void MisfitSpans::report(const Warn& warn) const {
+  for (const auto& [fault, found] : found_) {
+    warn(found.count == 1 ? found.first
+                          : fmt::format("{} (spans like this: {})", found.first, found.count));
+  }
 }
 
 }  // namespace tagline::core

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <tagline/text/unicode.hpp>
 #include <utility>
 
-#include "core/io/invisible.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -41,7 +41,7 @@ bool names_number_of(std::string_view cell, std::string_view things) {
 }  // namespace
 
 std::string letters_of(std::string_view cell) {
-  std::string name = ascii_lower(visible_part(cell));
+  std::string name = ascii_lower(text::visible_part(cell));
   std::erase_if(name, [](char byte) {
     return std::string_view(" _-.#").find(byte) != std::string_view::npos;
   });
@@ -63,7 +63,7 @@ bool names_documents(std::string_view cell) { return names_number_of(cell, "docu
 Names columns_of_header(const Names& cells, const Names& wanted) {
   Names names;
   for (const std::string& cell : cells) {
-    std::string name = ascii_lower(visible_part(cell));
+    std::string name = ascii_lower(text::visible_part(cell));
     for (const std::string& own : wanted) {
       if (ascii_lower(own) == name) name = own;
     }

@@ -4,6 +4,7 @@
 #include <tagline/blob.hpp>
 #include <utility>
 
+#include "core/batch/span_tags.hpp"
 #include "core/host/stage_batch.hpp"
 
 namespace tagline::core {
@@ -114,6 +115,9 @@ Blob HostedStage::fit(const TrainingJob& job, const Context& context, const Fit&
   std::optional<BatchOf> dev_batch;
   show(job.train, TAGLINE_READ_HELD_OUT, batch, raw.batch, raw.gold);
   show(job.dev, 0, dev_batch, raw.dev_batch, raw.dev_gold);
+  const LayerPtr spans =
+      job.train && has_inner_spans(job.train->gold) ? all_spans(job.train->gold) : nullptr;
+  if (spans) raw.gold_spans = &spans->get().raw();
   const tagline_blob previous = abi_blob(job.previous.value_or(Blob{}));
   if (job.previous) raw.previous = &previous;
 

@@ -19,6 +19,9 @@ namespace tagline::core {
 
 // The layer of words before any tokenizer has normalised them. No stage can have this name.
 inline const std::string written_words = "(written)";
+// What a tokenizer may read in training; see abi.h.
+inline const std::string spaces_before = "(spaces)";
+inline const std::string whole_tokens = "(tokens)";
 
 struct StageSetup {
   std::string name;

@@ -75,11 +75,11 @@ constexpr tagline_option runner_key(const char* name, std::uint32_t type, std::u
 }
 
 constexpr auto learn_key =
-    runner_key("learn", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_ONE, TAGLINE_OPTION_REQUIRED,
-               "The gold to learn: DATA.COLUMN, or a training-only layer");
-constexpr auto train_on_key = runner_key(
-    "train_on", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_MAP, 0,
-    "Predicted layers, each with the training-only layer that replaces it while this stage trains");
+    runner_key("learn", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_LIST, TAGLINE_OPTION_REQUIRED,
+               "The gold to learn: DATA.COLUMN, several of those, or a training-only layer");
+constexpr auto train_on_key = runner_key("train_on", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_MAP, 0,
+                                         "Predicted layers, each with the gold or training-only "
+                                         "layer that replaces it while this stage trains");
 constexpr auto fit_key = runner_key("fit", TAGLINE_TYPE_STRING, TAGLINE_SHAPE_LIST, 0,
                                     "The data whose training text to fit on (default: all)");
 constexpr auto continue_key = runner_key("continue", TAGLINE_TYPE_PATH, TAGLINE_SHAPE_ONE, 0,

@@ -2,6 +2,7 @@
 
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -229,6 +230,23 @@ void LineSource::append_with_plain_line_ends(std::string_view text) {
     text_.append(run);
     text.remove_prefix(run.size());
   }
+}
+
+std::string read_text(const std::string& path, const LineSource::Options& options) {
+  std::string bytes;
+  ByteSource source(path);
+  while (const auto more = source.read()) {
+    if (bytes.append(*more).size() <= limits::line_bytes) continue;
+    throw Failure("{}: is longer than the limit of {} MiB for one document; split it", path,
+                  limits::line_bytes / limits::mebibyte);
+  }
+  // Reading the lines finds any bytes that are not text, and tells where.
+  LineSource lines(path, options);
+  for (Line line; lines.next(line);) continue;
+  std::string text;
+  return icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()),
+                            options.encoding.c_str())
+      .toUTF8String(text);
 }
 
 }  // namespace tagline::core

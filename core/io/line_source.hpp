@@ -73,4 +73,7 @@ class LineSource {
   bool has_damage_ = false;
 };
 
+// A whole file in UTF-8, with its line ends and any byte-order mark as they are.
+std::string read_text(const std::string& path, const LineSource::Options& options);
+
 }  // namespace tagline::core

@@ -52,6 +52,7 @@ Node add_corpus(const Corpus& corpus, ModelFile& file) {
   }
   record.set("checksums", Node::list(checksums));
   if (corpus.gold_columns.empty()) return record;
+  if (!corpus.empty_columns.empty()) record.set("empty_columns", Node::list(corpus.empty_columns));
 
   const tagline_dictionary words = dataset.words()->get().raw().dictionary;
   record.set("vocabulary", add_hashes({words.hashes, words.hashes + words.count}, file));
@@ -120,11 +121,15 @@ std::string tagline_version() { return TAGLINE_VERSION; }
 std::string icu_version() { return U_ICU_VERSION; }
 
 std::string checksum_of(const std::string& path) {
-  return "xxh128:" + fingerprint(map_file(path).bytes);
+  if (!std::filesystem::is_directory(path)) return "xxh128:" + fingerprint(map_file(path).bytes);
+  std::string list;
+  for (const auto& name : brat_files(path))
+    list += fmt::format("{} {}\n", name, checksum_if_file(path + '/' + name));
+  return "xxh128:" + fingerprint(list);
 }
 
 std::string checksum_if_file(const std::string& path) {
-  const bool is_file = why_unreadable(path).empty() && std::filesystem::is_regular_file(path);
+  const bool is_file = why_unreadable_input(path).empty() && !std::filesystem::is_other(path);
   return is_file ? checksum_of(path) : "unknown";
 }
 
@@ -157,6 +162,15 @@ Model::Model(std::unique_ptr<Pipeline> pipeline, const Corpora& corpora, const P
     stages.set(stage.name(), add_stage(stage, file_));
   }
   file_.set("stages", std::move(stages));
+  skip_empty_columns();
+}
+
+void Model::skip_empty_columns() {
+  for (const Node& record : manifest().at("data").as_map()) {
+    const Node* columns = record.find("empty_columns");
+    for (const auto& column : columns != nullptr ? columns->as_names() : Names{})
+      pipeline_->skip_empty_column({record.key, column});
+  }
 }
 
 Model::Model(ModelFile file, const std::vector<Override>& overrides, const Plugins& plugins,
@@ -184,6 +198,7 @@ void Model::load_stages(const std::vector<Override>& overrides, const Plugins& p
     }
   }
   pipeline_ = std::make_unique<Pipeline>(settings, plugins, context, &file_);
+  skip_empty_columns();
   for (const PipelineStage& stage : pipeline_->stages()) {
     if (!stage.frozen) file_.load(stage.name(), *stage.hosted, context);
   }

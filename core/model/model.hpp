@@ -55,6 +55,7 @@ class Model {
     bool has_changed = false;
   };
   std::optional<Located> locate(const std::string& stored) const;
+  void skip_empty_columns();
   void load_stages(const std::vector<Override>& overrides, const Plugins& plugins,
                    const Context& context);
   std::span<const std::uint64_t> hashes(const std::string& data, std::string_view key) const;

@@ -33,7 +33,10 @@ SharedBytes ModelFile::learnt_sentences(const std::string& stage) const {
     const Node& entries = manifest_.at("pipeline").at("stages");
     const Node* learn = entries.at(stage).find("learn");
     if (learn == nullptr) return {};
-    const auto owner = [](const Node& gold) { return gold.text.substr(0, gold.text.find('.')); };
+    const auto owner = [](const Node& gold) {
+      const std::string& first = gold.items.empty() ? gold.text : gold.items[0].text;
+      return first.substr(0, first.find('.'));
+    };
     const Node* label_source = entries.find(owner(*learn));
     if (label_source != nullptr && manifest_.at("data").find(owner(*learn)) == nullptr) {
       learn = &label_source->at("learn");

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/data/catalog.hpp"
+#include "core/data/joint_columns.hpp"
 #include "core/pipeline/frozen_stages.hpp"
 #include "core/pipeline/pipeline_file.hpp"
 
@@ -146,6 +147,7 @@ Pipeline::Pipeline(const Node& file, const Plugins& plugins, const Context& cont
   check_provided();
   check_views();
   check_evaluators();
+  all_targets();  // which checks the stages that restate others
 }
 
 void Pipeline::add_stage(const Node& entry, const Plugins& plugins, const Context& context) {
@@ -199,11 +201,25 @@ void Pipeline::find_gold(std::size_t index) {
   const Node* learn = entry.find("learn");
   const Node* train_on = entry.find("train_on");
   if (learn == nullptr) return;
-  if (!wiring_->is_derived_gold(learn->as_text()) || stage.hosted->plugin().teacher() != nullptr) {
+  if (!wiring_->is_derived_gold(learn->text) || stage.hosted->plugin().teacher() != nullptr) {
     stage.learn = parse_gold(*learn);
     if (train_on == nullptr) return;
-    throw train_on->key_place.failure(
-        "'train_on' is for a stage that learns a training-only layer, such as an aligner's");
+    for (const Node& item : train_on->as_map()) {
+      check_is_read(item);
+      const GoldColumn gold = parse_gold(item);
+      if (gold.data != stage.learn->data)
+        throw item.expected(
+            fmt::format("a column of '{}', which it learns from", stage.learn->data));
+      const auto* layer = wiring_->find(item.key);
+      const auto learnt =
+          layer != nullptr && layer->stage ? stages_[*layer->stage].learn : std::nullopt;
+      if (learnt && learnt->column != gold.column && is_joint(learnt->column))
+        throw item.place.failure(
+            "'train_on' must list the columns that '{}' learns, in their order: {}", item.key,
+            learnt->column);
+      stage.gold_inputs.push_back({item.key, gold});
+    }
+    return;
   }
   const std::size_t label_source = *wiring_->find(learn->text)->stage;
   if (!stages_[label_source].learn) {
@@ -216,11 +232,14 @@ void Pipeline::find_gold(std::size_t index) {
   for (const Node& item : stage.derived->train_on.as_map()) check_replacement(item, label_source);
 }
 
+void Pipeline::check_is_read(const Node& item) const {
+  if (wiring_->is_read(item.key)) return;
+  throw item.key_place.failure("no stage reads a layer '{}'{}", item.key,
+                               suggest(item.key, wiring_->layers()));
+}
+
 void Pipeline::check_replacement(const Node& item, std::size_t label_source) const {
-  if (!wiring_->is_read(item.key)) {
-    throw item.key_place.failure("no stage reads a layer '{}'{}", item.key,
-                                 suggest(item.key, wiring_->layers()));
-  }
+  check_is_read(item);
   const auto* replacement = wiring_->find(item.as_text());
   if (replacement == nullptr || replacement->stage != label_source) {
     throw item.expected(fmt::format("a layer of the stage '{}'", stages_[label_source].name()));
@@ -233,9 +252,18 @@ std::string Pipeline::known_data(const Node& node, const std::string& name) cons
 }
 
 GoldColumn Pipeline::parse_gold(const Node& node) const {
-  const Names parts = split(node.as_text(), '.');
-  if (parts.size() != 2) throw node.expected("DATA.COLUMN, such as news.ner");
-  return {known_data(node, parts[0]), parts[1], node.place};
+  std::string data;
+  Names columns;
+  for (const Node& item : node.as_list()) {
+    const Names parts = split(item.as_text(), '.');
+    if (parts.size() != 2) throw item.expected("DATA.COLUMN, such as news.ner");
+    if (!data.empty() && parts[0] != data)
+      throw item.expected(fmt::format("a column of '{}'", data));
+    data = known_data(item, parts[0]);
+    add_once(columns, parts[1]);
+  }
+  if (columns.empty()) throw node.expected("DATA.COLUMN, such as news.ner");
+  return {data, joint_column(columns), node.place};
 }
 
 Names Pipeline::provided_by(const std::string& data) const {
@@ -290,14 +318,17 @@ DataSpec Pipeline::data(const std::string& name) const {
   DataSpec spec = parse_data_spec(resolved_.at("data").at(name));
   spec.inputs = inputs_;
   const auto add_gold = [&](const GoldColumn& gold) {
-    if (gold.data == name && !contains(spec.gold, gold.column)) spec.gold.push_back(gold.column);
+    if (gold.data != name) return;
+    for (const auto& column : columns_in(gold.column)) add_once(spec.gold, column);
   };
   for (const PipelineStage& stage : stages_) {
     if (stage.learn) add_gold(*stage.learn);
     for (const Target& target : stage.compare) add_gold(target.gold);
   }
   for (const Target& target : targets()) {
-    spec.has_spans = spec.has_spans || (target.gold.data == name && target.is_intermediate);
+    const bool is_of_spans = wiring_->find(target.layer)->kinds == TAGLINE_SPANS ||
+                             (target.is_intermediate && !is_joint(target.gold.column));
+    spec.has_spans = spec.has_spans || (target.gold.data == name && is_of_spans);
   }
   return spec;
 }

@@ -14,7 +14,7 @@
 
 namespace tagline::core {
 
-// As in `learn: news.ner`.
+// As in `learn: news.ner`. A list of them is one joint column.
 struct GoldColumn {
   std::string data;
   std::string column;
@@ -56,6 +56,7 @@ struct PipelineStage {
   std::unique_ptr<HostedStage> hosted;
   std::optional<GoldColumn> learn;  // the label_source's, if there is one
   std::optional<DerivedTarget> derived;
+  std::vector<Target> gold_inputs;  // layers that gold replaces while it trains
   Names fit;
   std::optional<Node> continue_from;
   std::vector<Target> compare;
@@ -92,7 +93,10 @@ class Pipeline {
   // Null if there is none.
   const HostedStage* tokenizer() const;
 
-  // Every learnt layer but a first pass, and every layer of spans that restates one.
+  // A column that the training data leaves empty gives no target and no result.
+  void skip_empty_column(const GoldColumn& gold) { empty_columns_.push_back(gold); }
+  // Every learnt layer but a first pass, and every layer that restates one: as spans, or as the
+  // column of its own name among those that were learnt together.
   std::vector<Target> targets() const;
   // Whether another layer says the same, as spans do of tags.
   bool is_restated(const std::string& layer) const;
@@ -105,12 +109,14 @@ class Pipeline {
  private:
   void add_stage(const Node& entry, const Plugins& plugins, const Context& context);
   void find_gold(std::size_t index);
+  void check_is_read(const Node& item) const;
   void check_replacement(const Node& item, std::size_t label_source) const;
   GoldColumn parse_gold(const Node& node) const;
   std::string known_data(const Node& node, const std::string& name) const;
   void check_provided() const;
   void check_views() const;
   void check_evaluators() const;
+  std::vector<Target> all_targets() const;
   bool reads_sentences(std::size_t index) const;
 
   Node resolved_ = Node::map();
@@ -120,6 +126,7 @@ class Pipeline {
   Names inputs_{"word"};
   std::vector<PipelineStage> stages_;
   std::optional<Wiring> wiring_;
+  std::vector<GoldColumn> empty_columns_;
 };
 
 // The pipeline's inputs that it takes to write some layers.

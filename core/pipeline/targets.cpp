@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/data/joint_columns.hpp"
 #include "core/pipeline/pipeline.hpp"
 
 namespace tagline::core {
@@ -12,6 +13,18 @@ const Read* restated_by(const PipelineStage& stage) {
     if (read.has(TAGLINE_READ_RESTATED)) return &read;
   }
   return nullptr;
+}
+
+GoldColumn gold_restated_by(const PipelineStage& stage, GoldColumn gold) {
+  if (!is_joint(gold.column)) return gold;
+  if (!contains(columns_in(gold.column), stage.name())) {
+    throw stage.hosted->setup().place.failure(
+        "stage '{}' takes the column of its own name from '{}'; rename it, or add that column to "
+        "'learn'",
+        stage.name(), gold.column);
+  }
+  gold.column = stage.name();
+  return gold;
 }
 
 // Whether it is a first pass: a later stage learns the same gold, and it serves only as features
@@ -64,6 +77,14 @@ void Pipeline::check_evaluators() const {
 }
 
 std::vector<Target> Pipeline::targets() const {
+  std::vector<Target> targets = all_targets();
+  std::erase_if(targets, [&](const Target& target) {
+    return std::ranges::count(empty_columns_, target.gold) > 0;
+  });
+  return targets;
+}
+
+std::vector<Target> Pipeline::all_targets() const {
   std::vector<Target> targets;
   for (const std::size_t index : wiring_->order()) {
     const PipelineStage& stage = stages_[index];
@@ -82,7 +103,7 @@ std::vector<Target> Pipeline::targets() const {
       if (source == targets.end() || wiring_->find(source->layer)->view != layer->view) continue;
       // From a port, such as `label.spans`, it is one more result of that stage.
       source->is_intermediate = source->is_intermediate || writer == restated->layer;
-      targets.push_back({stage.name(), GoldColumn(source->gold)});
+      targets.push_back({stage.name(), gold_restated_by(stage, source->gold)});
     }
   }
   std::erase_if(targets, [&](const Target& target) {
@@ -99,7 +120,7 @@ bool Pipeline::is_restated(const std::string& layer) const {
 }
 
 Names Pipeline::results() const {
-  const auto all_targets = targets();
+  const auto all = all_targets();
   Names names;
   for (const std::size_t index : wiring_->order()) {
     const std::string& name = stages_[index].name();
@@ -110,12 +131,13 @@ Names Pipeline::results() const {
       if (!is_restated(name)) names.push_back(name);
       continue;
     }
-    const auto target = std::ranges::find(all_targets, name, &Target::layer);
+    const auto target = std::ranges::find(all, name, &Target::layer);
+    if (target != all.end() && std::ranges::count(empty_columns_, target->gold) > 0) continue;
     const bool is_used = std::ranges::any_of(stages_[index].hosted->ports(), [&](const Port& port) {
       return wiring_->is_read(port.layer) || wiring_->is_derived_gold(port.layer);
     });
     // What is learnt on a derived view is a step on the way, if a later stage takes it up.
-    const bool is_goal = target != all_targets.end() && layer->view.empty();
+    const bool is_goal = target != all.end() && layer->view.empty();
     if (is_goal ? !target->is_intermediate : !is_used) names.push_back(name);
   }
   if (!names.empty()) return names;

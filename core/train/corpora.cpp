@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "core/batch/gather.hpp"
+#include "core/batch/span_tags.hpp"
 #include "core/data/data_check.hpp"
+#include "core/data/joint_columns.hpp"
+#include "core/data/label_columns.hpp"
+#include "core/data/raw_text.hpp"
 #include "core/host/words.hpp"
 #include "core/train/continuation.hpp"
 #include "core/train/seen_sentences.hpp"
@@ -11,15 +15,14 @@
 namespace tagline::core {
 namespace {
 
-void add_once(Names& names, const std::string& name) {
-  if (!contains(names, name)) names.push_back(name);
-}
-
 void use_gold(const GoldColumn& gold, Corpus& corpus) {
   const Names offered = corpus.spec.offered_columns();
-  if (!contains(offered, gold.column)) {
-    throw gold.place.failure("data '{}' has no column '{}'{}", gold.data, gold.column,
-                             suggest(gold.column, offered));
+  for (const auto& column : columns_in(gold.column)) {
+    if (!contains(offered, column)) {
+      throw gold.place.failure("data '{}' has no column '{}'{}", gold.data, column,
+                               suggest(column, offered));
+    }
+    add_once(corpus.gold_columns, column);
   }
   add_once(corpus.gold_columns, gold.column);
 }
@@ -48,33 +51,41 @@ void use_inputs(const Pipeline& pipeline, std::size_t index, const Corpus& corpu
 }
 
 // A tokenizer that learns from files does so before any corpus is read, and one that learns from
-// text before the dev and test splits are.
-void train_tokenizer(const Pipeline& pipeline, std::uint32_t source, const Corpora& corpora,
+// text before the dev and test splits are. Returns whether it has learnt.
+bool train_tokenizer(const Pipeline& pipeline, std::uint32_t source, const Corpora& corpora,
                      const Context& context) {
   const auto stage = std::ranges::find(pipeline.stages(), "word", &PipelineStage::name);
-  if (pipeline.tokenizer() == nullptr || !stage->learns_from(source)) return;
+  if (pipeline.tokenizer() == nullptr || !stage->learns_from(source)) return false;
   if (source == TAGLINE_LEARNS_FROM_TEXT) {
     const Continuation continuation(pipeline);
-    if (continuation.keeps(stage->name())) return continuation.restore(*stage->hosted, context);
+    if (continuation.keeps(stage->name())) {
+      continuation.restore(*stage->hosted, context);
+      return false;
+    }
   }
   TrainingJob job{.task = stage->name(), .seed = pipeline.seed(), .tokenize = [&](auto texts) {
                     return words_of(texts, nullptr, context);
                   }};
+  const Names reads = transformed(stage->hosted->reads(), &Read::layer);
+  const bool reads_text = contains(reads, spaces_before) || contains(reads, whole_tokens);
   std::vector<LayerSet> written;
   for (const auto& [name, corpus] : corpora) {
     const auto train = corpus.splits.find(Split::train);
     if (train == corpus.splits.end()) continue;
-    // The other stages will learn from the tokens that it gave untrained, so it must stay so.
-    if (train->second.was_raw() && !corpus.gold_columns.empty()) return;
     if (!train->second.was_raw() && contains(stage->fit, name)) {
       written.push_back(train->second.columns());
+      if (reads_text) {
+        add_text_layers(rebuild_text(train->second, SequenceEnd::sentence, context.warner()),
+                        written.back());
+      }
     }
   }
   if (source == TAGLINE_LEARNS_FROM_TEXT) {
-    if (written.empty()) return;
-    job.train = {written.size() == 1 ? written[0] : Gatherer(wholes(written)).gather({"word"})};
+    if (written.empty()) return false;
+    job.train = {written.size() == 1 ? written[0] : Gatherer(wholes(written)).gather(reads)};
   }
   stage->hosted->load(stage->hosted->train(job, context), context);
+  return true;
 }
 
 void read_split(const Pipeline& pipeline, Split split, Names columns, Corpus& corpus,
@@ -105,6 +116,43 @@ void warn_of_faults(const Corpus& corpus, const Context& context) {
   const Survey survey = survey_splits(corpus.splits, corpus.gold_columns);
   for (const DataProblem& problem : diagnose(survey, corpus.spec.name)) {
     if (!problem.is_slight) context.warn(problem.message);
+  }
+}
+
+void find_empty_columns(Corpus& corpus, const Context& context) {
+  const auto train = corpus.splits.find(Split::train);
+  if (train == corpus.splits.end()) return;
+  std::size_t count = 0;
+  for (const auto& column : corpus.gold_columns) {
+    if (is_joint(column)) continue;
+    ++count;
+    if (is_empty_column(train->second.columns().find(column)->get()))
+      corpus.empty_columns.push_back(column);
+  }
+  if (corpus.empty_columns.empty()) return;
+  const std::string fact =
+      fmt::format("{}: has only '_' in {}", corpus.spec.files.at(Split::train)[0].path,
+                  join(corpus.empty_columns));
+  if (corpus.empty_columns.size() == count) {
+    throw Failure("{}, so there is nothing to learn; name a column that has labels", fact);
+  }
+  context.note(fact + ", which is skipped");
+}
+
+void warn_of_flat_taggers(const Pipeline& pipeline, const Corpora& corpora,
+                          const Context& context) {
+  for (const Target& target : pipeline.targets()) {
+    const auto& splits = corpora.at(target.gold.data).splits;
+    if (pipeline.wiring().find(target.layer)->kinds != TAGLINE_LABELS ||
+        !splits.contains(Split::train))
+      continue;
+    const LayerPtr gold = splits.at(Split::train).columns().find(target.gold.column);
+    if (!has_inner_spans(gold)) continue;
+    context.warn(fmt::format(
+        "'{}' gives each token one label, so it learns only the outermost spans, and not the {} of "
+        "{} "
+        "that overlap those; it is scored against all. The recipe 'nested' learns them",
+        target.layer, gold->data().inner.size(), all_spans(gold)->data().symbols.size()));
   }
 }
 
@@ -160,6 +208,7 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
   for (std::size_t index = 0; index < pipeline.stages().size(); ++index) {
     const PipelineStage& stage = pipeline.stages()[index];
     if (stage.learn) use_gold(*stage.learn, corpora.at(stage.learn->data));
+    for (const Target& input : stage.gold_inputs) use_gold(input.gold, corpora.at(input.gold.data));
     for (const Target& target : stage.compare) use_gold(target.gold, corpora.at(target.gold.data));
     for (const auto& name : training_data(stage, corpora)) {
       use_inputs(pipeline, index, corpora.at(name), inputs[name]);
@@ -169,14 +218,21 @@ Corpora load_corpora(const Pipeline& pipeline, const Context& context) {
   train_tokenizer(pipeline, TAGLINE_LEARNS_FROM_FILES, corpora, context);
   for (auto& [name, corpus] : corpora)
     read_split(pipeline, Split::train, inputs[name], corpus, context);
-  train_tokenizer(pipeline, TAGLINE_LEARNS_FROM_TEXT, corpora, context);
+  const bool cuts_anew = train_tokenizer(pipeline, TAGLINE_LEARNS_FROM_TEXT, corpora, context);
   for (auto& [name, corpus] : corpora) {
+    // The other stages must learn from the tokens that they will be given.
+    if (cuts_anew && corpus.spec.has(Split::train) && corpus.splits.at(Split::train).was_raw()) {
+      corpus.splits.clear();
+      read_split(pipeline, Split::train, inputs[name], corpus, context);
+    }
     for (const Split split : {Split::dev, Split::test}) {
       read_split(pipeline, split, inputs[name], corpus, context);
     }
     note_columns(corpus.spec, context);
+    find_empty_columns(corpus, context);
     warn_of_faults(corpus, context);
   }
+  warn_of_flat_taggers(pipeline, corpora, context);
   warn_of_seen_sentences(pipeline, corpora, context);
   return corpora;
 }

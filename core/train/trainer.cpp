@@ -165,11 +165,29 @@ TrainingSet Trainer::set_for(std::size_t index, const std::string& data, Split s
            });
   });
   if (stage.derived) return derived_set(index, wants, split);
-  Labelled& set = labelled(data, split);
-  for (const Step& step : pipeline_->wiring().plan(wants, pipeline_->provided_by(data))) {
-    label(steps_.at(step.stage), set);
+  const LayerSet& columns = labelled(data, split).dataset->columns();
+  LayerSet replacements;
+  for (const Target& input : stage.gold_inputs)
+    replacements.layers[input.layer] = columns.find(input.gold.column);
+  return {layers_for(wants, data, split, replacements),
+          stage.learn ? columns.find(stage.learn->column) : nullptr};
+}
+
+LayerSet Trainer::layers_for(const Wants& wants, const std::string& data, Split split,
+                             const LayerSet& replacements) {
+  Labelled& shared = labelled(data, split);
+  // What follows from replaced layers is for one stage alone.
+  Labelled own{shared.dataset, shared.dataset->inputs(pipeline_->inputs())};
+  Names given = pipeline_->provided_by(data);
+  for (const auto& [name, layer] : replacements.layers) {
+    own.layers.layers[name] = layer;
+    given.push_back(name);
   }
-  return {set.layers, stage.learn ? set.dataset->columns().find(stage.learn->column) : nullptr};
+  const bool is_shared = replacements.layers.empty();
+  Labelled& set = is_shared ? shared : own;
+  for (const Step& step : pipeline_->wiring().plan(wants, given))
+    label(is_shared ? steps_.at(step.stage) : step, set);
+  return set.layers;
 }
 
 const Taught& Trainer::derived_gold(std::size_t label_source, Split split) {
@@ -188,26 +206,16 @@ const Taught& Trainer::derived_gold(std::size_t label_source, Split split) {
 TrainingSet Trainer::derived_set(std::size_t index, const Wants& wants, Split split) {
   const PipelineStage& stage = pipeline_->stages()[index];
   const Taught& gold = derived_gold(stage.derived->label_source, split);
-  Labelled* set = &labelled(stage.learn->data, split);
-  // What follows from replaced layers is for this stage alone.
-  const Names replaced = stage.derived->train_on.keys();
-  Labelled own{set->dataset, set->dataset->inputs(pipeline_->inputs())};
-  for (const Node& item : stage.derived->train_on.items) {
-    own.layers.layers[item.key] = gold.layers.find(item.text);
-    set = &own;
-  }
-  Names given = pipeline_->provided_by(stage.learn->data);
-  given.insert(given.end(), replaced.begin(), replaced.end());
-  for (const Step& step : pipeline_->wiring().plan(wants, given)) {
-    label(replaced.empty() ? steps_.at(step.stage) : step, *set);
-  }
+  LayerSet replacements;
+  for (const Node& item : stage.derived->train_on.items)
+    replacements.layers[item.key] = gold.layers.find(item.text);
+  const LayerSet layers = layers_for(wants, stage.learn->data, split, replacements);
 
   Names reads;
   for (const Read& read : stage.hosted->reads()) {
     if (split != Split::train || !read.has(TAGLINE_READ_HELD_OUT)) reads.push_back(read.layer);
   }
-  TrainingSet kept =
-      select({set->layers, gold.layers.find(stage.derived->layer)}, gold.kept, reads);
+  TrainingSet kept = select({layers, gold.layers.find(stage.derived->layer)}, gold.kept, reads);
   const ViewPtr view = stage.hosted->view_in(kept.layers);
   if (view->parent()) kept.gold = labels_on_view(kept.gold->get(), view);
   return kept;

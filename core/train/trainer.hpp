@@ -41,6 +41,9 @@ class Trainer {
   void train_stage(std::size_t index);
   TrainingJob job_for(std::size_t index);
   TrainingSet set_for(std::size_t index, const std::string& data, Split split);
+  // A split, labelled by the stages that `wants` needs, but for the layers that are replaced.
+  LayerSet layers_for(const Wants& wants, const std::string& data, Split split,
+                      const LayerSet& replacements);
   Labelled& labelled(const std::string& data, Split split);
   Tokenize tokenize() const;
   const Taught& derived_gold(std::size_t label_source, Split split);

@@ -205,9 +205,10 @@ class PythonStage {
       const py::cpp_function progress(
           [reporter](std::uint64_t done, std::uint64_t total, const std::string& measure,
                      double value) { return reporter->report(done, total, measure, value); });
-      const py::bytes state = call(*stage_, "train", copy_batch(training.batch),
-                                   copy_layer(training.gold), copy_batch(training.dev_batch),
-                                   copy_layer(training.dev_gold), training.seed, progress);
+      const py::bytes state =
+          call(*stage_, "train", copy_batch(training.batch), copy_layer(training.gold),
+               copy_layer(training.gold_spans), copy_batch(training.dev_batch),
+               copy_layer(training.dev_gold), training.seed, progress);
       BlobWriter(training).text(std::string_view(state));
     });
   }

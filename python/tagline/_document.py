@@ -75,6 +75,11 @@ class Document:
         return self._native.tokens(Token, self.text)
 
     @cached_property
+    def words(self) -> list[str]:
+        """Each token's text; but in a multiword token its word, as "à" and "le" for "au"."""
+        return self._native.labels("word")
+
+    @cached_property
     def sentences(self) -> list[Sentence]:
         return self._native.sentences(Sentence, self.text)
 

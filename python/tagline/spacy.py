@@ -27,7 +27,7 @@ _MODEL_FILE = "model.tagline"
 
 
 class Component:
-    """Labels spaCy's own tokens: fills `sents`, `tag_`, `ents`, and `spans` for each such layer."""
+    """Labels spaCy's own tokens: fills `sents`, `tag_`, `morph`, `lemma_`, `ents` and `spans`."""
 
     def __init__(
         self, source: Path | None, options: Options, tags: str | None, entities: str | None
@@ -62,6 +62,7 @@ class Component:
             for doc, sentences, result in zip(batch, split, self._model.pipe(words), strict=True):
                 tokens = [token for sentence in sentences for token in sentence]
                 self._set_tags(doc, tokens, result)
+                _set_morphology(tokens, result)
                 self._set_spans(doc, tokens, result)
                 yield doc
 
@@ -89,8 +90,10 @@ class Component:
             return
         tags = result.labels[self._tags]
         are_universal = all(tag in UNIVERSAL_TAGS for tag in tags)
-        for token, tag in zip(tokens, tags, strict=True):
-            token.tag_ = tag
+        # As in spaCy's own models, the tag is the treebank's own where there is one.
+        fine_tags = result.labels.get("xpos", tags) if self._tags == "pos" else tags
+        for token, tag, fine_tag in zip(tokens, tags, fine_tags, strict=True):
+            token.tag_ = tag if fine_tag == "_" else fine_tag
             if are_universal:
                 token.pos_ = tag
         for token in doc:
@@ -122,6 +125,10 @@ class Component:
             scores |= Scorer.score_token_attr(examples, "tag")
             if any(example.predicted.has_annotation("POS") for example in examples):
                 scores |= Scorer.score_token_attr(examples, "pos")
+        if "feats" in self._model.layers:
+            scores |= Scorer.score_token_attr(examples, "morph", getter=lambda t, _: t.morph.key)
+        if "lemma" in self._model.layers:
+            scores |= Scorer.score_token_attr(examples, "lemma")
         for layer in self._model._layers.spans:
             scores |= _score_span_group(examples, layer)
             if layer == self._entities:
@@ -144,6 +151,15 @@ class Component:
 
     def from_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> "Component":
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
+
+
+def _set_morphology(tokens: list[Token], result: Document) -> None:
+    for token, features in zip(tokens, result.labels.get("feats", ()), strict=False):
+        # spaCy takes only UD's Name=Value pairs.
+        if features == "_" or all(item.count("=") == 1 for item in features.split("|")):
+            token.set_morph(features)
+    for token, lemma in zip(tokens, result.labels.get("lemma", ()), strict=False):
+        token.lemma_ = lemma
 
 
 def _add_entities(doc: Doc, spans: list[Span]) -> None:
@@ -184,6 +200,7 @@ Language.factory(
     func=_make_component,
     assigns=[
         *("doc.sents", "token.is_sent_start", "token.tag", "token.pos"),
+        *("token.morph", "token.lemma"),
         *("doc.ents", "token.ent_iob", "token.ent_type", "doc.spans"),
     ],
     default_config={

@@ -3,6 +3,7 @@
 #   tagline::labels   span schemes
 #   tagline::text     Unicode helpers; needs ICU and xxHash
 #   tagline::learn    the learning library; needs fmt, Highway and liblbfgs
+#   tagline::rewrite  learnt edits of words; needs what tagline::learn and tagline::text do
 #   tagline::testing  runs one stage on a few sentences
 #   tagline::runner   opens and runs models
 #   tagline::cli      the program
@@ -32,6 +33,8 @@ tagline_library_needs(learn libhwy-dev hwy::hwy)
 tagline_library_needs(learn liblbfgs-dev lbfgs::lbfgs)
 tagline_library_needs(text libicu-dev ICU::uc)
 tagline_library_needs(text "pkg-config libxxhash-dev" PkgConfig::xxhash)
+tagline_library_needs(rewrite "libfmt-dev libhwy-dev liblbfgs-dev libicu-dev pkg-config libxxhash-dev"
+                      fmt::fmt hwy::hwy lbfgs::lbfgs ICU::uc PkgConfig::xxhash)
 
 include("${CMAKE_CURRENT_LIST_DIR}/tagline-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tagline_sdk_from_source.cmake" OPTIONAL)

@@ -1,4 +1,5 @@
 #include <tagline/labels/spans.hpp>
+#include <tuple>
 #include <utility>
 
 namespace tagline::labels {
@@ -21,6 +22,11 @@ std::span<const Span> SpanReader::read(std::uint32_t sequence) {
     spans_.push_back({begin - units.first(), end - units.first(), layer_.symbol(item)});
   }
   return spans_;
+}
+
+void sort_outside_in(std::span<Span> spans) {
+  std::ranges::sort(spans, {},
+                    [](Span span) { return std::tuple(span.begin, ~span.end, span.type); });
 }
 
 SchemeEvidence::SchemeEvidence(const TagSet& tags, Layer layer) : scheme(tags.scheme()) {

@@ -61,6 +61,18 @@ icu::StringPiece piece(std::string_view text) {
   return {text.data(), static_cast<std::int32_t>(text.size())};
 }
 
+template <class Map>
+void map_code_points(std::string_view text, std::string& out, const Map& map) {
+  out.clear();
+  for (const CodePoint& c : CodePoints(text)) {
+    std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+    std::size_t size = 0;
+    const auto mapped = static_cast<UChar32>(map(static_cast<UChar32>(c.value)));
+    U8_APPEND_UNSAFE(bytes, size, mapped);
+    out.append(bytes.begin(), bytes.begin() + size);
+  }
+}
+
 }  // namespace
 
 void CodePoints::Iterator::operator++() {
@@ -86,6 +98,22 @@ std::string_view last_code_points(std::string_view text, int count) {
   auto begin = static_cast<std::int32_t>(text.size());
   U8_BACK_N(reinterpret_cast<const std::uint8_t*>(text.data()), 0, begin, count);
   return text.substr(begin);
+}
+
+std::string_view visible_part(std::string_view text) {
+  const auto is_plain = [](char byte) { return byte > ' ' && byte < '\x7F'; };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
+  const char* begin = nullptr;
+  const char* end = nullptr;
+  for (const CodePoint& c : CodePoints(text)) {
+    const bool is_joiner = c.value == U'\u200C' || c.value == U'\u200D';
+    const bool spells = is_joiner && end == c.bytes.data() && !is_plain(end[-1]);
+    const bool is_unseen = c.category == Category::space || c.category == Category::invisible;
+    if (is_unseen && !spells) continue;
+    if (begin == nullptr) begin = c.bytes.data();
+    end = c.bytes.data() + c.bytes.size();
+  }
+  return {begin, end};
 }
 
 std::string_view trim(std::string_view text) {
@@ -120,6 +148,16 @@ void fold_case(std::string_view text, std::string_view language, std::string& ou
   icu::CaseMap::utf8Fold(turkic ? U_FOLD_CASE_EXCLUDE_SPECIAL_I : U_FOLD_CASE_DEFAULT, piece(text),
                          sink, nullptr, status);
   require_success(status);
+}
+
+void to_lower(std::string_view text, bool is_turkic, std::string& out) {
+  map_code_points(text, out,
+                  [&](UChar32 c) { return is_turkic && c == 'I' ? U'ı' : u_tolower(c); });
+}
+
+void to_upper(std::string_view text, bool is_turkic, std::string& out) {
+  map_code_points(text, out,
+                  [&](UChar32 c) { return is_turkic && c == 'i' ? U'İ' : u_toupper(c); });
 }
 
 void compose(std::string_view text, std::string& out) {

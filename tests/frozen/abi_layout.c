@@ -121,7 +121,7 @@ SIZE(blob, 24);
 AT(blob, size, 8);
 AT(blob, layout, 16);
 
-SIZE(training, 80);
+SIZE(training, 88);
 AT(training, seed, 8);
 AT(training, batch, 16);
 AT(training, gold, 24);
@@ -131,6 +131,7 @@ AT(training, previous, 48);
 AT(training, context, 56);
 AT(training, save, 64);
 AT(training, copies, 72);
+AT(training, gold_spans, 80);
 
 SIZE(train_ability, 40);
 AT(train_ability, learns_from, 4);
@@ -154,9 +155,10 @@ AT(import_ability, convert, 24);
 SIZE(teach_ability, 16);
 AT(teach_ability, teach, 8);
 
-SIZE(cuts, 24);
+SIZE(cuts, 32);
 AT(cuts, context, 8);
 AT(cuts, sentence, 16);
+AT(cuts, words, 24);
 
 SIZE(tokenize_ability, 16);
 AT(tokenize_ability, cut, 8);

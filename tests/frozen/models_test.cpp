@@ -56,7 +56,9 @@ INSTANTIATE_TEST_SUITE_P(Released, FrozenModel, ::testing::ValuesIn(frozen_model
 using FrozenFiles = Program;
 
 TEST_F(FrozenFiles, CoverEveryBuiltInPlugin) {
-  std::set<std::string> frozen{"name-splitter"};  // not yet in a release
+  // These are not yet in a release.
+  std::set<std::string> frozen{"column", "learnt-tokenizer", "lemmatizer", "name-splitter",
+                               "span-tagger"};
   for (const std::string name : frozen_models) {
     const auto model = json("tagline inspect --json $SOURCE/tests/frozen/" + name + ".tagline");
     for (const auto& stage : model["stages"]) frozen.insert(stage["plugin"].get<std::string>());

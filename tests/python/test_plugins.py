@@ -286,6 +286,17 @@ def test_a_stage_learns_and_is_jackknifed_for_those_that_read_it(tmp_path):
     assert labels == ["DT", "?"]
 
 
+def test_a_stage_is_given_the_spans_that_tags_cannot_hold(tmp_path):
+    corpus = tmp_path / "train.conll"
+    corpus.write_text("Bank B-ORG O\nOslo I-ORG B-LOC\n")
+    data = {"main": {"train": str(corpus), "columns": ["word", "ner", "ner"]}}
+    stages = {"out": {"use": "memory", "learn": "main.ner"}}
+    tagline.train({"data": data, "stages": stages}, tmp_path / "m")
+    given = Memory.trainings[-1]
+    assert given.gold == [["B-ORG", "I-ORG"]]
+    assert [(s.start, s.end, s.type) for s in given.gold_spans[0]] == [(0, 2, "ORG"), (1, 2, "LOC")]
+
+
 def through_a_model(state, folder):
     loaded = []
 

@@ -32,6 +32,38 @@ def test_fills_tags_entities_and_spans(model, model_path):
     assert list(doc.spans["ner"].attrs["scores"]) == [span.score for span in expected.spans["ner"]]
 
 
+def test_fills_features_and_lemmas_from_a_treebank(tmp_path):
+    tagline.train("ud", tmp_path / "ud.tagline")
+    nlp = pipeline(tmp_path / "ud.tagline")
+    doc = nlp("Los niños  compraron flores.")
+    assert [t.lemma_ for t in doc if not t.is_space] == ["el", "niño", "comprar", "flor", "."]
+    assert (doc[1].pos_, str(doc[1].morph)) == ("NOUN", "Gender=Masc|Number=Plur")
+    assert doc[-1].has_morph()
+    assert not doc[-1].morph
+
+    gold = Doc(nlp.vocab, ["Los", "niños"], lemmas=["el", "x"], morphs=["A=B", str(doc[1].morph)])
+    scores = nlp.evaluate([Example(nlp.make_doc("Los niños"), gold)])
+    assert (scores["lemma_acc"], scores["morph_acc"]) == (0.5, 0.5)
+
+
+def test_documents_keep_the_words_of_multiword_tokens(tmp_path):
+    doc = tagline.train("ud", tmp_path / "ud.tagline")("Ana llegó al puerto.")
+    assert doc.words == ["Ana", "llegó", "a", "el", "puerto", "."]
+    assert [token["word"] for token in doc.to_dict()["tokens"]] == doc.words
+    assert all(token.text == doc.text[token.start : token.end] for token in doc.tokens)
+
+
+def test_keeps_nested_spans_in_a_span_group(tmp_path):
+    corpus = tmp_path / "train.conll"
+    cities = ["Oslo", "Rome", "Lima", "Kyiv"]
+    corpus.write_text("".join(f"at O O\nBank B-ORG O\n{c} I-ORG B-LOC\n\n" for c in cities))
+    data = {"train": str(corpus), "columns": ["word", "ner", "ner"]}
+    tagline.train("nested", tmp_path / "m.tagline", {"data.main": data})
+    doc = pipeline(tmp_path / "m.tagline")("at Bank Suva")
+    assert [(s.text, s.label_) for s in doc.spans["ner"]] == [("Bank Suva", "ORG"), ("Suva", "LOC")]
+    assert [entity.text for entity in doc.ents] == ["Bank Suva"]
+
+
 def test_passes_over_space_tokens(model_path):
     nlp = pipeline(model_path)
     doc = nlp(" Maria\tOkafor  flew to Lisbon.\n")

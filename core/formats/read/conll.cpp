@@ -2,6 +2,7 @@
 // what is a comment, a header or a title is judged by the rows around it.
 #include <algorithm>
 #include <tagline/labels/spellings.hpp>
+#include <tagline/text/unicode.hpp>
 #include <utility>
 
 #include "core/formats/read/column_layout.hpp"
@@ -9,7 +10,6 @@
 #include "core/formats/read/usual_row.hpp"
 #include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
-#include "core/io/invisible.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -111,6 +111,11 @@ class ConllParser final : public SentenceParser {
   bool take_mark(const Line& line) {
     if (are_last_ && is_conlleval_boundary(line.text)) {
       if (out().has_open_sentence()) out().end_sentence();
+      return true;
+    }
+    // GermEval gives a sentence's source so, where its rows have their numbers.
+    if (skips_first_ && line.text.starts_with("#\t") && !out().has_open_sentence()) {
+      out().add_comment(fmt::format("# {}", trimmed(line.text.substr(1))));
       return true;
     }
     const bool is_mark = is_docstart(line.text) ? !are_last_ || count_words(line.text) <= width()
@@ -238,7 +243,7 @@ class ConllParser final : public SentenceParser {
       }
       return false;
     }
-    while (cells_.size() > width() && visible_part(cells_.back()).empty()) cells_.pop_back();
+    while (cells_.size() > width() && text::visible_part(cells_.back()).empty()) cells_.pop_back();
     if (!is_shifted()) return true;
     malformed(
         line.number,
@@ -321,6 +326,8 @@ class ConllParser final : public SentenceParser {
     } else {
       split_at_blanks(line, cells_);
     }
+    if (cells_.size() < width() && cells_.size() >= layout_.needed_cells)
+      cells_.resize(width(), "O");
     return has_every_value();
   }
 

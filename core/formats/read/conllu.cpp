@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/formats/multiword.hpp"
 #include "core/formats/read/parser.hpp"
 #include "core/formats/usual_names.hpp"
 #include "core/io/cells.hpp"
@@ -43,8 +44,8 @@ class ConlluParser final : public SentenceParser {
  private:
   // A row such as "1-2 don't", whose words follow it.
   struct MultiwordToken {
-    Range bytes{};
-    std::uint32_t next_byte = 0;  // where the next word begins, while the words spell the token
+    Range rest{};  // of its bytes
+    std::uint32_t first_token = 0;
     std::uint32_t last_word = 0;
   };
 
@@ -141,8 +142,8 @@ class ConlluParser final : public SentenceParser {
     if (is_number(id)) {
       add_word(number_in(id), line);
     } else if (const std::size_t dash = id.find('-'); dash != std::string_view::npos) {
-      const Range bytes = add_form();
-      multiword_ = {bytes, bytes.begin, number_in(id.substr(dash + 1))};
+      multiword_ = {add_form(), static_cast<std::uint32_t>(out().batch().tokens.size()),
+                    number_in(id.substr(dash + 1))};
     }
     return true;
   }
@@ -170,7 +171,9 @@ class ConlluParser final : public SentenceParser {
     const std::string_view id = row_id();
     if (!is_number(id)) {
       const std::size_t split = id.find_first_of("-.");
-      if (is_number(id.substr(0, split)) && is_number(id.substr(split + 1))) return {};
+      if (is_number(id.substr(0, split)) && is_number(id.substr(split + 1)))
+        return id[split] == '-' && cells_[*columns_.form].empty() ? "the column 'word' is empty"
+                                                                  : "";
       return fmt::format("expected an ID such as 3, 3-4 or 3.1 but found '{}'", excerpt(id));
     }
     if (id == "1" && out().has_open_sentence())
@@ -197,18 +200,16 @@ class ConlluParser final : public SentenceParser {
     }
   }
 
-  // Words that do not spell their token, such as "de" and "el" in "del", share the rest of it.
   Range bytes_of_part(std::string_view form, std::uint32_t id) {
     Documents& batch = out().batch();
-    const Range rest{multiword_.next_byte, multiword_.bytes.end};
-    const std::string_view text = slice(batch.text.unended(), rest);
-    const bool is_last = id == multiword_.last_word;
-    if (!is_last && form.size() < text.size() && text.starts_with(form)) {
-      multiword_.next_byte += form.size();
-      return {rest.begin, multiword_.next_byte};
-    }
-    if (text != form) batch.respelt_words.emplace(batch.tokens.size(), form);
-    return rest;
+    const auto token = static_cast<std::uint32_t>(batch.tokens.size());
+    if (token == multiword_.first_token) batch.multiword_tokens.push_back({token, token});
+    if (!batch.multiword_tokens.empty() && batch.multiword_tokens.back().end == token)
+      ++batch.multiword_tokens.back().end;
+    const std::string_view text = batch.text.unended();
+    const Range bytes = take_word(text, multiword_.rest, form, id == multiword_.last_word);
+    if (slice(text, bytes) != form) batch.respelt_words.emplace(token, form);
+    return bytes;
   }
 
   Range add_form() {

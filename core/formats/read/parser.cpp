@@ -27,10 +27,8 @@ void Parser::take_damaged(const Line& line) {
 }
 
 void Parser::malformed(std::uint64_t line, const std::string& fault) {
-  if (!skips_malformed_) {
-    throw Failure("{}:{}: {}; fix the line or set 'malformed: skip' (--malformed skip)",
-                  out_.source(), line, fault);
-  }
+  if (!skips_malformed_)
+    throw Failure(malformed_line(fmt::format("{}:{}", out_.source(), line), fault));
   if (skipped_.count++ > 0 && line >= first_line_) return;
   first_line_ = line;
   skipped_.first_place = fmt::format("{}:{}", out_.source(), line);
@@ -39,10 +37,7 @@ void Parser::malformed(std::uint64_t line, const std::string& fault) {
 
 void Parser::finish() {
   end_input();
-  if (skipped_.count == 0) return;
-  warn_(fmt::format("{}: {}; skipped {} malformed {}", skipped_.first_place, first_fault_,
-                    skipped_.count,
-                    skipped_.count == 1 ? "line" : "lines, of which this is the first"));
+  if (skipped_.count > 0) warn_(skipped_.describe(first_fault_));
 }
 
 void SentenceParser::take(const Line& line) {

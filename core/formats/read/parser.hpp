@@ -96,10 +96,6 @@ class SentenceParser : public Parser {
 // For formats that name their own columns: `word`, then the others that were asked for.
 Names requested_columns(const ReadOptions& options);
 
-inline void add_once(Names& names, const std::string& name) {
-  if (!contains(names, name)) names.push_back(name);
-}
-
 LineSource::Options line_options(const ReadOptions& options);
 
 // Visits the first lines of a file, ahead of parsing. A pipe cannot be read twice, so it has none.

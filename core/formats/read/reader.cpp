@@ -103,6 +103,7 @@ class ParsingReader final : public Reader {
 
 std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& options,
                                     Warn warn) {
+  if (const auto make = info_of(options.format).reader) return make(path, options, std::move(warn));
   return std::make_unique<ParsingReader>(path, options, std::move(warn));
 }
 

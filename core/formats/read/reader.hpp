@@ -47,7 +47,18 @@ struct ReadOptions {
 struct SkippedLines {
   std::uint64_t count = 0;
   std::string first_place;
+
+  std::string describe(std::string_view first_fault) const {
+    return fmt::format("{}: {}; skipped {} malformed {}", first_place, first_fault, count,
+                       count == 1 ? "line" : "lines, of which this is the first");
+  }
 };
+
+// The message about one that is not skipped.
+inline std::string malformed_line(std::string_view place, std::string_view fault) {
+  return fmt::format("{}: {}; fix the line or set 'malformed: skip' (--malformed skip)", place,
+                     fault);
+}
 
 class Reader {
  public:

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "core/formats/document_marks.hpp"
@@ -42,6 +43,7 @@ class ConllWriter final : public FormatWriter {
               const Spill& spill) const override {
     std::vector<TokenColumn> columns;
     std::vector<Alternatives> further;
+    std::vector<DeeperLevels> deeper;
     Escape first = layer_name(0) == "word" ? escape_first_word : escape_first_cell;
     if (layers.size() == 1) first = escape_only_cell;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
@@ -49,6 +51,10 @@ class ConllWriter final : public FormatWriter {
         further.push_back({layer, {}});
       } else {
         columns.emplace_back(*this, documents, layers, layer, layer == 0 ? first : escape_cell);
+        const bool is_last = std::ranges::count(std::span(options().layers).subspan(layer),
+                                                layer_name(layer), &ShownLayer::name) == 1;
+        if (layers[layer].kind() == Kind::spans && is_last)
+          deeper.push_back({layer, columns.size() - 1});
       }
     }
 
@@ -57,6 +63,15 @@ class ConllWriter final : public FormatWriter {
       row.clear();
       for (const TokenColumn& column : columns) row.push_back(&column);
       write_comments(documents.comments_above(sentence), out);
+      for (auto& levels : deeper) {
+        const std::size_t count = columns[levels.last_named].level_count(sentence);
+        for (std::size_t i = 0; level_of(levels.layer) + 1 + i < count; ++i) {
+          if (i == levels.columns.size())
+            levels.columns.emplace_back(*this, documents, layers, levels.layer, escape_cell, i + 1);
+          row.push_back(&levels.columns[i]);
+          report(Loss::levels, levels.layer);
+        }
+      }
       for (auto& list : further) add_alternatives(documents, layers, sentence, list, row, out);
       write_rows(row, sentence_tokens(documents, sentence), out);
       spill();
@@ -65,6 +80,14 @@ class ConllWriter final : public FormatWriter {
   }
 
  private:
+  // Spans inside others, past the columns that are named for their layer. A stream does not show
+  // how many it will need, so only the sentences that need them have them, after the named ones.
+  struct DeeperLevels {
+    std::size_t layer;
+    std::size_t last_named;
+    std::deque<TokenColumn> columns;
+  };
+
   // Labels on a derived view, such as an n-best list. Sentences differ in how many they have, so
   // they come after all other columns, and a comment gives the score of each.
   struct Alternatives {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/formats/document_marks.hpp"
+#include "core/formats/multiword.hpp"
 #include "core/formats/write/sentence_ids.hpp"
 #include "core/formats/write/token_column.hpp"
 #include "core/io/cells.hpp"
@@ -229,7 +230,7 @@ class ConlluMaker {
         comments_.write_id(
             fmt::format("{}-{}", place_of(document), sentence - sentences.first() + 1));
       }
-      write_words(sentence_tokens(documents_, sentence));
+      write_words(document, sentence_tokens(documents_, sentence));
       spill();
     }
   }
@@ -240,6 +241,8 @@ class ConlluMaker {
     if (!documents_.record_numbers.empty()) {
       return std::to_string(documents_.record_numbers[document]);
     }
+    // Each of brat's documents is a file, and so on line 1.
+    if (documents_.format == Format::brat) return std::to_string(documents_.documents_before + 1);
     const std::uint64_t line = documents_.first_lines[document];
     const bool may_be_part = documents_.format == Format::text &&
                              documents_.text[document].size() > limits::raw_document_bytes / 2;
@@ -262,16 +265,23 @@ class ConlluMaker {
     return comments_.write(kept_);
   }
 
-  void find_spaces(std::uint32_t document, Indices tokens) {
+  void find_spaces(std::uint32_t document, Indices words) {
     forms_ = {};
+    runs_.clear();
     has_space_after_.clear();
+    const std::vector<Range>& bytes = documents_.tokens;
     const Indices all = document_tokens(documents_, document);
-    for (const auto token : tokens) {
-      escape_cell(documents_.word(document, token), forms_.bytes);
-      forms_.end_string();
-      has_space_after_.push_back(token + 1 == all.past() || documents_.tokens[token].end !=
-                                                                documents_.tokens[token + 1].begin);
-    }
+    for_each_token(
+        words, documents_.multiword_tokens, [&](std::uint32_t first, std::uint32_t past) {
+          runs_.emplace_back(first, past);
+          escape_cell(past - first == 1 ? documents_.word(document, first)
+                                        : slice(documents_.text[document],
+                                                {bytes[first].begin, bytes[past - 1].end}),
+                      forms_.bytes);
+          forms_.end_string();
+          has_space_after_.push_back(past == all.past() ||
+                                     bytes[past - 1].end != bytes[past].begin);
+        });
   }
 
   // Column files lose the spaces, but a comment with the same letters still has them.
@@ -286,21 +296,38 @@ class ConlluMaker {
     has_space_after_ = std::move(found);
   }
 
-  void write_words(Indices tokens) {
+  void write_words(std::uint32_t document, Indices words) {
     out_.append("# text = ");
-    for (const auto word : Indices(0, tokens.size())) {
-      out_.append(forms_[word]);
-      if (has_space_after_[word] && word + 1 < tokens.size()) out_ += ' ';
+    for (std::size_t token = 0; token < runs_.size(); ++token) {
+      out_.append(forms_[token]);
+      if (has_space_after_[token] && token + 1 < runs_.size()) out_ += ' ';
     }
     out_ += '\n';
-    for (const auto word : Indices(0, tokens.size())) {
-      const conllu::Columns& columns = rows_.input();
-      cells_.assign(columns.names.size(), "_");
-      cells_[*columns.form] = forms_[word];
-      if (!has_space_after_[word]) cells_[*columns.misc] = "SpaceAfter=No";
-      rows_.write(cells_, tokens.first() + word, std::to_string(word + 1), out_);
+    const auto id_of = [&](std::uint32_t word) { return std::to_string(word - words.first() + 1); };
+    for (std::size_t token = 0; token < runs_.size(); ++token) {
+      const Indices run = runs_[token];
+      if (run.size() == 1) {
+        write_row(forms_[token], has_space_after_[token], run.first(), id_of(run.first()));
+        continue;
+      }
+      write_row(forms_[token], has_space_after_[token], std::nullopt,
+                id_of(run.first()) + '-' + id_of(run.past() - 1));
+      for (const auto word : run) {
+        form_.clear();
+        escape_cell(documents_.word(document, word), form_);
+        write_row(form_, true, word, id_of(word));
+      }
     }
     out_ += '\n';
+  }
+
+  void write_row(std::string_view form, bool has_space_after, std::optional<std::uint32_t> word,
+                 std::string_view id) {
+    const conllu::Columns& columns = rows_.input();
+    cells_.assign(columns.names.size(), "_");
+    cells_[*columns.form] = form;
+    if (!has_space_after) cells_[*columns.misc] = "SpaceAfter=No";
+    rows_.write(cells_, word, id, out_);
   }
 
   const Documents& documents_;
@@ -308,6 +335,9 @@ class ConlluMaker {
   ConlluComments& comments_;
   std::string& out_;
   std::string kept_;
+  std::string form_;
+  // For each token of the sentence, a multiword token being one.
+  std::vector<Indices> runs_;  // its words
   StringList forms_;
   std::vector<bool> has_space_after_;
   Cells cells_;

@@ -97,7 +97,9 @@ void Display::draw_line(Indices tokens, bool is_repeat) {
   auto left_over = marks_.begin();
   for (const auto token : tokens) {
     if (token > tokens.first()) {
-      gap(documents_.tokens[token - 1].end != documents_.tokens[token].begin);
+      const auto& respelt = documents_.respelt_words;
+      gap(documents_.tokens[token - 1].end != documents_.tokens[token].begin ||
+          respelt.contains(token - 1) || respelt.contains(token));
     }
     for (; next != marks_.end() && next->tokens.begin <= token; ++next) {
       if (!open_.empty() && next->tokens.end > open_.back().tokens.end) {

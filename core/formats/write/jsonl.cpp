@@ -13,6 +13,7 @@ enum class Part : std::uint8_t { tokens, spans, values, sequences };
 
 struct JsonLayer {
   Layer layer;
+  std::size_t index;        // among the writer's
   std::string key;          // "name":
   StringList strings;       // as JSON, by symbol
   std::vector<Link> links;  // by their first span, then by role
@@ -22,11 +23,12 @@ class RecordWriter {
  public:
   RecordWriter(const FormatWriter& writer, const Documents& documents,
                std::span<const Layer> layers, std::string& out, const Spill& spill)
-      : documents_(documents), spill_(spill), json_(out) {
+      : writer_(writer), documents_(documents), spill_(spill), json_(out) {
     for (std::size_t index = 0; index < layers.size(); ++index) {
       if (writer.layer_name(index) == "word") continue;
       const Layer layer = layers[index];
       JsonLayer shown{layer,
+                      index,
                       "",
                       escaped(writer, index, layer.dictionary(), append_json_string),
                       {layer.links().begin(), layer.links().end()}};
@@ -139,7 +141,25 @@ class RecordWriter {
     json_.close('}');
   }
 
+  void write_given_spans(std::size_t index) {
+    for (const OffsetSpan& span : writer_.offset_spans(documents_, document_, {}, index)) {
+      json_.raw(R"({"type":)").string(span.type);
+      write_offsets(span.bytes);
+      json_.key("text").string(slice(documents_.text[document_], span.bytes));
+      if (!span.fragments.empty()) {
+        json_.raw(R"("fragments":[)");
+        for (const auto [begin, end] : span.fragments)
+          json_.pair(points_.before(begin), points_.before(end));
+        json_.close(']');
+      }
+      json_.close('}');
+      spill_();
+    }
+  }
+
   void write_spans(const JsonLayer& shown) {
+    if (writer_.given_spans(documents_, shown.index) != nullptr)
+      return write_given_spans(shown.index);
     const Layer layer = shown.layer;
     collect_spans(layer, sentences_, spans_);
     if (!shown.links.empty()) {
@@ -219,6 +239,7 @@ class RecordWriter {
     json_.close(']');
   }
 
+  const FormatWriter& writer_;
   const Documents& documents_;
   const Spill& spill_;
   JsonText json_;

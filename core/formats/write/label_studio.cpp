@@ -29,8 +29,8 @@ class LabelStudioWriter final : public FormatWriter {
       bool is_first = true;
       for (std::size_t index = 0; index < layers.size(); ++index) {
         if (layers[index].kind() == Kind::spans) {
-          write_results(documents, document, layers[index], index, std::exchange(is_first, false),
-                        json, spill);
+          write_results(documents, document, layers, index, std::exchange(is_first, false), json,
+                        spill);
         } else if (layer_name(index) != "word") {
           report(Loss::layer, index);
         }
@@ -59,27 +59,22 @@ class LabelStudioWriter final : public FormatWriter {
   }
 
   // "label" and "text" are the names in Label Studio's template for named entities.
-  void write_results(const Documents& documents, std::uint32_t document, Layer layer,
-                     std::size_t index, bool is_first, JsonText& json, const Spill& spill) const {
+  void write_results(const Documents& documents, std::uint32_t document,
+                     std::span<const Layer> layers, std::size_t index, bool is_first,
+                     JsonText& json, const Spill& spill) const {
     const std::string_view text = documents.text[document];
     CodePoints points(text);
-    std::vector<ShownSpan> spans;
-    collect_spans(layer, sentences_of(documents, document), spans);
+    std::vector<float> scores;
     std::size_t count = 0;
-    for (const ShownSpan& span : spans) {
-      if (span.rank > 0) {
-        report(Loss::alternatives, index);
-        break;
-      }
-      const Range bytes{documents.tokens[span.tokens.begin].begin,
-                        documents.tokens[span.tokens.end - 1].end};
+    for (const OffsetSpan& span : offset_spans(documents, document, layers, index, &scores)) {
+      const Range bytes = span.bytes;
       json.raw("{").key("id").string(fmt::format("r{}_{}", index, ++count));
       json.key("from_name").string(is_first ? "label" : layer_name(index));
       json.raw(R"("to_name":"text","type":"labels",)");
-      if (layer.has_values()) json.key("score").real(layer.value(span.item));
+      if (!scores.empty()) json.key("score").real(scores[count - 1]);
       json.raw(R"("value":{"start":)").integer(points.before(bytes.begin));
       json.key("end").integer(points.before(bytes.end)).key("text").string(slice(text, bytes));
-      json.raw(R"("labels":[)").string(layer.name(span.item)).close(']').close('}').close('}');
+      json.raw(R"("labels":[)").string(span.type).close(']').close('}').close('}');
       spill();
     }
   }

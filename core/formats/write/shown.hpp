@@ -30,12 +30,20 @@ void append_number(float value, std::string& out);
 // A writer that tells once, whichever thread meets it, of each kind of thing it has to drop.
 class FormatWriter : public Writer {
  public:
-  enum class Loss : std::uint8_t { overlaps, other_units, characters, layer, alternatives };
+  enum class Loss : std::uint8_t { other_units, characters, layer, alternatives, levels };
 
   FormatWriter(WriteOptions options, Warn warn);
 
   const WriteOptions& options() const { return options_; }
   const std::string& layer_name(std::size_t layer) const { return options_.layers[layer].name; }
+  // How many of the layers before this one have its name. Each shows a further level of spans.
+  std::size_t level_of(std::size_t layer) const;
+  // Where the input gave a layer's spans as offsets, those; else null.
+  const OffsetColumn* given_spans(const Documents& documents, std::size_t layer) const;
+  // A document's spans by their bytes: the given ones, or else the best. `scores` gets any scores.
+  std::vector<OffsetSpan> offset_spans(const Documents& documents, std::uint32_t document,
+                                       std::span<const Layer> layers, std::size_t layer,
+                                       std::vector<float>* scores = nullptr) const;
   void report(Loss loss, std::size_t layer) const;
   void warn(const std::string& message) const {
     if (warn_) warn_(message);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tagline/labels/spans.hpp>
 #include <utility>
 
 #include "core/io/strings.hpp"
@@ -20,12 +21,15 @@ class Flattener {
     tag_set_ = labels::TagSet::each_alone(layer.dictionary());
   }
 
-  LayerData flatten(std::uint32_t alternative) && {
+  // How many columns of tags each sentence needs, once spans have been flattened.
+  std::vector<std::uint32_t> level_counts;
+
+  LayerData flatten(std::uint32_t alternative) {
     const bool is_spans = layer_.kind() == Kind::spans;
     flat_.symbols.assign(documents_.tokens.size(), flat_.dictionary.intern(is_spans ? "O" : "_"));
     for (const auto sentence : sentences_of_batch(documents_)) {
       if (is_spans) {
-        add_tags(sentence);
+        add_tags(sentence, writer_.level_of(index_) + alternative);
       } else if (layer_.kind() == Kind::values) {
         add_values(sentence);
       } else {
@@ -36,26 +40,39 @@ class Flattener {
   }
 
  private:
-  void add_tags(std::uint32_t sentence) {
+  void add_tags(std::uint32_t sentence, std::size_t level) {
     const Indices tokens = sentence_tokens(documents_, sentence);
     collect_spans(layer_, {sentence, sentence + 1}, shown_);
     spans_.clear();
+    levels_.clear();
     for (const ShownSpan& span : shown_) {
       const std::uint32_t begin = span.tokens.begin - tokens.first();
       if (span.rank > 0) {
         writer_.report(Loss::alternatives, index_);
-      } else if (!spans_.empty() && begin < spans_.back().end) {
-        writer_.report(Loss::overlaps, index_);
-      } else {
+      } else if (levels_.place(span.tokens.begin, span.tokens.end) == level) {
         spans_.push_back({begin, span.tokens.end - tokens.first(), layer_.symbol(span.item)});
       }
     }
+    level_counts.push_back(static_cast<std::uint32_t>(levels_.count()));
+    if (levels_.count() > 1) check_room(tokens);
     tags_.resize(tokens.size());
     labels::encode(spans_, writer_.options().scheme, tags_);
     for (const auto token : tokens) {
       const labels::Tag tag = tags_[token - tokens.first()];
       if (tag.position != labels::Position::outside) flat_.symbols[token] = symbol_of(tag);
     }
+  }
+
+  void check_room(Indices tokens) const {
+    const WriteOptions& options = writer_.options();
+    const std::string& name = writer_.layer_name(index_);
+    const auto count = std::ranges::count(options.layers, name, &ShownLayer::name);
+    if (options.format == Format::conll || std::cmp_less_equal(levels_.count(), count)) return;
+    throw Failure(
+        "{}:{}: spans of '{}' overlap, so their tags need {} columns; use --to conll, jsonl or "
+        "brat{}",
+        documents_.source, documents_.line_of(tokens.first()), name, levels_.count(),
+        is_conllu(options.format) ? "" : ", or name the layer that often in --layers");
   }
 
   Symbol symbol_of(labels::Tag tag) {
@@ -130,6 +147,7 @@ class Flattener {
 
   std::optional<labels::TagSet> tag_set_;
   std::vector<ShownSpan> shown_;
+  labels::Levels levels_;
   std::vector<labels::Span> spans_;
   std::vector<labels::Tag> tags_;
   std::vector<Symbol> tag_symbols_;
@@ -177,7 +195,9 @@ TokenColumn::TokenColumn(const FormatWriter& writer, const Documents& documents,
     symbols_.assign(shown.raw().symbols, shown.raw().symbols + shown.raw().row_count);
     strings_ = escaped(writer, layer, shown.dictionary(), escape);
   } else {
-    LayerData flat = Flattener(writer, documents, shown, layer).flatten(alternative);
+    Flattener flattener(writer, documents, shown, layer);
+    LayerData flat = flattener.flatten(alternative);
+    level_counts_ = std::move(flattener.level_counts);
     symbols_ = std::move(flat.symbols);
     strings_ = escaped(writer, layer, Dictionary(flat.dictionary.raw()), escape);
   }

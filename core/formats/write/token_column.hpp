@@ -27,12 +27,16 @@ StringList escaped(const FormatWriter& writer, std::size_t layer, Dictionary dic
 // string is escaped once.
 class TokenColumn {
  public:
-  // Of the labelled sequences that a derived view has for a sentence, `alternative` picks one.
+  // Of the labelled sequences that a derived view has for a sentence, `alternative` picks one. Of
+  // spans that overlap, it picks a level below the layer's own.
   TokenColumn(const FormatWriter& writer, const Documents& documents, std::span<const Layer> layers,
               std::size_t layer, Escape escape, std::uint32_t alternative = 0);
 
   // "_" where the layer has nothing.
   std::string_view operator[](std::uint32_t token) const { return strings_[symbols_[token]]; }
+
+  // For a layer of spans: how many columns of tags a sentence needs.
+  std::uint32_t level_count(std::uint32_t sentence) const { return level_counts_[sentence]; }
 
   // How many bytes past the string's end `copy` may write.
   static constexpr std::size_t overrun = 16;
@@ -48,6 +52,7 @@ class TokenColumn {
  private:
   StringList strings_;
   std::vector<Symbol> symbols_;
+  std::vector<std::uint32_t> level_counts_;
 };
 
 }  // namespace tagline::core

@@ -168,7 +168,10 @@ std::vector<std::vector<std::string>> StageTester::cut(const std::string& text) 
   for (std::size_t i = 0; i < sentences.size(); ++i) {
     for (const auto token : Indices(starts[i], starts[i + 1])) {
       const auto [begin, end] = tokenization.tokens[token];
-      sentences[i].push_back(text.substr(begin, end - begin));
+      const auto respelt = tokenization.respelt_words.find(token);
+      sentences[i].push_back(respelt != tokenization.respelt_words.end()
+                                 ? respelt->second
+                                 : text.substr(begin, end - begin));
     }
   }
   return sentences;

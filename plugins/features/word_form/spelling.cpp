@@ -116,6 +116,12 @@ std::string_view Spelling::bare() const {
   return begin != nullptr ? std::string_view(begin, end) : word_;
 }
 
+std::string_view Spelling::stem() {
+  constexpr std::size_t length = 5;
+  const Characters all = characters();
+  return all.slice(0, std::min(all.size(), length));
+}
+
 std::string_view Spelling::tail() const {
   const std::string_view kept = bare();
   return word_.substr(kept.data() + kept.size() - word_.data());

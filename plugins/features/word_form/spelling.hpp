@@ -39,6 +39,7 @@ class Spelling {
 
   std::string_view lower();        // "Straße" -> "strasse"
   std::string_view normal();       // "B-५2" -> "b-00"
+  std::string_view stem();         // "Moskvoy" -> "moskv"
   std::string_view shape();        // "McDonald99" -> "XxXxxxx99"
   std::string_view brief_shape();  // "McDonald99" -> "XxXx9"
   std::string_view bare() const;   // "(St.)," -> "St"; a word of marks alone stays whole

@@ -43,6 +43,7 @@ class WordForm final : public Stage {
     attributes("flags", &WordForm::add_flags);
     labels("lower", [](Spelling& word) { return word.lower(); });
     labels("normal", [](Spelling& word) { return word.normal(); });
+    labels("stem", [](Spelling& word) { return word.stem(); });
     labels("shape", [](Spelling& word) { return word.shape(); });
     labels("brief", [](Spelling& word) { return word.brief_shape(); });
     labels("script", [](Spelling& word) { return word.script(); });

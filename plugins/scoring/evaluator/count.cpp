@@ -42,6 +42,29 @@ class Cells {
   std::vector<Symbol> touched_;
 };
 
+bool has_overlaps(Layer layer) {
+  if (layer.kind() != Kind::spans) return false;
+  labels::SpanReader reader(layer);
+  std::vector<Span> spans;
+  for (const auto sequence : layer.view().sequences()) {
+    const auto read = reader.read(sequence);
+    spans.assign(read.begin(), read.end());
+    labels::sort_outside_in(spans);
+    if (std::ranges::adjacent_find(spans, [](Span a, Span b) { return b.begin < a.end; }) !=
+        spans.end())
+      return true;
+  }
+  return false;
+}
+
+// Writes the outermost spans as tags.
+void encode_outermost(std::vector<Span> spans, labels::Scheme scheme, std::span<labels::Tag> out) {
+  labels::sort_outside_in(spans);
+  labels::Levels levels;
+  std::erase_if(spans, [&](Span span) { return levels.place(span.begin, span.end) > 0; });
+  labels::encode(spans, scheme, out);
+}
+
 class Counter {
  public:
   Counter(const Comparison& comparison, bool strict, Values& out)
@@ -50,6 +73,7 @@ class Counter {
         schemes_(recognise_schemes(gold_, predicted_)),
         known_(comparison.known),
         strict_(strict),
+        counts_depths_(has_overlaps(comparison.gold) || has_overlaps(comparison.predicted)),
         out_(out),
         cells_(names_, out),
         scores_(out) {}
@@ -59,6 +83,7 @@ class Counter {
     if (schemes_) {
       gold_.read(sequence, gold_sentence_);
       predicted_.read(sequence, predicted_sentence_);
+      take_unknown_spans();
     }
     std::uint32_t scored = 0;
     for (const auto unit : units_) scored += is_scored(unit);
@@ -69,6 +94,7 @@ class Counter {
       if (strict_) drop_ill_formed();
       if (!predicted_.has_labels() && has_scores()) count_span_scores(sequence);
       if (scored < units_.size()) split_at_unscored_tokens(predicted_sentence_.spans);
+      if (counts_depths_) count_depths();
       is_right = pair_spans(gold_sentence_.spans, predicted_sentence_.spans);
     }
     add(sequences, scored > 0 ? 1 : 0);
@@ -85,7 +111,19 @@ class Counter {
   }
 
   bool is_scored(std::uint32_t unit) const {
-    return !gold_.has_labels() || gold_.label(unit) != unknown_label_;
+    if (gold_.has_labels()) return gold_.label(unit) != unknown_label_;
+    return !is_unknown_[unit - units_.first()];
+  }
+
+  // Gold that comes as spans marks its unknown labels with spans of that type.
+  void take_unknown_spans() {
+    if (gold_.has_labels()) return;
+    is_unknown_.assign(units_.size(), false);
+    std::erase_if(gold_sentence_.spans, [&](Span span) {
+      if (span.type != unknown_label_) return false;
+      std::fill(is_unknown_.begin() + span.begin, is_unknown_.begin() + span.end, true);
+      return true;
+    });
   }
 
   bool has_scores() const { return predicted_.layer().has_values(); }
@@ -104,6 +142,37 @@ class Counter {
       if (is_known)
         scores_.add(layer.value(item),
                     std::ranges::binary_search(gold_sentence_.spans, found, {}, whole));
+    }
+  }
+
+  void count_depths() {
+    const auto key = [](Span span) { return std::tuple(span.begin, ~span.end, span.type); };
+    std::array<std::array<std::uint32_t, 4>, depth_count> counts{};
+    const auto add_side = [&](const auto& own, const auto& other, DepthCount all,
+                              DepthCount shared) {
+      std::vector<Span> open;
+      for (const Span span : own) {
+        std::erase_if(open, [&](Span outer) { return outer.end <= span.begin; });
+        const std::size_t depth = std::ranges::count_if(open, [&](Span outer) {
+          return outer.end >= span.end && outer.end - outer.begin > span.end - span.begin;
+        });
+        open.push_back(span);
+        auto& row = counts[std::min(depth, depth_count - 1)];
+        ++row[all];
+        row[shared] += std::ranges::binary_search(other, key(span), {}, key);
+      }
+    };
+    labels::sort_outside_in(gold_sentence_.spans);
+    labels::sort_outside_in(predicted_sentence_.spans);
+    add_side(gold_sentence_.spans, predicted_sentence_.spans, gold_at, found_at);
+    add_side(predicted_sentence_.spans, gold_sentence_.spans, predicted_at, right_at);
+    for (std::size_t depth = 0; depth < depth_count; ++depth) {
+      for (const DepthCount count : {gold_at, found_at, predicted_at, right_at}) {
+        if (counts[depth][count] == 0) continue;
+        std::optional<Symbol>& symbol = depth_symbols_[depth][count];
+        if (!symbol) symbol = out_.symbol(depth_name(depth, count));
+        out_.add(*symbol, static_cast<float>(counts[depth][count]));
+      }
     }
   }
 
@@ -137,11 +206,11 @@ class Counter {
     found_ = predicted_sentence_.tags;
     if (!predicted_.has_labels()) {
       found_.resize(units_.size());
-      return labels::encode(predicted_sentence_.spans, schemes_->gold, found_);
+      return encode_outermost(predicted_sentence_.spans, schemes_->gold, found_);
     }
     if (gold_.has_labels() && schemes_->gold == schemes_->predicted) return;
     expected_.resize(units_.size());
-    labels::encode(gold_sentence_.spans, schemes_->predicted, expected_);
+    encode_outermost(gold_sentence_.spans, schemes_->predicted, expected_);
   }
 
   bool is_correct(std::uint32_t unit) const {
@@ -233,13 +302,16 @@ class Counter {
   std::optional<Schemes> schemes_;
   std::span<const std::uint8_t> known_;
   bool strict_;
+  bool counts_depths_;
   Values& out_;
   std::array<std::optional<Symbol>, total_names.size()> totals_;  // only those that apply
+  std::array<std::array<std::optional<Symbol>, 4>, depth_count> depth_symbols_;
   Cells cells_;
   ScoreCounter scores_;
 
   // The sentence being counted.
   Indices units_{0, 0};
+  std::vector<bool> is_unknown_;
   Sentence gold_sentence_;
   Sentence predicted_sentence_;
   std::vector<labels::Tag> expected_;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace tagline::evaluator {
@@ -34,6 +35,14 @@ inline constexpr std::array<std::string_view, 9> total_names{"tokens",
 // Any other count is a cell of the confusion matrix, named: separator, gold, separator, predicted.
 // The scores of spans and of each type all follow from the cells.
 inline constexpr std::string_view separator = "\x1F";
+
+// Spans by how many others of their own side enclose them: the gold, those of them that were found,
+// the predicted, and those of them that are right. The last depth stands for all below it too.
+inline constexpr std::size_t depth_count = 4;
+enum DepthCount : std::uint8_t { gold_at, found_at, predicted_at, right_at };
+inline std::string depth_name(std::size_t depth, DepthCount count) {
+  return "depth " + std::to_string(depth) + " " + std::to_string(count);
+}
 
 // In a cell, the partner of a missed or spurious span.
 inline constexpr std::string_view no_span = "O";

@@ -92,7 +92,8 @@ class LabelEvaluator final : public Evaluator {
     report_counts(summary, report);
     const std::string calibration = report_calibration(names, sums, report);
     report_types(summary, report);
-    report.text(table_of(summary) + calibration);
+    const std::string depths = report_depths(names, sums, report);
+    report.text(table_of(summary) + depths + calibration);
   }
 
  private:

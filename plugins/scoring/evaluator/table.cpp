@@ -96,6 +96,32 @@ std::string confusions_line(const Summary& summary) {
 
 }  // namespace
 
+std::string report_depths(Dictionary names, std::span<const double> sums, Report& report) {
+  std::map<std::string, double> counts;
+  for (const Symbol name : names.symbols()) {
+    if (names[name].starts_with("depth ")) counts[std::string(names[name])] += sums[name];
+  }
+  if (counts.empty()) return "";
+  std::string text = fmt::format("{:>17}  {:>8} {:>9} {:>9} {:>7} {:>7}\n", "", "gold", "predicted",
+                                 "precision", "recall", "F1");
+  for (std::size_t depth = 0; depth < depth_count; ++depth) {
+    const auto sum = [&](DepthCount count) { return counts[depth_name(depth, count)]; };
+    if (sum(gold_at) + sum(predicted_at) == 0) continue;
+    const double precision = fraction(sum(right_at), sum(predicted_at));
+    const double recall = fraction(sum(found_at), sum(gold_at));
+    const double f1 = fraction(2 * precision * recall, precision + recall);
+    const std::string name = std::to_string(depth) + (depth + 1 == depth_count ? "+" : "");
+    report.number({"depths", name, "precision"}, precision);
+    report.number({"depths", name, "recall"}, recall);
+    report.number({"depths", name, "f1"}, f1);
+    report.number({"depths", name, "gold"}, sum(gold_at));
+    report.number({"depths", name, "predicted"}, sum(predicted_at));
+    text += fmt::format("{:>17}: {:8.0f} {:9.0f} {:8.2f}% {:6.2f}% {:7.2f}\n", "depth " + name,
+                        sum(gold_at), sum(predicted_at), 100 * precision, 100 * recall, 100 * f1);
+  }
+  return text;
+}
+
 std::string table_of(const Summary& summary) {
   return (summary.has_spans() ? span_table(summary) : plain_table(summary)) +
          known_words_line(summary) + confusions_line(summary) +

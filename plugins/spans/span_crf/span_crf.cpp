@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <tagline/labels/spans.hpp>
+#include <tagline/learn/features/span_features.hpp>
 #include <tagline/learn/tagger/diagnostics.hpp>
 #include <tagline/learn/weights/linear_model.hpp>
 #include <tagline/plugin.hpp>
 
 #include "likelihood.hpp"
-#include "span_features.hpp"
 
 namespace tagline::span_crf {
 namespace {
@@ -83,7 +83,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
   static constexpr std::uint32_t layout = 2;
 
   explicit SpanCrf(const Config& config)
-      : span_features_(config, span_features, anchors),
+      : span_features_(config, span_features, &anchors),
         passes_(config[passes]),
         l2_(config[l2]),
         margin_(config[margin]),
@@ -197,14 +197,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
       const Indices units = batch.view().sequence(sequence);
       if (units.empty() || naming.is_done()) continue;
       candidates.list(units.size());
-      const std::span<const Range> spans = candidates.spans().subspan(1);
-      extractor.start(units, spans);
-      for (const auto number : Indices(0, span_features_.size())) {
-        const std::span<const std::uint64_t> keys = extractor.keys(number);
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-          if (naming.wants(keys[i])) naming.add(keys[i], extractor.name(number, spans[i]));
-        }
-      }
+      extractor.name_keys(units, candidates.spans().subspan(1), naming);
     }
   }
 

@@ -72,7 +72,10 @@ float share_of_new_labels(const Lesson& lesson) {
 
 Correction::Correction(const LinearModel& model, float scale, const Examples& examples,
                        const Lesson& lesson)
-    : examples_(examples), lesson_(lesson), earlier_(examples.zero_weights()) {
+    : examples_(examples),
+      lesson_(lesson),
+      earlier_columns_(model.transitions().columns()),
+      earlier_(examples.zero_weights()) {
   model.copy_weights(examples, earlier_);
   earlier_.add(earlier_, scale - 1);
 }
@@ -112,8 +115,7 @@ Matrix Correction::rates() const {
     const float count = std::max(counts[row], 1.0F) + (is_known ? known_count : 0);
     const float rate = is_known ? share * share : 1;
     std::ranges::fill(rates[row], rate);
-    std::ranges::fill(rates[row].first(lesson_.earlier_label_count),
-                      rate * std::pow(count, -power));
+    std::ranges::fill(rates[row].first(earlier_columns_), rate * std::pow(count, -power));
   }
   return rates;
 }

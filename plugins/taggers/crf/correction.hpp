@@ -12,7 +12,7 @@ namespace tagline::crf {
 
 class Correction {
  public:
-  // The labels of `model` are the first of the examples'. Its weights are multiplied by `scale`.
+  // The columns of `model` are the first of the examples'. Its weights are multiplied by `scale`.
   Correction(const learn::LinearModel& model, float scale, const learn::Examples& examples,
              const learn::Lesson& lesson);
 
@@ -26,6 +26,7 @@ class Correction {
 
   const learn::Examples& examples_;
   const learn::Lesson& lesson_;
+  std::size_t earlier_columns_;
   learn::Matrix earlier_;
 };
 

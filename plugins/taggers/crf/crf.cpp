@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
+#include <tagline/learn/tagger/pruned_chain.hpp>
 #include <tagline/plugin.hpp>
 
+#include "columns.hpp"
 #include "correction.hpp"
 #include "early_stopping.hpp"
 #include "induction.hpp"
@@ -13,6 +15,13 @@ namespace {
 using namespace tagline;
 using namespace tagline::crf;
 using namespace tagline::learn;
+
+// For large label sets. They were chosen on the dev data of treebanks, and of entities of 29 types.
+constexpr std::uint32_t max_labels_of_exact_chain = 64;
+constexpr int usual_candidates = 8;
+constexpr float max_gap = 6;
+constexpr double dropout_of_parts = 0.25;
+constexpr std::uint32_t max_count_of_rare_feature = 5;
 
 // CRFsuite has no start or end weights, and with seen pairs none for a transition that is unseen.
 void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
@@ -28,9 +37,16 @@ void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
   }
 }
 
+// Parts are seen far more often than whole labels are, and so are learnt sooner.
+int usual_passes(const Examples& examples, const Columns& columns, double share) {
+  const int usual = default_passes(examples, share);
+  return columns.parts ? std::max(std::min(usual, 8), usual / 2) : usual;
+}
+
 class Crf final : public FeatureTagger, public Importer {
  public:
   static constexpr About about{"crf", "1.0", "A linear-chain conditional random field"};
+  static constexpr std::uint32_t layout = 2;
   static constexpr bool can_continue = true;
   static constexpr ForeignFormat imports{CrfsuiteModel::signature, R"(
 inputs: [attributes]
@@ -90,9 +106,15 @@ stages:
   static constexpr auto hidden_units =
       Option<int>{"hidden_units", "The size of that layer, rounded up to a multiple of 8", 128}
           .between(1, 4096);
+  static constexpr auto max_candidates =
+      Option<std::optional<int>>{"max_candidates",
+                                 "Score labels by their parts, and keep this many a token; 0 is "
+                                 "the exact chain. By default 8 with over 64 labels"}
+          .between(0, Columns::max_candidates);
   static constexpr auto options = std::tuple_cat(
-      FeatureTagger::options, std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, kinship,
-                                         patience, induce, like_crfsuite, hidden, hidden_units});
+      FeatureTagger::options,
+      std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, kinship, patience, induce,
+                 like_crfsuite, hidden, hidden_units, max_candidates});
 
   explicit Crf(const Config& config)
       : FeatureTagger(config, !config[like_crfsuite]),
@@ -106,7 +128,8 @@ stages:
         only_seen_(config[pairs].value_or(is_online_ ? "all" : "seen") == "seen"),
         patience_(config[patience]),
         like_crfsuite_(config[like_crfsuite]),
-        hidden_units_(static_cast<std::uint32_t>(padded(config[hidden_units]))) {
+        hidden_units_(static_cast<std::uint32_t>(padded(config[hidden_units]))),
+        max_candidates_(config[max_candidates]) {
     if (config[induce]) induction_.emplace(templates(), *config[induce]);
     if (dropout_.value_or(0) > 0 && !is_online_) {
       throw Error("'dropout' needs 'algorithm: online'; with lbfgs, use 'l2'",
@@ -117,6 +140,15 @@ stages:
     if (shares_steps_ && !can_share_steps) {
       throw Error("'kinship' needs 'algorithm: online' and 'pairs: all', with no 'l1' or 'l2'",
                   config.place(kinship));
+    }
+    if (!is_online_ || only_seen_ || induction_ || like_crfsuite_) {
+      if (max_candidates_.value_or(0) > 0) {
+        throw Error(
+            "'max_candidates' needs 'algorithm: online' and 'pairs: all', with no 'induce' or "
+            "'like_crfsuite'",
+            config.place(max_candidates));
+      }
+      max_candidates_ = 0;
     }
     if (induction_) keep_templates_of_features();
     hidden_templates().add_listed(config, hidden, false);
@@ -138,6 +170,7 @@ stages:
   void convert(std::string_view file, BlobWriter& blob) const override {
     const CrfsuiteModel model = CrfsuiteModel::read(file);
     save_labels(LabelSet(model.labels), blob);
+    Columns(static_cast<std::uint32_t>(model.labels.size())).save(blob);
     LinearModel::save(templates(), model, blob);
   }
 
@@ -145,6 +178,8 @@ stages:
   bool learns_from_partial_labels() const override { return true; }
 
   void restore(BlobReader& blob) override {
+    Columns columns(blob, label_set().size());
+    if (columns.parts) set_parts(std::move(*columns.parts), columns.pruning);
     FeatureTagger::restore(blob);
     if (induction_) set_templates(induction_->templates_of(model()));
   }
@@ -154,60 +189,92 @@ stages:
     if (patience_ && !training.has_dev()) {
       throw Error("'patience' needs dev data; give the data a 'dev' file, or set 'passes' instead");
     }
+    std::optional<Columns> earlier_columns;
     std::optional<LinearModel> earlier;
     std::optional<HiddenLayer> earlier_hidden;
     if (std::optional<BlobReader> saved = lesson.earlier) {
-      earlier.emplace(*saved, lesson.earlier_label_count,
-                      transition_rows(lesson.earlier_label_count));
-      if (!saved->is_at_end())
-        check_fit(earlier_hidden.emplace(*saved, lesson.earlier_label_count));
+      const std::uint32_t count =
+          earlier_columns.emplace(*saved, lesson.earlier_label_count).size();
+      earlier.emplace(*saved, count, chain_rows(count));
+      if (!saved->is_at_end()) check_fit(earlier_hidden.emplace(*saved, count));
       if (!induction_) warn_of_lost_templates(*earlier, training.host());
     }
+    const Columns columns = columns_of(lesson, earlier_columns);
+    columns.save(blob);
     std::optional<Induced> induced;
     if (induction_) {
       induced = induction_->run(
-          lesson, [&](const Examples& so_far) { return objective_of(lesson, so_far); },
+          lesson, [&](const Examples& so_far) { return objective_of(lesson, so_far, columns); },
           earlier ? &*earlier : nullptr);
     }
-    const Examples examples = induced ? induced->examples_of(lesson) : examples_of(lesson);
+    Examples examples = induced ? induced->examples_of(lesson)
+                                : Examples(templates(), training.batch(), columns.size(),
+                                           chain_rows(columns.size()));
+    std::optional<RareRows> rare;
+    if (columns.parts && !earlier && !patience_ && l1_ == 0 && l2_ == 0) {
+      examples.set_rare_apart(max_count_of_rare_feature);
+      rare.emplace(examples, columns.parts->of_units(lesson.gold));
+    }
     Matrix weights = examples.zero_weights((patience_ ? 2 : 1) + (earlier ? 3 : 0));
-    // A margin inflates the weights. Dividing them by this changes no label, and on held-out
-    // data it makes the spans' probabilities a little better than with no margin.
-    const float temperature = 1 + margin_ / 5;
-
-    Objective objective = objective_of(lesson, examples);
+    Objective objective = objective_of(lesson, examples, columns);
+    objective.rare = rare ? &*rare : nullptr;
     std::optional<EarlyStopping> stopping;
     if (patience_) {
-      stopping.emplace(lesson, examples, *patience_);
+      stopping.emplace(lesson, examples, *patience_, columns);
       objective.go_on = [&](const Matrix& now) { return stopping->go_on(now); };
     }
     std::optional<Correction> correction;
     if (earlier) {
-      correction.emplace(*earlier, temperature, examples, lesson);
+      correction.emplace(*earlier, temperature(), examples, lesson);
       correction->adapt(objective);
     }
     std::optional<HiddenWeights> layer;
     if (hidden_templates().size() > 0) {
       objective.hidden =
-          &layer.emplace(hidden_templates(), training.batch(), hidden_units_, lesson.labels.size());
+          &layer.emplace(hidden_templates(), training.batch(), hidden_units_, columns.size());
     }
     if (layer && earlier_hidden) {
       earlier_hidden->copy_weights(*layer);
-      layer->output.add(layer->output, temperature - 1);
+      layer->output.add(layer->output, temperature() - 1);
       layer->is_fixed = true;
     }
     if (is_online_) {
-      train_online(examples, objective, passes_, training.seed(), training.host(), weights);
+      const int count = passes_.value_or(usual_passes(examples, columns, training.share()));
+      train_online(examples, objective, count, training.seed(), training.host(), weights);
     } else {
       train_lbfgs(examples, objective, passes_, training.host(), weights);
     }
     if (correction) weights.add(correction->earlier());
     if (stopping && !stopping->best().empty()) weights = stopping->best();
-    weights.add(weights, 1 / temperature - 1);
-    LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr);
+    weights.add(weights, 1 / temperature() - 1);
+    if (rare) rare->scale(1 / temperature());
+    LinearModel::save(examples, weights, storage(), blob, earlier ? &*earlier : nullptr,
+                      objective.rare);
     if (!layer) return;
-    layer->output.add(layer->output, 1 / temperature - 1);
+    layer->output.add(layer->output, 1 / temperature() - 1);
     HiddenLayer::save(*layer, blob, earlier_hidden ? &*earlier_hidden : nullptr);
+  }
+
+  // A margin inflates the weights. Dividing them by this changes no label, and on held-out data it
+  // makes the spans' probabilities a little better than with no margin.
+  float temperature() const { return 1 + margin_ / 5; }
+
+  // A model that is continued keeps its kind of columns.
+  Columns columns_of(const Lesson& lesson, const std::optional<Columns>& earlier) const {
+    Columns columns(lesson.labels.size());
+    const bool is_large =
+        earlier ? earlier->parts.has_value() : lesson.labels.size() > max_labels_of_exact_chain;
+    const std::size_t count = max_candidates_.value_or(is_large ? usual_candidates : 0);
+    if (earlier && is_large != (count > 0)) {
+      throw Error(
+          is_large ? "the model that it continues scores labels by their parts, which needs "
+                     "'max_candidates' above 0, 'algorithm: online' and 'pairs: all'"
+                   : "the model that it continues is an exact chain; leave out 'max_candidates'");
+    }
+    if (count == 0) return columns;
+    columns.parts.emplace(lesson.labels, lesson.gold, earlier ? &*earlier->parts : nullptr);
+    columns.pruning = {count, max_gap};
+    return columns;
   }
 
   void check_fit(const HiddenLayer& earlier) const {
@@ -229,22 +296,31 @@ stages:
     }
   }
 
-  Objective objective_of(const Lesson& lesson, const Examples& examples) const {
+  std::unique_ptr<Loss> loss_of(const Lesson& lesson, const Columns& columns) const {
+    if (columns.parts) {
+      const Pruning pruning{columns.pruning.max_candidates,
+                            columns.pruning.max_gap * temperature()};
+      return std::make_unique<PrunedLikelihood>(lesson.gold, lesson.labels, *columns.parts, pruning,
+                                                margin_);
+    }
     const std::size_t labels = lesson.labels.size();
-    const Matrix legal =
-        like_crfsuite_ ? Matrix(chain_rows(labels), labels) : lesson.labels.legal();
-    Objective objective{.make_loss =
-                            [this, &lesson, legal] {
-                              return std::make_unique<ChainLikelihood>(lesson.gold, legal, margin_);
-                            },
+    return std::make_unique<ChainLikelihood>(
+        lesson.gold, like_crfsuite_ ? Matrix(chain_rows(labels), labels) : lesson.labels.legal(),
+        margin_);
+  }
+
+  Objective objective_of(const Lesson& lesson, const Examples& examples,
+                         const Columns& columns) const {
+    Objective objective{.make_loss = [this, &lesson, &columns] { return loss_of(lesson, columns); },
                         .l1 = l1_ * lesson.training.copies(),
                         .l2 = l2_ * lesson.training.copies(),
                         .dropout = dropout_,
                         .share = lesson.training.share()};
-    if (lesson.labels.has_spans()) {
-      // Held out, this finds more unseen entities, but costs parts of speech a little.
-      objective.hides_rare_features = !dropout_;
-      if (shares_steps_) objective.similarity = label_similarity(lesson.labels);
+    // Held out, this finds more unseen entities and morphology, but costs parts of speech a little.
+    objective.hides_rare_features = !dropout_ && (lesson.labels.has_spans() || columns.parts);
+    if (columns.parts && !dropout_) objective.dropout = dropout_of_parts;
+    if (lesson.labels.has_spans() && shares_steps_ && !columns.parts) {
+      objective.similarity = label_similarity(lesson.labels);
     }
     if (only_seen_) {
       objective.trainable = seen_pairs(examples, lesson.gold);
@@ -268,6 +344,7 @@ stages:
   std::optional<int> patience_;
   bool like_crfsuite_;
   std::uint32_t hidden_units_;
+  std::optional<int> max_candidates_;
   bool shares_steps_ = false;
   std::optional<Induction> induction_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tagline/labels/spans.hpp>
+#include <tagline/learn/tagger/pruned_chain.hpp>
 #include <tuple>
 #include <vector>
 
@@ -25,10 +26,34 @@ std::vector<labels::Span> items_of(std::span<const Label> path, std::span<const 
   return items;
 }
 
+// Decodes with weights that are still in training.
+template <class Chain>
+class TrialDecoder final : public Chain {
+ public:
+  TrialDecoder(const Examples& examples, const Matrix& weights, const auto&... of_chain)
+      : Chain(of_chain...), examples_(examples), weights_(weights) {}
+
+  void start(const Batch& /*batch*/) override {}
+
+ private:
+  const Scores& score(Indices units) override {
+    examples_.read(units, instance_);
+    instance_.score(weights_, scores_);
+    return scores_;
+  }
+
+  const Examples& examples_;
+  const Matrix& weights_;
+  Instance instance_;
+  Scores scores_;
+};
+
 }  // namespace
 
-EarlyStopping::EarlyStopping(const Lesson& lesson, const Examples& training, int patience)
+EarlyStopping::EarlyStopping(const Lesson& lesson, const Examples& training, int patience,
+                             const Columns& columns)
     : labels_(lesson.labels),
+      columns_(columns),
       examples_(training, lesson.training.dev_batch()),
       gold_(lesson.training.dev_gold(), lesson.labels),
       patience_(patience) {}
@@ -44,18 +69,18 @@ bool EarlyStopping::go_on(const Matrix& weights) {
 }
 
 double EarlyStopping::quality(const Matrix& weights) const {
-  Lattice lattice(labels_.legal());
-  Instance instance;
-  Scores scores;
+  std::unique_ptr<Decoder> decoder;
+  if (columns_.parts) {
+    decoder = std::make_unique<TrialDecoder<PrunedDecoder>>(examples_, weights, labels_,
+                                                            *columns_.parts, columns_.pruning);
+  } else {
+    decoder = std::make_unique<TrialDecoder<ChainDecoder>>(examples_, weights, labels_);
+  }
   std::vector<Label> path;
   double matches = 0;
   double total = 0;
   for (const Indices units : sequences_of(examples_.view())) {
-    if (units.empty()) continue;
-    examples_.read(units, instance);
-    instance.score(weights, scores);
-    lattice.set(scores);
-    lattice.viterbi(path);
+    if (units.empty() || !decoder->decode(units, nullptr, path)) continue;
     const auto right = items_of(gold_[units], gold_[units], labels_);
     const auto found = items_of(path, gold_[units], labels_);
     total += static_cast<double>(right.size() + found.size());

@@ -14,11 +14,16 @@ add_library(tagline_segmenter STATIC characters.cpp segmenter.cpp tokenization_s
 target_include_directories(tagline_segmenter PUBLIC .)
 target_link_libraries(tagline_segmenter PUBLIC ICU::uc tagline::text)
 
+add_library(
+  tagline_token_rules STATIC
+  addresses.cpp citations.cpp lexicon.cpp line_breaks.cpp periods.cpp rule_set.cpp rules.cpp
+  sentence_splitter.cpp text_splitter.cpp token_pattern.cpp visible_text.cpp word_splitter.cpp)
+target_include_directories(tagline_token_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tagline_token_rules PUBLIC tagline_segmenter ICU::i18n)
+
+tagline_builtin_plugin(icu-tokenizer SOURCES icu_tokenizer.cpp LIBRARIES tagline_token_rules)
 tagline_builtin_plugin(
-  icu-tokenizer
-  SOURCES addresses.cpp citations.cpp icu_tokenizer.cpp lexicon.cpp line_breaks.cpp periods.cpp
-          rules.cpp sentence_splitter.cpp text_splitter.cpp token_pattern.cpp visible_text.cpp
-          word_splitter.cpp
-  LIBRARIES tagline_segmenter tagline::text ICU::i18n)
-target_include_directories(icu-tokenizer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_target_properties(icu-tokenizer PROPERTIES UNITY_BUILD ON)
+  learnt-tokenizer
+  SOURCES learnt/gaps.cpp learnt/learnt_tokenizer.cpp learnt/lessons.cpp learnt/pieces.cpp
+  LIBRARIES tagline_token_rules tagline::rewrite)
+set_target_properties(tagline_token_rules learnt-tokenizer PROPERTIES UNITY_BUILD ON)

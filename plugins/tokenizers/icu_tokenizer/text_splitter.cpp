@@ -56,11 +56,12 @@ void TextSplitter::find_sequence_ends(Text text, SequenceUnit unit) {
   sequence_ends_.push_back(text.size());
 }
 
-void TextSplitter::split(std::string_view source, Tokenization how, Sentences& out) {
+void TextSplitter::split(std::string_view source, Tokenization how,
+                         const SentenceSplitter::Take& take) {
   const Text text = visible_.read(source);
   const auto hand_on = [&](std::span<Range> tokens) {
     visible_.restore(tokens);
-    out.add(tokens);
+    take(tokens);
   };
   if (how == Tokenization{} && pattern_ == nullptr) return find_sentences(text, hand_on);
 

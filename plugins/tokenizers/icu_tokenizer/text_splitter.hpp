@@ -20,7 +20,7 @@ class TextSplitter {
   TextSplitter(const icu::Locale& locale, const Rules& rules, const TokenPattern* pattern)
       : rules_(&rules), pattern_(pattern), segmenter_(locale) {}
 
-  void split(std::string_view source, Tokenization how, Sentences& out);
+  void split(std::string_view source, Tokenization how, const SentenceSplitter::Take& take);
 
  private:
   template <class Add>

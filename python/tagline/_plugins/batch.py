@@ -151,6 +151,8 @@ class Training:
     gold: list[Any]
     """The column that `learn` names, as `Batch` gives a layer of its kind; or else empty."""
     gold_kind: Kind | None
+    gold_spans: list[Any] | None
+    """Where spans overlap, all of them: the tags of `gold` hold only the outermost."""
     dev: Batch | None
     """Held-out data, if the stage `uses_dev` and there is any."""
     dev_gold: list[Any]

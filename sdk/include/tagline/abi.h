@@ -305,6 +305,9 @@ typedef struct tagline_training {
   /* Sentences that have weights are repeated in proportion. A weight of 1 is this many copies, so
    * multiply any penalty by it. Check `size` first; 0 means 1. */
   double copies;
+  /* Where spans overlap, the tags of `gold` hold only the outermost, and this layer holds them all.
+   * Otherwise NULL. Check `size` first. */
+  const tagline_layer* gold_spans;
 } tagline_training;
 
 typedef struct tagline_train_ability {
@@ -385,11 +388,18 @@ typedef struct tagline_cuts {
   /* Adds a sentence to text number `text`: byte ranges, in order, none empty or overlapping. */
   tagline_status (*sentence)(void* context, uint32_t text, uint32_t count,
                              const tagline_range* tokens);
+  /* Says that token number `token` of the next sentence stands for two words or more, as "au" does
+   * for "à" and "le". Tokens come in rising order. Check `size` first. */
+  tagline_status (*words)(void* context, uint32_t token, uint32_t count,
+                          const tagline_string* words);
 } tagline_cuts;
 
 /* A tokenizer is the stage named `word`. It splits raw text into the root view; then, for raw and
  * tokenized input alike, its `run` reads the words as written and writes their normal forms. It
- * has no other layer, and may learn only from files. */
+ * writes no other layer, and may learn from files or text. In training it may also read two
+ * optional layers of labels: "(spaces)", the text before each word, which is "\n\n" at a
+ * paragraph's start; and
+ * "(tokens)", the token that begins with each word, or "" further on in a multiword token. */
 typedef struct tagline_tokenize_ability {
   uint32_t size;
   /* The texts are valid UTF-8 and are split in order. Threads and scratch are as for `run`. */

@@ -1,6 +1,7 @@
 // Optional abilities. A plugin gains one by deriving from its class as well.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -22,6 +23,12 @@ class Training {
   Batch batch() const { return Batch(*raw_->batch); }
   // The column that `learn` names. For LearnsFromGold only.
   Layer gold() const { return Layer(*raw_->gold); }
+  // For a SpanReader. Tags hold only the outermost spans, so where some overlap it is one of spans.
+  Layer gold_spans() const {
+    const bool has_more =
+        raw_->size > offsetof(tagline_training, gold_spans) && raw_->gold_spans != nullptr;
+    return has_more ? Layer(*raw_->gold_spans) : gold();
+  }
 
   bool has_dev() const { return raw_->dev_batch != nullptr; }
   Batch dev_batch() const { return Batch(*raw_->dev_batch); }
@@ -114,6 +121,16 @@ class Sentences {
   void add(std::span<const Range> tokens) {
     detail::check(cuts_->sentence(cuts_->context, text_, static_cast<std::uint32_t>(tokens.size()),
                                   tokens.data()));
+  }
+
+  // Before `add`, and in rising order: tokens[token] of that sentence stands for these words.
+  void expand(std::uint32_t token, std::span<const std::string_view> words) {
+    if (cuts_->size <= offsetof(tagline_cuts, words))
+      throw Error("it needs a later release of tagline");
+    std::vector<tagline_string> raw(words.size());
+    std::ranges::transform(words, raw.begin(), to_abi);
+    detail::check(
+        cuts_->words(cuts_->context, token, static_cast<std::uint32_t>(raw.size()), raw.data()));
   }
 
  private:

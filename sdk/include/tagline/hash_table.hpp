@@ -32,6 +32,9 @@ class HashTable {
   HashTable() = default;
   explicit HashTable(std::span<const Slot> slots) : slots_(slots) {}
 
+  void prefetch(std::uint64_t key) const {
+    if (!slots_.empty()) __builtin_prefetch(&slots_[key % slots_.size()]);
+  }
   // Null if the key is absent.
   const Slot* find(std::uint64_t key) const {
     for (std::size_t step = 0; step < slots_.size(); ++step) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tagline/learn/features/examples.hpp>
 #include <tagline/learn/features/extractor.hpp>
 
@@ -281,13 +282,46 @@ float Examples::magnitude(std::size_t row) const {
   return paired_[(row - first_pair_row()) / pair_rows(label_count_)].magnitude;
 }
 
+std::vector<std::uint32_t> Examples::counts() const {
+  std::vector<std::uint32_t> counts(rows() + bundles_.size());
+  for (const auto row : units_.rows) ++counts[row];
+  for (std::size_t bundle = 0; bundle < bundles_.size(); ++bundle) {
+    for (const auto row : bundles_[bundle]) counts[row] += counts[rows() + bundle];
+  }
+  return counts;
+}
+
+void Examples::set_rare_apart(std::uint32_t max_count) {
+  if (!paired_.empty()) return;
+  const std::vector<std::uint32_t> count = counts();
+  std::vector<std::uint32_t> order(count.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto movable = std::span(order).first(rows()).subspan(first_sparse_row());
+  rare_features_ = std::ranges::stable_partition(movable, [&](auto row) {
+                     return count[row] > max_count;
+                   }).size();
+
+  std::vector<std::uint32_t> new_rows(order.size());
+  for (std::uint32_t row = 0; row < order.size(); ++row) new_rows[order[row]] = row;
+  for (RowLists* lists : {&units_, &bundles_}) {
+    for (std::uint32_t& row : lists->rows) row = new_rows[row];
+  }
+  const std::vector<Feature> before = observed_;
+  numbers_ = {};
+  for (std::uint32_t number = 0; number < observed_.size(); ++number) {
+    observed_[number] = before[order[transition_rows_ + number] - transition_rows_];
+    numbers_.insert(observed_[number].key, number);
+  }
+}
+
 Matrix Examples::zero_weights(double copies) const {
-  require_memory(copies * static_cast<double>(rows() * padded(label_count_) * sizeof(float)),
-                 fmt::format("training {} features and {} label-pair features on {} labels",
-                             observed_.size(), paired_.size(), label_count_),
-                 paired_.empty() ? "use fewer templates or labels"
-                                 : "join label[-1] with layers that have fewer different values");
-  return {rows(), label_count_};
+  require_memory(
+      copies * static_cast<double>(first_rare_row() * padded(label_count_) * sizeof(float)),
+      fmt::format("training {} features and {} label-pair features on {} labels", observed_.size(),
+                  paired_.size(), label_count_),
+      paired_.empty() ? "use fewer templates or labels"
+                      : "join label[-1] with layers that have fewer different values");
+  return {first_rare_row(), label_count_};
 }
 
 void Examples::read(Indices units, Instance& out) const {

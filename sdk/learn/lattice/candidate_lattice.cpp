@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <tagline/learn/lattice/candidate_lattice.hpp>
 
 namespace tagline::learn {
@@ -38,37 +37,6 @@ std::span<const std::uint64_t> CandidateLattice::extract(const Extractor& extrac
   }
   features.rows.resize(keys_.size());
   return keys_;
-}
-
-void CandidateLattice::reset_scores() {
-  std::size_t slots = 0;
-  for (const auto labels : candidates) slots = std::max(slots, padded(labels.size()));
-  scores_.emissions.reset(candidates.size(), slots);
-  std::ranges::fill(scores_.emissions.cells(), forbidden);
-  scores_.pairs.reset(candidates.size() * pair_rows(slots), slots);
-}
-
-Lattice& CandidateLattice::lattice() {
-  const std::size_t slots = scores_.emissions.columns();
-  Shape& shape = shapes_.try_emplace(slots, slots).first->second;
-  scores_.transitions = &shape.zeros;
-  shape.lattice.set(scores_);
-  return shape.lattice;
-}
-
-// The derivative by a score is how often the model uses it, less how often the gold path does.
-double CandidateLattice::loss(std::span<const Label> gold, Scores& gradient) {
-  Lattice& chain = lattice();
-  const std::size_t slots = scores_.emissions.columns();
-  gradient.emissions = chain.marginals();
-  gradient.pairs.reset(gold.size() * pair_rows(slots), slots);
-  unused_.reset(chain_rows(slots), slots);
-  chain.add_expectations(1, unused_, gradient.pairs);
-  for (std::size_t t = 0; t < gold.size(); ++t) {
-    gradient.emissions[t][gold[t]] -= 1;
-    if (t > 0) gradient.pairs[t * pair_rows(slots) + gold[t - 1]][gold[t]] -= 1;
-  }
-  return chain.log_partition() - chain.score(gold);
 }
 
 }  // namespace tagline::learn

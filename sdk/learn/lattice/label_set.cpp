@@ -155,16 +155,18 @@ Label LabelSet::find(Tag tag) const {
   return number_of(tag) < labels_of_tags_.size() ? labels_of_tags_[number_of(tag)] : no_label;
 }
 
+bool LabelSet::may_follow(Label previous, Label next) const {
+  const auto tag_of = [&](Label label) { return label == no_label ? Tag{} : tags_[label]; };
+  return allows_any_order_ || labels::may_follow(tag_of(previous), tag_of(next), scheme_);
+}
+
 Matrix LabelSet::legal() const {
   Matrix legal(chain_rows(size()), size());
-  if (allows_any_order_) return legal;
-  const auto rule = [&](Tag previous, Tag next) {
-    return labels::may_follow(previous, next, scheme_) ? 0 : forbidden;
-  };
+  const auto rule = [&](Label x, Label y) { return may_follow(x, y) ? 0 : forbidden; };
   for (Label y = 0; y < size(); ++y) {
-    for (Label x = 0; x < size(); ++x) legal[x][y] = rule(tags_[x], tags_[y]);
-    legal[start_row(size())][y] = rule({}, tags_[y]);
-    legal[end_row(size())][y] = rule(tags_[y], {});
+    for (Label x = 0; x < size(); ++x) legal[x][y] = rule(x, y);
+    legal[start_row(size())][y] = rule(no_label, y);
+    legal[end_row(size())][y] = rule(y, no_label);
   }
   return legal;
 }

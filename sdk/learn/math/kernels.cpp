@@ -302,12 +302,33 @@ void add_product(float* out, Strided a, const float* b, size_t count, size_t inn
   }
 }
 
+float maximum(const float* scores, size_t count) {
+  Vector tops = all(forbidden);
+  size_t y = 0;
+  for (; y + lanes <= count; y += lanes) tops = hn::Max(tops, load(scores + y));
+  float top = max_of(tops);
+  for (; y < count; ++y) top = HWY_MAX(top, scores[y]);
+  return top;
+}
+
+size_t find_at_least(std::uint32_t* places, const float* scores, float floor, size_t count) {
+  size_t found = 0;
+  for (size_t first = 0; first < count; first += lanes) {
+    if (first + lanes <= count && hn::AllFalse(d, load(scores + first) >= all(floor))) continue;
+    for (size_t y = first; y < HWY_MIN(first + lanes, count); ++y) {
+      places[found] = static_cast<std::uint32_t>(y);
+      found += scores[y] >= floor ? 1 : 0;
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 const Kernels* kernel_table() {
-  static constexpr Kernels table{add,         multiply,    normalise, exponentiate,
-                                 best_sum,    add_each,    gather,    scatter,
-                                 sum_product, best_scores, dot_each,  add_product};
+  static constexpr Kernels table{add,      multiply,    normalise, exponentiate, best_sum,
+                                 add_each, gather,      scatter,   sum_product,  best_scores,
+                                 dot_each, add_product, maximum,   find_at_least};
   return &table;
 }
 

@@ -64,6 +64,12 @@ struct Kernels {
   // is taken in the order of k, so it does not depend on the other rows.
   void (*add_product)(float* out, Strided a, const float* b, std::size_t count, std::size_t inner,
                       std::size_t width);
+
+  // These two take any number of scores. The greatest, but at least `forbidden`
+  float (*maximum)(const float* scores, std::size_t count);
+  // Writes the places of those that are at least `floor`, and returns how many there are
+  std::size_t (*find_at_least)(std::uint32_t* places, const float* scores, float floor,
+                               std::size_t count);
 };
 
 // The best that this processor has.

@@ -63,6 +63,24 @@ class AdaGrad {
   std::vector<float> factors_;
 };
 
+// Steps sparse rows, in the columns whose slope matters: only those get a weight. slope[i] is that
+// of column_of(i).
+template <class ColumnOf>
+void step_sparse(std::span<const std::uint32_t> rows, const float* values,
+                 std::span<const float> slope, const ColumnOf& column_of, AdaGrad& optimiser,
+                 SparseRows<float>& weights) {
+  constexpr float min_slope = 0.01F;
+  float square = 0;
+  kernels().dot_each(&square, slope.data(), slope.data(), 1, padded(slope.size()));
+  if (!(square > min_square)) return;
+  const float* steps = optimiser.factors(square, rows, values, [](auto /*row*/) { return 1.0F; });
+  for (std::uint32_t slot = 0; slot < slope.size(); ++slot) {
+    if (std::abs(slope[slot]) < min_slope) continue;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      weights.at(rows[i], column_of(slot)) += steps[i] * slope[slot];
+  }
+}
+
 // Steps rows that have a weight for every label.
 class DenseUpdater : public AdaGrad {
  public:

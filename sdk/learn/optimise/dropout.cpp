@@ -11,26 +11,13 @@ constexpr double default_dropout = 0.1;
 
 std::uint8_t in_256ths(double chance) { return static_cast<std::uint8_t>(chance * 256); }
 
-// How often the units have each row, and after the rows each bundle.
-std::vector<std::uint32_t> count_rows(const Examples& examples) {
-  const RowLists& bundles = examples.bundles();
-  std::vector<std::uint32_t> counts(examples.rows() + bundles.size());
-  for (const auto row : examples.units().rows) ++counts[row];
-  for (std::size_t bundle = 0; bundle < bundles.size(); ++bundle) {
-    for (std::size_t i = bundles.starts[bundle]; i < bundles.starts[bundle + 1]; ++i) {
-      counts[bundles.rows[i]] += counts[examples.rows() + bundle];
-    }
-  }
-  return counts;
-}
-
 }  // namespace
 
 Dropout::Dropout(const Examples& examples, const Objective& objective)
     : Dropout(objective.dropout.value_or(default_dropout)) {
   set_row_count(examples.rows());
   if (!objective.hides_rare_features) return;
-  const std::vector<std::uint32_t> counts = count_rows(examples);
+  const std::vector<std::uint32_t> counts = examples.counts();
   for (std::size_t row = 0; row < chances_.size(); ++row) {
     if (counts[row] > 0) chances_[row] = in_256ths(share_ + (1 - share_) / (1 + counts[row]));
   }

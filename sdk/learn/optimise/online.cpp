@@ -12,22 +12,60 @@
 namespace tagline::learn {
 namespace {
 
-// Steps sparse rows, in the columns of the candidates whose slope matters: only those get a weight.
-void step_sparse(const RowLists& features, Indices items, std::span<const Label> labels,
-                 std::span<const float> slope, AdaGrad& optimiser, SparseRows<float>& weights) {
-  constexpr float min_slope = 0.01F;
-  float square = 0;
-  kernels().dot_each(&square, slope.data(), slope.data(), 1, slope.size());
-  if (!(square > min_square)) return;
-  const auto rows = std::span(features.rows).subspan(items.first(), items.size());
-  const float* values = features.values.empty() ? nullptr : features.values.data() + items.first();
-  const float* steps = optimiser.factors(square, rows, values, [](auto /*row*/) { return 1.0F; });
-  for (std::size_t slot = 0; slot < labels.size(); ++slot) {
-    if (std::abs(slope[slot]) < min_slope) continue;
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      weights.at(rows[i], labels[slot]) += steps[i] * slope[slot];
+// The rare rows' part in each step of train_online.
+class RareTrainer {
+ public:
+  RareTrainer(const Examples& examples, RareRows& weights)
+      : examples_(examples), weights_(weights) {
+    optimiser_.set_row_count(examples.rows());
   }
-}
+
+  // Moves the rare features out of a sequence's lists.
+  void take(RowLists& features) {
+    own_.clear();
+    std::size_t kept = 0;
+    for (std::size_t t = 0, i = 0; t < features.size(); features.starts[++t] = kept) {
+      for (; i < features.starts[t + 1]; ++i) {
+        if (features.rows[i] >= weights_.first_row()) {
+          own_.add(features.rows[i], features.value(i));
+          continue;
+        }
+        if (!features.values.empty()) features.values[kept] = features.values[i];
+        features.rows[kept++] = features.rows[i];
+      }
+      own_.end_list();
+    }
+    features.rows.resize(kept);
+    if (!features.values.empty()) features.values.resize(kept);
+  }
+
+  void add_scores(Matrix& emissions) const {
+    for (std::size_t t = 0; t < own_.size(); ++t) {
+      for (std::size_t i = own_.starts[t]; i < own_.starts[t + 1]; ++i)
+        weights_.add(own_.rows[i], own_.value(i), emissions.data(t));
+    }
+  }
+
+  void step(const Matrix& slopes, double done, float speed) {
+    constexpr float slower = 0.4F;  // chosen on the dev data of treebanks
+    optimiser_.set_progress(done, slower * speed);
+    for (std::size_t t = 0; t < own_.size(); ++t) {
+      float square = 0;
+      kernels().dot_each(&square, slopes.data(t), slopes.data(t), 1, slopes.stride());
+      if (!(square > min_square)) continue;
+      const float* values = own_.values.empty() ? nullptr : own_.values.data() + own_.starts[t];
+      const float* steps = optimiser_.factors(square, own_[t], values,
+                                              [&](auto row) { return examples_.magnitude(row); });
+      for (const auto row : own_[t]) weights_.step(row, *steps++, slopes.data(t));
+    }
+  }
+
+ private:
+  const Examples& examples_;
+  RareRows& weights_;
+  AdaGrad optimiser_;
+  RowLists own_;
+};
 
 }  // namespace
 
@@ -52,17 +90,22 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
   Gradient gradient(examples);
   std::optional<HiddenTrainer> hidden;
   if (objective.hidden != nullptr) hidden.emplace(objective, random);
+  std::optional<RareTrainer> rare;
+  if (objective.rare != nullptr) rare.emplace(examples, *objective.rare);
   const auto step = [&](Indices units, double done) {
     examples.read(units, instance);
     dropout.hide(instance.observations, random);
     for (std::vector<float>& numbers : instance.vectors) dropout.hide(numbers, random);
+    if (rare) rare->take(instance.observations);
     instance.score(weights, scores);
+    if (rare) rare->add_scores(scores.emissions);
     dropout.rescale(scores.emissions);
     if (hidden) hidden->add_scores(units, random, scores.emissions);
     gradient.reset(scores);
     const double value = loss->evaluate(units, scores, gradient);
-    optimiser.set_progress(done);
+    optimiser.set_progress(done, objective.speed);
     if (hidden) hidden->step(gradient.emissions, done);
+    if (rare) rare->step(gradient.emissions, done, objective.speed);
     gradient.apply_sparse(instance, update);
     if (optimiser.has_masks()) {
       gradient.apply_vectors(instance, update);
@@ -72,7 +115,7 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
     return value;
   };
   run_passes(sequences_of(examples.view()), pass_count, random, step, [&](int pass, double total) {
-    optimiser.set_progress((pass - 0.5) / pass_count);  // its mean
+    optimiser.set_progress((pass - 0.5) / pass_count, objective.speed);  // its mean
     host.progress(pass, pass_count, "loss", total + optimiser.regularise());
     return !objective.go_on || objective.go_on(weights);
   });
@@ -111,7 +154,11 @@ SparseRows<float> train_sparse(const CandidateExamples& examples, double dropout
     const double value = lattice.loss(gold_slots, gradient);
     optimiser.set_progress(done);
     lattice.for_each_list(gradient, [&](Indices items, auto labels, auto slope) {
-      step_sparse(lattice.features, items, labels, slope, optimiser, weights);
+      const RowLists& features = lattice.features;
+      step_sparse(
+          std::span(features.rows).subspan(items.first(), items.size()),
+          features.values.empty() ? nullptr : features.values.data() + items.first(), slope,
+          [&](std::size_t slot) { return labels[slot]; }, optimiser, weights);
     });
     return value;
   };

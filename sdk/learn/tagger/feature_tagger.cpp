@@ -1,13 +1,16 @@
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/learn/features/extractor.hpp>
+#include <tagline/learn/tagger/pruned_chain.hpp>
 
 namespace tagline::learn {
 namespace {
 
-class LinearDecoder final : public ChainDecoder {
+// `Chain` is a ChainDecoder or a PrunedDecoder.
+template <class Chain>
+class LinearDecoder final : public Chain {
  public:
-  LinearDecoder(const LabelSet& labels, Scorer scorer, std::optional<HiddenScorer> hidden)
-      : ChainDecoder(labels), scorer_(std::move(scorer)), hidden_(std::move(hidden)) {}
+  LinearDecoder(Scorer scorer, std::optional<HiddenScorer> hidden, const auto&... of_chain)
+      : Chain(of_chain...), scorer_(std::move(scorer)), hidden_(std::move(hidden)) {}
 
   void start(const Batch& batch) override {
     scorer_.start(batch);
@@ -79,15 +82,20 @@ Examples FeatureTagger::examples_of(const Lesson& lesson) const {
 }
 
 void FeatureTagger::restore(BlobReader& blob) {
-  model_ = LinearModel(blob, label_set().size(), transition_rows(label_set().size()));
-  if (hidden_templates_.size() > 0) hidden_.emplace(blob, label_set().size());
+  model_ = LinearModel(blob, column_count(), transition_rows(column_count()));
+  if (hidden_templates_.size() > 0) hidden_.emplace(blob, column_count());
 }
 
 std::unique_ptr<Decoder> FeatureTagger::make_decoder() const {
   std::optional<HiddenScorer> hidden;
   if (hidden_) hidden.emplace(hidden_templates_, *hidden_);
-  return std::make_unique<LinearDecoder>(label_set(), Scorer(templates_, model_),
-                                         std::move(hidden));
+  Scorer scorer(templates_, model_);
+  if (parts_) {
+    return std::make_unique<LinearDecoder<PrunedDecoder>>(std::move(scorer), std::move(hidden),
+                                                          label_set(), *parts_, pruning_);
+  }
+  return std::make_unique<LinearDecoder<ChainDecoder>>(std::move(scorer), std::move(hidden),
+                                                       label_set());
 }
 
 void FeatureTagger::run(const Batch& batch, Output& out) const {

@@ -6,30 +6,34 @@
 #include <tagline/learn/tagger/diagnostics.hpp>
 
 namespace tagline::learn {
-namespace {
 
-std::string after(const LabelSet& labels, std::size_t previous) {
-  return previous == start_row(labels.size())
+std::string FeatureTagger::after(std::size_t previous) const {
+  return previous == start_row(column_count())
              ? "at the start"
-             : "after " + labels.name(static_cast<Label>(previous));
+             : "after " + column_name(static_cast<std::uint32_t>(previous));
 }
 
-}  // namespace
-
 std::string FeatureTagger::transition_name(std::size_t row) const {
-  return row == end_row(label_set().size()) ? "at the end" : after(label_set(), row);
+  return row == end_row(column_count()) ? "at the end" : after(row);
+}
+
+std::vector<std::size_t> FeatureTagger::rows_before(std::span<const Label> path,
+                                                    std::size_t t) const {
+  if (t == 0) return {start_row(column_count())};
+  if (!parts_) return {path[t - 1]};
+  return {parts_->of(path[t - 1]).begin(), parts_->of(path[t - 1]).end()};
 }
 
 std::vector<std::size_t> FeatureTagger::transition_rows_at(std::span<const Label> path,
                                                            std::size_t t) const {
-  std::vector<std::size_t> rows{t > 0 ? path[t - 1] : start_row(label_set().size())};
-  if (t + 1 == path.size()) rows.push_back(end_row(label_set().size()));
+  std::vector<std::size_t> rows = rows_before(path, t);
+  if (t + 1 == path.size()) rows.push_back(end_row(column_count()));
   return rows;
 }
 
 void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   const LabelSet& labels = label_set();
-  std::vector<Ranking> strongest(labels.size(), Ranking(top));
+  std::vector<Ranking> strongest(column_count(), Ranking(top));
   std::size_t feature_count = 0;
   std::size_t weight_count = 0;
   for (const NamedWeights* kind : {&model_.observations(), &model_.pairs()}) {
@@ -37,10 +41,10 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
       ++feature_count;
       const Matrix& rows = feature.weights;
       for (std::size_t x = 0; x < rows.rows(); ++x) {
-        for (Label y = 0; y < labels.size(); ++y) {
+        for (Label y = 0; y < column_count(); ++y) {
           weight_count += rows[x][y] != 0 ? 1 : 0;
           strongest[y].offer(rows[x][y], rows[x][y], [&] {
-            return feature.name() + (rows.rows() > 1 ? " " + after(labels, x) : "");
+            return feature.name() + (rows.rows() > 1 ? " " + after(x) : "");
           });
         }
       }
@@ -51,6 +55,11 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   report.number({"labels"}, labels.size());
   report.number({"features"}, static_cast<double>(feature_count));
   report.number({"weights"}, static_cast<double>(weight_count));
+  if (parts_) {
+    report.text(fmt::format("labels are sums of {} parts, and a token keeps up to {} candidates\n",
+                            parts_->size(), pruning_.max_candidates));
+    report.number({"parts"}, parts_->size());
+  }
   if (hidden_) {
     report.text(fmt::format("a hidden layer of {} units\n", hidden_->units()));
     report.number({"hidden_units"}, hidden_->units());
@@ -59,15 +68,15 @@ void FeatureTagger::inspect(std::uint32_t top, Report& report) const {
   Ranking transitions(top);
   for (std::size_t row = 0; row < model_.transitions().rows(); ++row) {
     const std::string context = transition_name(row);
-    for (Label y = 0; y < labels.size() && !context.empty(); ++y) {
+    for (Label y = 0; y < column_count() && !context.empty(); ++y) {
       const float weight = model_.transitions()[row][y];
-      transitions.offer(weight, weight, [&] { return labels.name(y) + " " + context; });
+      transitions.offer(weight, weight, [&] { return column_name(y) + " " + context; });
     }
   }
   transitions.show("strongest transitions", report, "transitions");
-  for (Label y = 0; y < labels.size(); ++y) {
-    strongest[y].show("strongest features of " + labels.name(y), report, "strongest",
-                      labels.name(y));
+  for (Label y = 0; y < column_count(); ++y) {
+    strongest[y].show("strongest features of " + column_name(y), report, "strongest",
+                      column_name(y));
   }
 }
 
@@ -81,15 +90,28 @@ void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
   const std::vector<Label> best = best_labels(batch);
   const Extractor extractor(templates_, batch);
   std::vector<Contribution> parts;
+  Matrix by_part(1, column_count());
+  Matrix by_label(1, labels.size());
+  std::vector<float> sums;
+  const auto add_part = [&](std::string name, std::span<const float> by_column) {
+    if (parts_) {
+      std::ranges::copy(by_column, by_part.data());
+      parts_->add_up(by_part, by_label, sums);
+      by_column = by_label[0];
+    }
+    parts.push_back({std::move(name), {by_column.begin(), by_column.end()}});
+  };
   Matrix rows;
+  Matrix sum;
   const auto add_features = [&](std::uint32_t number, Site site, const WeightTable& table,
-                                std::size_t row) {
+                                const std::vector<std::size_t>& chosen) {
     extractor.describe(number, site, [&](std::uint64_t key, float value, std::string_view strings) {
       if (table.find(key) == WeightTable::no_row) return;
-      rows.reset(table.width() / padded(labels.size()), labels.size());
+      rows.reset(table.width() / padded(column_count()), column_count());
       table.add(table.find(key), value, rows.data());
-      parts.push_back(
-          {templates_.text(number) + std::string(strings), {rows[row].begin(), rows[row].end()}});
+      sum.reset(1, column_count());
+      for (const std::size_t row : chosen) add(sum[0], rows[row]);
+      add_part(templates_.text(number) + std::string(strings), sum[0]);
     });
   };
 
@@ -98,23 +120,21 @@ void FeatureTagger::explain(const Batch& batch, Layer words, std::uint32_t top,
   Matrix of_hidden;
 
   for (const Indices units : sequences_of(batch.view())) {
-    of_hidden.reset(units.size(), labels.size());
+    of_hidden.reset(units.size(), column_count());
     if (hidden) hidden->add_scores(units, of_hidden);
     const auto path = std::span(best).subspan(units.first(), units.size());
     for (const auto unit : units) {
       const std::size_t t = unit - units.first();
       parts.clear();
-      if (hidden) parts.push_back({"the hidden layer", {of_hidden[t].begin(), of_hidden[t].end()}});
+      if (hidden) add_part("the hidden layer", of_hidden[t]);
       for (const auto number : extractor.observation_templates()) {
-        add_features(number, {units, unit}, model_.observations().table(), 0);
+        add_features(number, {units, unit}, model_.observations().table(), {0});
       }
       for (const auto number : extractor.pair_templates()) {
-        add_features(number, {units, unit}, model_.pairs().table(),
-                     t > 0 ? path[t - 1] : start_row(labels.size()));
+        add_features(number, {units, unit}, model_.pairs().table(), rows_before(path, t));
       }
       for (const std::size_t row : transition_rows_at(path, t)) {
-        const auto weights = model_.transitions()[row];
-        parts.push_back({transition_name(row), {weights.begin(), weights.end()}});
+        add_part(transition_name(row), model_.transitions()[row]);
       }
       explain_unit(parts, labels, path[t], unit, text_of(batch.view(), unit, words), top, report);
     }

@@ -34,7 +34,7 @@ class NamedWeightsWriter {
   }
 
   void add_trained(const Examples& examples, std::span<const Examples::Feature> features,
-                   const float* weights) {
+                   std::size_t row, const Matrix& weights, const RareRows* rare) {
     const Extractor extractor(examples.templates(), examples.batch());
     const std::span<float> kept = rows_.cells();
     const View view = examples.view();
@@ -44,10 +44,15 @@ class NamedWeightsWriter {
       const bool is_of_vector = extractor.vector_template(feature.template_number) != nullptr;
       const float min_size = is_of_vector ? 0 : storage_.prune / feature.magnitude;
       const float step = quantum / feature.magnitude;
-      for (float& weight : kept) {
-        weight = std::abs(*weights) < min_size ? 0 : std::rint(*weights / step) * step;
-        ++weights;
+      if (rare != nullptr && row >= rare->first_row()) {
+        std::ranges::fill(kept, 0);
+        rare->add(static_cast<std::uint32_t>(row), 1, kept.data());
+      } else {
+        std::copy_n(weights.data(row), kept.size(), kept.begin());
       }
+      row += rows_.rows();
+      for (float& weight : kept)
+        weight = std::abs(weight) < min_size ? 0 : std::rint(weight / step) * step;
       if (!table_.add(feature.key, kept)) continue;
       if (!storage_.keeps_names) {
         if (storage_.keeps_templates) add_name(feature.key, feature.template_number, no_strings);
@@ -169,12 +174,12 @@ void NamedWeights::for_each(const std::function<void(const Feature&)>& visit) co
 }
 
 void LinearModel::save(const Examples& examples, const Matrix& weights, const Storage& storage,
-                       BlobWriter& blob, const LinearModel* earlier) {
+                       BlobWriter& blob, const LinearModel* earlier, const RareRows* rare) {
   blob.array(weights.cells().first(examples.transition_rows() * weights.stride()));
   const auto save_kind = [&](std::span<const Examples::Feature> features, std::size_t first_row,
                              std::size_t rows_each, NamedWeights LinearModel::* kind) {
     NamedWeightsWriter writer(examples.templates(), storage, rows_each, examples.label_count());
-    writer.add_trained(examples, features, weights.data(first_row));
+    writer.add_trained(examples, features, first_row, weights, rare);
     if (earlier != nullptr) writer.add_others(earlier->*kind, features);
     writer.save(blob);
   };

@@ -15,6 +15,7 @@ constexpr std::uint32_t block_units = 64;
 // The groups of templates that one window decides. What the window may hold, here called a word,
 // has a row of sums for each.
 struct WindowGroups {
+  LayerWindow window;
   std::vector<const Group*> groups;  // by rising offset
   std::uint64_t signature = 0;       // tells them from those of any other window or batch
   std::vector<std::uint64_t> words;  // those in reach of the current block
@@ -46,16 +47,18 @@ class Scorer::State {
   void start(const Batch& batch) {
     extractor_.emplace(features_, batch);
     for (const auto& each : extractor_->vector_templates()) read_matrix(each);
-    windows_.assign(extractor_->windows().size(), {});
+    windows_.clear();
+    for (const LayerWindow window : extractor_->windows()) windows_.push_back({window});
     group_count_ = 0;
     for (const Group& group : extractor_->groups()) {
-      if (!group.window) continue;
+      if (!is_cached(group)) continue;
       WindowGroups& window = windows_[*group.window];
       window.groups.push_back(&group);
       ++group_count_;
       window.signature = mix(window.signature, group.templates.size());
       for (const auto number : group.templates) window.signature = mix(window.signature, number);
     }
+    std::erase_if(windows_, [](const WindowGroups& window) { return window.groups.empty(); });
   }
 
   Scores& score(Indices sequence) {
@@ -70,6 +73,14 @@ class Scorer::State {
 
  private:
   using VectorTemplate = Extractor::VectorTemplate;
+
+  // A wide row of sums costs more to keep than a feature or two do to look up.
+  bool is_cached(const Group& group) const {
+    constexpr std::size_t wide = 64;
+    const auto is_simple = [&](std::uint32_t number) { return extractor_->is_simple(number); };
+    return group.window && (labels_ <= wide || group.templates.size() > 2 ||
+                            !std::ranges::all_of(group.templates, is_simple));
+  }
 
   void read_matrix(const VectorTemplate& source) {
     Matrix& matrix = products_[source.number].matrix;
@@ -100,11 +111,9 @@ class Scorer::State {
 
   void score_block(Indices sequence, Indices block) {
     make_room(block);
-    for (std::size_t i = 0; i < windows_.size(); ++i) {
-      hash_words(extractor_->windows()[i], sequence, block, windows_[i]);
-    }
+    for (WindowGroups& window : windows_) hash_words(sequence, block, window);
     for (const Group& group : extractor_->groups()) {
-      if (group.window) continue;
+      if (is_cached(group)) continue;
       for (const auto number : group.templates) {
         ask_along(observations_, number, sequence, block, scores_.emissions, 1);
       }
@@ -171,11 +180,11 @@ class Scorer::State {
   }
   std::size_t cache_rows() const { return cache_bytes_ / (sums_.stride() * sizeof(float)); }
 
-  void hash_words(LayerWindow words, Indices sequence, Indices block, WindowGroups& window) const {
+  void hash_words(Indices sequence, Indices block, WindowGroups& window) const {
     window.words.resize(words_in_reach(window, block));
     std::int64_t unit = std::int64_t{block.first()} + window.groups[0]->offset;
     for (std::uint64_t& word : window.words) {
-      word = Extractor::hash_at(words, sequence, unit++, window.signature);
+      word = Extractor::hash_at(window.window, sequence, unit++, window.signature);
       words_.prefetch(word);
     }
   }

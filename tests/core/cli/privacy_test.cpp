@@ -25,6 +25,7 @@ class Privacy : public Program {
     std::string table;
     std::string attributes;
     std::string prose;
+    std::string lemmas;
     for (std::size_t i = 0; i < 30; ++i) {
       const std::string name = planted_names[i % 3];
       const std::string address = planted_addresses[i % 2];
@@ -36,6 +37,7 @@ class Privacy : public Program {
       table += name + std::string(i / 3, 'a') + "\t" +
                std::array{"齐克瓦尔", "乌杰希克", "科普祖林"}[i % 3] + "阿\n";
       attributes += "PER\tw=" + name + "\nORG\tw=" + address + "\n\n";
+      lemmas += name + "s " + name + " PROPN NNPS N=2\n" + address + " " + address + " X ADD _\n\n";
       prose += name + " wrote to " + address + " .\n";
     }
     for (const auto& [file, bytes] :
@@ -44,6 +46,7 @@ class Privacy : public Program {
                                             {"table.tsv", table},
                                             {"attributes.txt", attributes},
                                             {"prose.txt", prose},
+                                            {"treebank.txt", lemmas},
                                             {"places.txt", "Oslo\n"},
                                             {"vectors.txt", "to 1 2\nwrote 2 1\n"}}) {
       folder.write("confidential/clients/" + file, bytes);
@@ -82,6 +85,9 @@ class Privacy : public Program {
     return data(name, "relations.txt",
                 "columns: [word, pos, chunk, relation], provides: {" + provides + "}");
   }
+  static std::string treebank() {
+    return data("main", "treebank.txt", "columns: [word, lemma, pos, xpos, feats]");
+  }
   static std::string table() {
     return data("names", "table.tsv", "format: table, columns: [word, target]");
   }
@@ -105,6 +111,7 @@ TEST_F(Privacy, NoRecipeKeepsTrainingTextOrAFolder) {
       {"hindi", text("syntax") + text("entities") +
                     " --set stages.names.lists=null --set stages.names.column=null"},
       {"ner-student", text("main") + " --set stages.vectors.file=confidential/clients/vectors.txt"},
+      {"ud", treebank()},
       {"relations",
        text("wsj") + text("web") +
            relations("nyt", "pairs: word, pairs.coarse: pos, pairs.chunk_tags: chunk")}};
@@ -126,6 +133,8 @@ TEST_F(Privacy, NoBuiltInPluginKeepsTrainingTextOrAFolder) {
   for (const auto& [pipeline, settings] : std::map<std::string, std::string>{
            {frozen + "taggers.yaml", text("main")},
            {"translit-en-zh", table()},
+           {"ud", treebank()},
+           {"nested", text("main")},
            {frozen + "relations.yaml", relations("instances", "pairs: word")}}) {
     run("tagline train " + pipeline + " -o m" + settings);
     EXPECT_THAT(leaks("m"), IsEmpty()) << pipeline;

@@ -32,8 +32,8 @@ TEST_F(RawEval, RebuildsParagraphsAndMultiwordTokensOfConllu) {
                               row("2", "do") + row("3", "n't") + "\n# newpar\n# text = go\n" +
                               row("1", "go") + "\n# text = au lit.\n" + row("1-2", "au") +
                               row("1", "à") + row("2", "le") + row("3", "lit") + row("4", "."));
-  // "au" can match only one of its words, and nothing shows that "go" ends a sentence.
-  EXPECT_THAT(spans(scores["word"]), ElementsAre(8, 7, 7));
+  // "au" is neither of its words, and nothing shows that "go" ends a sentence.
+  EXPECT_THAT(spans(scores["word"]), ElementsAre(8, 7, 6));
   // As written, "au" is one token; so is "don't", which the tokenizer splits.
   EXPECT_THAT(spans(scores["token"]), ElementsAre(6, 7, 5));
   EXPECT_THAT(spans(scores["sentence"]), ElementsAre(3, 2, 1));

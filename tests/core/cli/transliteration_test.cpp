@@ -149,7 +149,7 @@ TEST_F(Transliteration, TrainingOnlyLayersStayInTraining) {
   EXPECT_THAT(fault("chunk.from=aligned.cuts"), HasSubstr("exists only in training"));
   EXPECT_THAT(fault("sounds.train_on={cuts.nbset: aligned.cuts}"), HasSubstr("mean 'cuts.nbest'"));
   EXPECT_THAT(fault("sounds.train_on={cuts.nbest: cuts}"), HasSubstr("of the stage 'aligned'"));
-  EXPECT_THAT(fault("sounds.learn=names.target"), HasSubstr("'train_on' is for"));
+  EXPECT_THAT(fault("sounds.learn=names.target"), HasSubstr("there is no 'aligned' under 'data'"));
   EXPECT_THAT(fault("cuts.learn=names.target"), HasSubstr("labels sentences"));
   run(command("train") + "-o m.tagline");
   EXPECT_THAT(refusal("echo Ann | tagline run m.tagline --layers aligned"),

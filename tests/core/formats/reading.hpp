@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/formats/offset_spans.hpp"
 #include "core/formats/read/reader.hpp"
 #include "core/formats/write/writer.hpp"
 #include "tests/support/files.hpp"
@@ -55,7 +56,10 @@ struct Read {
 
   Read& tokenized() {
     for (Documents& batch : batches) {
-      if (batch.is_raw) core::set_tokens(batch, split_at_spaces(batch), into(warnings));
+      if (batch.is_raw) core::set_tokens(batch, split_at_spaces(batch));
+      core::MisfitSpans misfits;
+      misfits.add(batch);
+      misfits.report(into(warnings));
     }
     return *this;
   }

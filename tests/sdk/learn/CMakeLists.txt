@@ -1,7 +1,7 @@
 tagline_add_tests(learn SOURCES features/templates_test.cpp lattice/lattice_test.cpp
                                 optimise/training_test.cpp LIBRARIES tagline::learn hwy::hwy)
 tagline_add_tests(second_order SOURCES lattice/second_order_test.cpp LIBRARIES tagline::learn)
-tagline_add_tests(candidate_lattice SOURCES lattice/candidate_lattice_test.cpp
+tagline_add_tests(candidate_lattice SOURCES lattice/candidate_lattice_test.cpp lattice/pruned_lattice_test.cpp
                   LIBRARIES tagline::learn)
 add_test(NAME LearnFolders.IncludeOnlyThoseBeforeThem
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/sdk/learn -P

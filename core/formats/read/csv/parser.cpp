@@ -56,8 +56,24 @@ class CsvParser final : public SentenceParser {
       }
       places_.push_back(found - layout_->names.begin());
     }
+    add_further_levels();
     counts_.resize(layout_->counters.size());
     for (Record& record : std::span(records).subspan(layout_->first_record)) take_record(record);
+  }
+
+  // Columns of one name are levels of one layer of spans.
+  void add_further_levels() {
+    const Names& names = options_.layout.size() == layout_->names.size() || layout_->header.empty()
+                             ? layout_->names
+                             : layout_->header;
+    for (std::size_t column = 1, count = columns_.size(); column < count; ++column) {
+      for (std::size_t place = places_[column] + 1; place < names.size(); ++place) {
+        if (names[place] != names[places_[column]] || names[place].empty()) continue;
+        columns_.push_back(std::string(columns_[column]));
+        out().add_column(columns_.back());
+        places_.push_back(place);
+      }
+    }
   }
 
   void end_input() override {

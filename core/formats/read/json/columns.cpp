@@ -323,11 +323,22 @@ class ColumnReader : ColumnFinder {
       given.push_back(given_range(part(0, {"start", "start_offset"}),
                                   part(1, {"end", "end_offset"}), member(*span, {"text"}), *span));
       const std::string name = type->is_string() ? type->get<std::string>() : label_in(*type);
-      column.spans.push_back({0, {}, std::string(trimmed(name))});
+      OffsetSpan& read = column.spans.emplace_back(OffsetSpan{.type = std::string(trimmed(name))});
+      const Json* fragments = is_native ? member(*span, {"fragments"}) : nullptr;
+      if (fragments == nullptr) continue;
+      for (const Json& pair : *fragments) {
+        const bool is_pair = pair.is_array() && pair.size() == 2;
+        given.push_back(given_range(is_pair ? &pair[0] : nullptr, is_pair ? &pair[1] : nullptr,
+                                    nullptr, *span));
+        read.fragments.emplace_back();
+      }
     }
     const std::vector<Range> placed = offsets_().place_spans(given, is_native);
-    for (std::size_t span = 0; span < placed.size(); ++span)
-      column.spans[span].bytes = placed[span];
+    auto next = placed.begin();
+    for (OffsetSpan& span : column.spans) {
+      span.bytes = *next++;
+      for (Range& fragment : span.fragments) fragment = *next++;
+    }
     if (!has_text_) refuse_token_numbers(given, placed);
   }
 

@@ -247,7 +247,11 @@ class JsonParser final : public Parser {
     if (given.kind != Kind::spans) return;
     for (OffsetSpan& span : given.spans) span.document = document;
     Documents& batch = out().batch();
-    add_span_tags(batch, given.spans, batch.columns[column].data, warn());
+    add_span_tags(batch, given.spans, batch.columns[column].data);
+    auto& kept = batch.offset_columns;
+    auto own = std::ranges::find(kept, names_[column], &OffsetColumn::name);
+    if (own == kept.end()) own = kept.emplace(own, names_[column]);
+    std::ranges::move(given.spans, std::back_inserter(own->spans));
   }
 
   struct ColumnKind {

@@ -14,6 +14,7 @@ TEST(Formats, AreKnownByNameAndEnding) {
 
 TEST(Readers, GiveNothingForAnEmptyFile) {
   for (const std::string& name : core::readable_formats()) {
+    if (name == "brat") continue;  // where a file is a document
     EXPECT_THAT(Read("", {*core::parse_format(name)}).batches, IsEmpty()) << name;
   }
 }

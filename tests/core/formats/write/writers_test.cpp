@@ -74,8 +74,8 @@ TEST(Writers, NestOrStackSpansOrSayThatTheyCannot) {
   Page page({{"a", "b", "c"}});
   page.add("s", layer_of(Kind::spans, {"Z", "X", "Y"}, {{1, 3}, {0, 1}, {0, 2}}));
   EXPECT_EQ(page.as(Format::inline_spans), "[Y [X a] b] c\n  a [Z b c]\n");
-  EXPECT_EQ(page.as(Format::lines), "a/B-Y b/I-Y c/O\n");
-  EXPECT_THAT(page.warnings, ElementsAre(HasSubstr("spans of 's' that overlap")));
+  EXPECT_EQ(page.as(Format::conll), "a\tB-Y\tB-X\nb\tI-Y\tB-Z\nc\tO\tI-Z\n\n");
+  EXPECT_THROW(page.as(Format::lines), core::Failure);
 }
 
 TEST(Writers, KeepHostileTokensHarmless) {

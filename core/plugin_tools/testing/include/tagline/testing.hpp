@@ -64,7 +64,7 @@ class __attribute__((visibility("default"))) StageTester {
   // For a label source: the layers that it derives from "gold", and "kept", with 1 or 0 for each
   // sequence.
   Layers teach(const Layers& data) const;
-  // For a tokenizer: the tokens of each sentence, as written.
+  // For a tokenizer: the words of each sentence, as written or expanded.
   std::vector<std::vector<std::string>> cut(const std::string& text) const;
   // For an evaluator: compares the layers "gold" and "predicted". An optional layer "known" has 1
   // for each word that training saw and 0 for the others.

@@ -1,6 +1,7 @@
 // The spans of a layer: reading them, telling their scheme, and matching them with another's.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <tagline/labels/tags.hpp>
 
@@ -27,6 +28,26 @@ class SpanReader {
   std::optional<TagSet> tag_set_;
   std::vector<Tag> tags_;
   std::vector<Span> spans_;
+};
+
+// From left to right, and each before those inside it.
+void sort_outside_in(std::span<Span> spans);
+
+// Shares out spans that may overlap among columns of tags. They come outside in, and each takes the
+// first level that is free there; so level 0 has the outermost.
+class Levels {
+ public:
+  std::size_t place(std::uint32_t begin, std::uint32_t end) {
+    auto free = std::ranges::find_if(ends_, [&](std::uint32_t taken) { return taken <= begin; });
+    if (free == ends_.end()) free = ends_.emplace(free);
+    *free = end;
+    return static_cast<std::size_t>(free - ends_.begin());
+  }
+  std::size_t count() const { return ends_.size(); }
+  void clear() { ends_.clear(); }
+
+ private:
+  std::vector<std::uint32_t> ends_;
 };
 
 // What a column of tags says about its scheme.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <tagline/learn/lattice/pruned_lattice.hpp>
 #include <tagline/learn/tagger/tagger.hpp>
 #include <tagline/learn/weights/hidden_layer.hpp>
 #include <tuple>
@@ -55,16 +56,31 @@ class FeatureTagger : public Tagger {
   // For a backend that saves a HiddenLayer after its LinearModel: set them in the constructor.
   Features& hidden_templates() { return hidden_templates_; }
   const Features& hidden_templates() const { return hidden_templates_; }
+  // For a chain whose columns of weights are the labels' parts: call it before `restore`.
+  void set_parts(LabelParts parts, Pruning pruning) {
+    parts_ = std::move(parts);
+    pruning_ = pruning;
+  }
   const Storage& storage() const { return storage_; }
   const LinearModel& model() const { return model_; }
 
  private:
+  std::uint32_t column_count() const { return parts_ ? parts_->size() : label_set().size(); }
+  const std::string& column_name(std::uint32_t column) const {
+    return parts_ ? parts_->name(column) : label_set().name(column);
+  }
+  std::string after(std::size_t previous) const;
+  // The rows of transitions from path[t - 1], or from the start.
+  std::vector<std::size_t> rows_before(std::span<const Label> path, std::size_t t) const;
+
   Features templates_;
   Storage storage_;
   Writes names_;
   LinearModel model_;
   Features hidden_templates_;
   std::optional<HiddenLayer> hidden_;
+  std::optional<LabelParts> parts_;
+  Pruning pruning_{};
 };
 
 }  // namespace tagline::learn

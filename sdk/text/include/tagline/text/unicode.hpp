@@ -73,6 +73,9 @@ std::string_view last_code_points(std::string_view text, int count);
 
 // Without ASCII spaces and tabs at either end.
 std::string_view trim(std::string_view text);
+// Without the spaces, of any width, and the invisible characters at either end. A joiner beside a
+// letter that is not ASCII stays, since some scripts spell with it.
+std::string_view visible_part(std::string_view text);
 
 // The script's English name, such as "Devanagari"; empty for what all scripts share.
 std::string_view script_of(char32_t code_point);
@@ -82,6 +85,10 @@ bool is_written_unspaced(char32_t code_point);
 // These two replace `out`, which must not hold `text`. The language matters to Turkic I.
 void fold_case(std::string_view text, std::string_view language, std::string& out);
 void compose(std::string_view text, std::string& out);  // to NFC
+// These two likewise. Each maps a code point to one code point, so places in a word stay as they
+// are.
+void to_lower(std::string_view text, bool is_turkic, std::string& out);
+void to_upper(std::string_view text, bool is_turkic, std::string& out);
 
 // The hash that Dictionary::hash gives, so a model may store it.
 std::uint64_t hash(std::string_view text);

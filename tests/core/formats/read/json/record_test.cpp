@@ -43,8 +43,8 @@ TEST(Jsonl, ReportsSpansThatDoNotFit) {
       R"({"text": "Oslo's big port", "label": [[0,4,"A"], [7,15,"B"], [11,15,"C"]]})",
       jsonl_ner);
   EXPECT_THAT(read.sentences(), ElementsAre("Oslo's/B-A big/B-B port/I-B"));
-  EXPECT_THAT(read.warnings, ElementsAre(HasSubstr(":2: the A span 'Oslo' cuts the token 'Oslo's'"),
-                                         HasSubstr(":2: the C span 'port' overlaps")));
+  EXPECT_THAT(read.warnings,
+              ElementsAre(HasSubstr(":2: the A span 'Oslo' cuts the token 'Oslo's'")));
   for (const std::string offsets : {"0, 3", "-1, 1", "2, 1"}) {
     EXPECT_THAT(refusal(R"({"text": "éé", "label": [[)" + offsets + R"(, "A"]]})", jsonl_ner),
                 AllOf(HasSubstr("in.txt:1: "), HasSubstr("out of range")));

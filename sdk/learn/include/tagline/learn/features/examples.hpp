@@ -2,7 +2,7 @@
 //
 // While a model trains, its weights are one Matrix with a column for each label. Its rows are:
 //   first, the transition rows, which the model indexes by itself;
-//   then one for each observation feature, those of vectors first;
+//   then one for each observation feature, those of vectors first, and any set apart as rare last;
 //   then pair_rows(L) for each feature that also sees the previous label.
 #pragma once
 
@@ -22,6 +22,9 @@ struct RowLists {
   std::vector<float> values;  // empty while all are 1
 
   std::size_t size() const { return starts.size() - 1; }
+  std::span<const std::uint32_t> operator[](std::size_t list) const {
+    return {rows.data() + starts[list], rows.data() + starts[list + 1]};
+  }
   float value(std::size_t item) const { return values.empty() ? 1 : values[item]; }
   void add(std::uint32_t row, float value) {
     if (value != 1 || !values.empty()) {
@@ -99,6 +102,12 @@ class Examples {
   std::size_t first_sparse_row() const { return transition_rows_ + vector_features_; }
   std::size_t first_pair_row() const { return transition_rows_ + observed_.size(); }
   std::size_t rows() const { return first_pair_row() + paired_.size() * pair_rows(label_count_); }
+  // How often the units have each row, and after the rows each bundle.
+  std::vector<std::uint32_t> counts() const;
+  // Moves the features that occur at most so often to the last rows, which zero_weights then leaves
+  // to a RareRows. It moves none if there are label-pair features.
+  void set_rare_apart(std::uint32_t max_count);
+  std::size_t first_rare_row() const { return rows() - rare_features_; }
   // Both in the order of their rows.
   std::span<const Feature> observation_features() const { return observed_; }
   std::span<const Feature> pair_features() const { return paired_; }
@@ -130,6 +139,7 @@ class Examples {
   std::vector<Layer> dense_layers_;
   std::vector<VectorRows> vector_rows_;
   std::size_t vector_features_ = 0;
+  std::size_t rare_features_ = 0;
   RowLists units_;
   RowLists bundles_;
   RowLists pairs_;

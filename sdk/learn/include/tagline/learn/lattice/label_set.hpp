@@ -48,6 +48,8 @@ class LabelSet {
   Label find(labels::Tag tag) const;
   Label outside() const { return find({}); }
 
+  // no_label stands for the edge of the sequence.
+  bool may_follow(Label previous, Label next) const;
   // 0 or `forbidden` for each transition of a chain: see chain_rows.
   Matrix legal() const;
 

@@ -11,6 +11,7 @@
 #include <tagline/learn/features/extractor.hpp>
 #include <tagline/learn/lattice/label_set.hpp>
 #include <tagline/learn/weights/hidden_layer.hpp>
+#include <tagline/learn/weights/rare_rows.hpp>
 #include <tagline/learn/weights/sparse_rows.hpp>
 #include <vector>
 
@@ -92,8 +93,12 @@ struct Objective {
   Matrix rates;
   // Training::share. A sample gets as many passes as the whole set would.
   double share = 1;
+  // Multiplies train_online's rate.
+  float speed = 1;
   // If set, train_online adds its scores to the emissions, and trains it too, with no penalty.
   HiddenWeights* hidden = nullptr;
+  // The rows that the examples set apart, for train_online. They take no penalty or mask.
+  RareRows* rare = nullptr;
 };
 
 // For Objective::trainable: the pairs of a feature and a label that the gold may have together, and

@@ -10,6 +10,7 @@
 #include <tagline/blob.hpp>
 #include <tagline/learn/features/examples.hpp>
 #include <tagline/learn/weights/crfsuite_model.hpp>
+#include <tagline/learn/weights/rare_rows.hpp>
 #include <tagline/learn/weights/weight_table.hpp>
 #include <vector>
 
@@ -57,7 +58,8 @@ class LinearModel {
  public:
   // Features of `earlier` that the examples lack are carried over; its labels are the first ones.
   static void save(const Examples& examples, const Matrix& weights, const Storage& storage,
-                   BlobWriter& blob, const LinearModel* earlier = nullptr);
+                   BlobWriter& blob, const LinearModel* earlier = nullptr,
+                   const RareRows* rare = nullptr);
   // With its names. The first of the `templates` is to give a unit's own attributes.
   static void save(const Features& templates, const CrfsuiteModel& model, BlobWriter& blob);
 

@@ -15,6 +15,7 @@ class SparseRows {
  public:
   std::size_t size() const { return rows_.size(); }
   void prefetch_key(std::uint64_t key) const { numbers_.prefetch(key); }
+  std::uint32_t find(std::uint64_t key) const { return numbers_.find(key); }
   // These two make what is not yet there.
   std::uint32_t row_of(std::uint64_t key) {
     return numbers_.number(key, [&] { rows_.push_back({key, {}}); });
@@ -31,15 +32,15 @@ class SparseRows {
     for (const Cell cell : rows_[row].cells) out[cell.column] += factor * cell.value;
   }
 
-  // Leaves out the values smaller than `prune`.
-  void save(std::size_t columns, float prune, BlobWriter& blob) const {
+  // Leaves out the values that, times `factor`, are smaller than `prune`.
+  void save(std::size_t columns, float prune, BlobWriter& blob, float factor = 1) const {
     WeightTable::Builder table;
     std::vector<float> dense(padded(columns));
     for (const auto& [key, cells] : rows_) {
       bool is_kept = false;
       for (const Cell cell : cells) {
-        if (std::abs(cell.value) < prune) continue;
-        dense[cell.column] = static_cast<float>(cell.value);
+        if (std::abs(factor * cell.value) < prune) continue;
+        dense[cell.column] = factor * static_cast<float>(cell.value);
         is_kept = true;
       }
       if (is_kept) table.add(key, dense);

@@ -1,4 +1,4 @@
-#include "core/eval/spacing.hpp"
+#include "core/data/spacing.hpp"
 
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>

@@ -1,10 +1,11 @@
-#include "core/eval/raw_text.hpp"
+#include "core/data/raw_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
+#include <tagline/text/unicode.hpp>
 
-#include "core/eval/spacing.hpp"
+#include "core/data/spacing.hpp"
+#include "core/formats/multiword.hpp"
 #include "core/formats/read/parser.hpp"
 #include "core/io/strings.hpp"
 
@@ -40,10 +41,11 @@ class TextBuilder {
 
   void add(const Documents& part) {
     raw_.has_gold_tokens &= part.token_lines.size() == part.tokens.size();
+    raw_.has_offsets &= !part.offset_columns.empty();
+    add_multiword_tokens(part);
     if (has_json_records(part.format) || part.token_lines.empty()) {
       add_own_texts(part);
     } else {
-      add_multiword_tokens(part);
       add_sentences(part);
     }
   }
@@ -81,7 +83,7 @@ class TextBuilder {
       start_paragraph();
       const Indices all = document_tokens(part, document);
       const auto tokens = std::span(part.tokens).subspan(all.first(), all.size());
-      if (!part.token_lines.empty() && part.offset_columns.empty() && !has_spacing(tokens)) {
+      if (!part.token_lines.empty() && !has_spacing(tokens)) {
         add_with_usual_spaces(tokens, part.text[document]);
         continue;
       }
@@ -91,33 +93,23 @@ class TextBuilder {
       }
     }
     for (const OffsetColumn& column : part.offset_columns) {
+      raw_.has_offsets &= starts.size() == part.document_count();
+      if (!raw_.has_offsets) break;
+      auto& kept = raw_.offset_spans[column.name];
       for (const OffsetSpan& span : column.spans) {
-        raw_.offset_spans[column.name].push_back(shifted(span.bytes, starts[span.document]));
+        const std::string_view text = part.text[span.document];
+        const std::string_view inner = text::visible_part(slice(text, span.bytes));
+        if (inner.empty()) continue;
+        const auto begin =
+            static_cast<std::uint32_t>(inner.data() - text.data()) + starts[span.document];
+        kept.push_back({{begin, begin + static_cast<std::uint32_t>(inner.size())}, span.type});
       }
     }
   }
 
-  // In CoNLL-U, a row such as "3-4 du" stands before its words.
   void add_multiword_tokens(const Documents& part) {
-    const auto first = static_cast<std::uint32_t>(raw_.tokens.size());
-    std::uint32_t next = first;
-    std::vector<Range> runs;
-    for (std::string_view rest = part.conllu; !rest.empty();) {
-      std::string_view row = take_until(rest, '\n');
-      std::string_view to = take_until(row, '\t');
-      const std::string_view from = take_until(to, '-');
-      if (!is_number(from)) continue;
-      if (to.empty()) ++next;
-      std::uint32_t low = 0;
-      std::uint32_t high = 0;
-      std::from_chars(from.begin(), from.end(), low);
-      std::from_chars(to.begin(), to.end(), high);
-      if (high > low && high - low < first + part.tokens.size() - next)
-        runs.push_back({next, next + high - low + 1});
-    }
-    // Else rows were skipped, and cannot be matched with tokens.
-    if (next - first != part.tokens.size()) return;
-    raw_.multiword_tokens.insert(raw_.multiword_tokens.end(), runs.begin(), runs.end());
+    for (const Range run : part.multiword_tokens)
+      raw_.multiword_tokens.push_back(shifted(run, static_cast<std::uint32_t>(raw_.tokens.size())));
   }
 
   // Only where the file marks no paragraphs do the reader's documents stand in for them.
@@ -210,6 +202,27 @@ RawText rebuild_text(const Dataset& dataset, SequenceEnd end, const Warn& warn) 
   TextBuilder builder(dataset.columns().find("word")->get(), end);
   for (const Documents& part : dataset.parts()) builder.add(part);
   return builder.finish(warn);
+}
+
+void add_text_layers(const RawText& raw, LayerSet& layers) {
+  LayerData spaces;
+  LayerData tokens;
+  auto paragraph = raw.paragraphs.begin();
+  std::uint32_t reached = 0;
+  const Indices words(0, static_cast<std::uint32_t>(raw.tokens.size()));
+  for_each_token(words, raw.multiword_tokens, [&](std::uint32_t first, std::uint32_t past) {
+    const Range bytes{std::max(raw.tokens[first].begin, reached), raw.tokens[past - 1].end};
+    std::string_view space = slice(raw.text, {reached, bytes.begin});
+    for (; paragraph != raw.paragraphs.end() && paragraph->begin <= bytes.begin; ++paragraph)
+      space = "\n\n";
+    reached = std::max(bytes.begin, bytes.end);
+    spaces.symbols.push_back(spaces.dictionary.intern(space));
+    tokens.symbols.push_back(tokens.dictionary.intern(slice(raw.text, {bytes.begin, reached})));
+    spaces.symbols.resize(past, spaces.dictionary.intern(""));
+    tokens.symbols.resize(past, tokens.dictionary.intern(""));
+  });
+  layers.layers[spaces_before] = seal(std::move(spaces), layers.root);
+  layers.layers[whole_tokens] = seal(std::move(tokens), layers.root);
 }
 
 }  // namespace tagline::core

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(lemmatizer LIBRARIES tagline::rewrite)

@@ -1,0 +1,1 @@
+tagline_builtin_plugin(span-tagger LIBRARIES tagline::learn)
