@@ -28,6 +28,18 @@ function(tagline_public_library name)
   tagline_export(${target} ${name} ${CMAKE_CURRENT_SOURCE_DIR}/include)
 endfunction()
 
+# Compiles in text files: for page.html, "page_html.inc" defines the string page_html.
+function(tagline_embed target)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    string(MAKE_C_IDENTIFIER ${file} name)
+    file(CONFIGURE OUTPUT ${name}.inc @ONLY
+         CONTENT [[constexpr std::string_view @name@ = R"asset(@text@)asset";]])
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 tagline_add_subdirectories()
 
 # These do nothing for each token, and fully optimising them would only slow the build.

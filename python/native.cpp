@@ -127,6 +127,9 @@ void bind_document(py::module_& module) {
              return std::pair(
                  width, py::bytearray(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
            })
+      .def("text", &Document::text)
+      .def("sentence_scores", &Document::sentence_scores)
+      .def("redacted", &Document::redacted)
       .def("format", &Document::format);
 }
 
@@ -154,6 +157,41 @@ py::list evaluate(const Model& model, std::string split, std::string file, Strin
   return numbers;
 }
 
+py::list mistake_rows(const std::vector<runner::Mistake>& all) {
+  py::list rows;
+  for (const runner::Mistake& m : all) {
+    rows.append(py::make_tuple(m.kind, m.layer, message(m.place.file), m.place.line, m.text, m.gold,
+                               m.predicted, m.score, m.gold_text, m.predicted_text, m.before,
+                               m.after));
+  }
+  return rows;
+}
+
+py::list mistakes(const Model& model, std::string split, std::string file, Strings columns) {
+  const runner::TestData data{std::move(split), std::move(file), std::move(columns)};
+  return mistake_rows(without_gil([&] { return model.mistakes(data); }));
+}
+
+template <auto Read>
+void add_to(runner::Selection& selection, const py::list& inputs) {
+  const auto documents = transformed(inputs, Read);
+  without_gil([&] {
+    selection.add(documents);
+    return true;
+  });
+}
+
+void bind_selection(py::module_& module) {
+  py::class_<runner::Selection>(module, "Selection")
+      .def(py::init<const Model&, std::uint32_t>())
+      .def("add_texts", add_to<utf8>)
+      .def("add_tokens", add_to<tokenized>)
+      .def("take", [](runner::Selection& self) {
+        return transformed(self.take(),
+                           [](const auto& each) { return std::pair(each.document, each.source); });
+      });
+}
+
 void bind_model(py::module_& module) {
   py::class_<Model>(module, "Model")
       .def("to_bytes", [](const Model& self) { return py::bytes(self.bytes()); })
@@ -173,7 +211,8 @@ void bind_model(py::module_& module) {
            })
       .def("label_texts", label<utf8>)
       .def("label_tokens", label<tokenized>)
-      .def("evaluate", evaluate);
+      .def("evaluate", evaluate)
+      .def("mistakes", mistakes);
   module.def("open", [](const std::string& path, const Options& options) {
     return without_gil([&] { return Model::open(path, options); });
   });
@@ -182,16 +221,45 @@ void bind_model(py::module_& module) {
   });
 }
 
-void train(const std::string& pipeline, const std::string& model, Options options,
-           const py::function& report) {
+Options reporting_to(const py::function& report, Options options) {
   options.progress = [&](const runner::Progress& now) {
     const GilLock lock;
     call_python(report, py::make_tuple(now.task, now.done, now.total, now.measure, now.value));
   };
+  return options;
+}
+
+void train(const std::string& pipeline, const std::string& model, const Options& options,
+           const py::function& report) {
   without_gil([&] {
-    runner::train(pipeline, model, options);
+    runner::train(pipeline, model, reporting_to(report, options));
     return true;
   });
+}
+
+py::tuple check_labels(const std::string& pipeline, const Options& options,
+                       const py::function& report) {
+  const auto [suspects, inconsistencies] =
+      without_gil([&] { return runner::check_labels(pipeline, reporting_to(report, options)); });
+  const auto use_row = [](const runner::Inconsistency::Use& use) {
+    return std::tuple(use.label, use.count, transformed(use.places, [](const runner::Place& place) {
+                        return std::pair(message(place.file), place.line);
+                      }));
+  };
+  return py::make_tuple(
+      mistake_rows(suspects), transformed(inconsistencies, [&](const auto& phrase) {
+        return std::tuple(phrase.layer, phrase.text, transformed(phrase.uses, use_row));
+      }));
+}
+
+auto experiment(const std::string& file, const std::string& folder, const Options& options,
+                const py::function& report) {
+  return transformed(
+      without_gil([&] { return runner::experiment(file, folder, reporting_to(report, options)); }),
+      [](const runner::Winner& w) {
+        return std::tuple(w.variant, w.corpus, w.setting, w.layer, w.metric, w.score,
+                          py::bytes(w.pipeline));
+      });
 }
 
 void bind_error(py::module_& module) {
@@ -216,8 +284,11 @@ PYBIND11_MODULE(_native, module) {
   bind_document(module);
   bind_arrow(module);
   bind_model(module);
+  bind_selection(module);
   bind_command_line(module);
   module.def("train", train);
+  module.def("check_labels", check_labels);
+  module.def("experiment", experiment);
   module.def("pipeline_folder", [] { return py::bytes(runner::pipeline_folder()); });
   module.def("version", runner::version);
 }

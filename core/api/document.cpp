@@ -46,6 +46,19 @@ core::Documents alone(const auto& packed) {
   return builder.take();
 }
 
+std::string written(const auto& packed, const core::WriteOptions& options) {
+  const auto writer = core::make_writer(options, {});
+  core::Documents documents = alone(packed);
+  const core::LayerPtr words =
+      core::seal(std::move(documents.columns[0].data), core::seal(documents.sentences));
+  std::vector layers{words->get()};
+  for (const tagline_layer& layer : packed.layers) layers.emplace_back(layer);
+
+  std::string out = writer->header();
+  writer->write(documents, layers, out);
+  return out + writer->footer();
+}
+
 }  // namespace
 
 Document::Document(std::shared_ptr<const Packed> packed) : packed_(std::move(packed)) {}
@@ -149,17 +162,27 @@ std::string Document::format(std::string_view name) const {
     if (!core::contains(formats, name)) {
       throw core::Failure("there is no format '{}' to write{}", name, core::suggest(name, formats));
     }
-    const auto writer = core::make_writer({*core::parse_format(name), *packed_->shown}, {});
-    core::Documents documents = alone(*packed_);
-    const core::LayerPtr words =
-        core::seal(std::move(documents.columns[0].data), core::seal(documents.sentences));
-    std::vector layers{words->get()};
-    for (const tagline_layer& layer : packed_->layers) layers.emplace_back(layer);
-
-    std::string out = writer->header();
-    writer->write(documents, layers, out);
-    return out + writer->footer();
+    return written(*packed_, {*core::parse_format(name), *packed_->shown});
   });
+}
+
+std::string Document::redacted(bool hides_mentions) const {
+  return with_public_errors([&] {
+    std::string text = written(*packed_, {.format = core::Format::redacted,
+                                          .layers = *packed_->shown,
+                                          .hides_mentions = hides_mentions});
+    text.pop_back();  // the end of its line
+    return text;
+  });
+}
+
+std::vector<float> Document::sentence_scores(std::string_view layer) const {
+  const auto found = std::ranges::find(*packed_->shown, layer, &core::ShownLayer::name);
+  const auto column = find_layer(packed_->layers, *packed_->shown, layer,
+                                 found != packed_->shown->end() ? found->kind : Kind::labels);
+  if (!column.view().is_root()) return {};
+  return {column.raw().sequence_scores,
+          column.raw().sequence_scores + column.raw().sequence_score_count};
 }
 
 }  // namespace tagline::runner

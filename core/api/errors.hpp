@@ -30,6 +30,8 @@ auto with_public_errors(const Body& body) {
     return body();
   } catch (const CallersException& exception) {
     std::rethrow_exception(exception.thrown);
+  } catch (const InputError&) {
+    throw;
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& failure) {

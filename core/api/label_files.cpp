@@ -6,14 +6,14 @@
 #include "core/batch/span_tags.hpp"
 #include "core/formats/write/output.hpp"
 #include "core/host/words.hpp"
+#include "core/io/limits.hpp"
 #include "core/pipeline/conventions.hpp"
 #include "core/pipeline/labeller.hpp"
 #include "core/pipeline/stream.hpp"
+#include "core/review/selection.hpp"
 
 namespace tagline::core {
-namespace {
 
-// Adds to `input` the columns that `layers` need of it.
 void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::string& path,
                      ReadOptions& input) {
   Wants wants;
@@ -25,7 +25,7 @@ void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::s
   }
   input.inputs = pipeline.inputs();
   input.keeps_every_record = true;
-  const bool is_raw = input.format == Format::text || input.format == Format::lines;
+  const bool is_raw = is_raw_text(input);
   for (const auto& column : inputs_for(pipeline, wants)) {
     if (contains(input.columns, column) && !is_raw) continue;
     if (is_positional || is_raw) {
@@ -46,8 +46,6 @@ void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::s
     throw UsageError("--layers: there is no layer or column '{}'{}", name, suggest(name, known));
   }
 }
-
-}  // namespace
 
 ShownLayer shown_column(const std::string& name, Format input) {
   if (input == Format::table && name != "word") return {name, Kind::values};
@@ -108,21 +106,48 @@ Names default_layers(const Pipeline& pipeline, const ReadOptions& input) {
   return names;
 }
 
-void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const Names& layers,
-                 WriteOptions output, const std::string& path, const Context& context) {
-  for (InputFile& input : inputs) ask_for_columns(pipeline, layers, input.path, input.options);
+void show_layers(const Pipeline& pipeline, const Names& layers, Format input,
+                 WriteOptions& output) {
   for (const auto& name : layers) {
-    output.layers.push_back(shown_layer(pipeline, name, inputs[0].options.format));
+    output.layers.push_back(shown_layer(pipeline, name, input));
     const auto* layer = pipeline.wiring().find(name);
     if (layer != nullptr && layer->stage) output.predicted.push_back(name);
   }
   for (const PipelineStage& stage : pipeline.stages()) {
     if (pipeline.is_restated(stage.name())) output.ranked_tags.push_back(nbest_of(stage.name()));
   }
+}
+
+namespace {
+
+// For output that is the input, but for a part.
+void keep_verbatim(std::vector<InputFile>& inputs, WriteOptions& output) {
+  const bool is_table = !inputs[0].options.text_column.empty();
+  output.extends_table = is_table && output.format == Format::csv;
+  if (!output.extends_table && output.format != Format::redacted) return;
+  if (is_table && inputs.size() > 1)
+    throw UsageError("a table is written back with its header, so give one at a time");
+  for (auto& [path, options] : inputs) {
+    if (!is_raw_text(options)) continue;
+    options.keeps_verbatim = true;
+    output.encoding = options.encoding;
+    if (options.format != Format::text || !output.hides_mentions) continue;
+    options.batch_tokens = limits::redacted_text_tokens;
+    options.fills_batches = true;
+  }
+}
+
+}  // namespace
+
+void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const Names& layers,
+                 WriteOptions output, const std::string& path, const Context& context) {
+  for (InputFile& input : inputs) ask_for_columns(pipeline, layers, input.path, input.options);
+  show_layers(pipeline, layers, inputs[0].options.format, output);
+  keep_verbatim(inputs, output);
   const auto writer = make_writer(output, context.warner());
   const Labeller labeller(pipeline, wants_of(output.layers, writer->shows_scores()), context);
 
-  Output file(path, output.format);
+  Output file(path, output.format, output.encoding);
   file.write(writer->header());
   BatchJoiner emit(*writer, [&](std::string_view bytes) { file.write(bytes); });
   std::atomic<std::uint64_t> count = 0;  // documents are numbered through all the files
@@ -146,6 +171,37 @@ void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const 
   }
   file.write(writer->footer());
   file.commit();
+}
+
+void select_from_files(const Model& model, std::vector<InputFile> inputs, const Names& layers,
+                       std::uint32_t count, WriteOptions output, const std::string& path,
+                       const Context& context) {
+  for (InputFile& input : inputs)
+    ask_for_columns(model.pipeline(), layers, input.path, input.options);
+  show_layers(model.pipeline(), layers, inputs[0].options.format, output);
+  const auto writer = make_writer(output, context.warner());
+  Output file(path, output.format);
+  Selection selection(model, layers, count, context);
+  std::vector<LayerSet> slots(slot_count(context));
+  for (auto& [name, options] : inputs) {
+    options.fills_batches = true;
+    for_each_batch(
+        *open_reader(name, options, context.warner()), "selecting", context,
+        [&](std::size_t slot, Documents& documents) { slots[slot] = selection.label(documents); },
+        [&](std::size_t slot, Documents& documents) { selection.add(documents, slots[slot]); });
+  }
+
+  const auto [documents, chosen] = selection.take();
+  std::string bytes = writer->header();
+  writer->begin_file(true);
+  if (documents.document_count() > 0)
+    write_layers(*writer, output.layers, documents, chosen, bytes);
+  file.write(bytes + writer->footer());
+  file.commit();
+  const auto summary = fmt::format("{} sentences, of {} tokens", documents.document_count(),
+                                   documents.tokens.size());
+  if (documents.document_count() == count) return context.note("selected " + summary);
+  context.warn(fmt::format("selected only {}; the rest are copies, or were learnt from", summary));
 }
 
 }  // namespace tagline::core

@@ -5,7 +5,7 @@
 
 #include "core/formats/read/reader.hpp"
 #include "core/formats/write/writer.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/model/model.hpp"
 
 namespace tagline::core {
 
@@ -28,8 +28,19 @@ Names ranked_layers(const Pipeline& pipeline);
 // The words, the input's own columns, and the pipeline's results.
 Names default_layers(const Pipeline& pipeline, const ReadOptions& input);
 
+// Adds to `input` the columns that `layers` need of it.
+void ask_for_columns(const Pipeline& pipeline, const Names& layers, const std::string& path,
+                     ReadOptions& input);
+// Sets the members of `output` that are about layers.
+void show_layers(const Pipeline& pipeline, const Names& layers, Format input, WriteOptions& output);
+
 // Writes `layers` of all the inputs to one file, or to standard output if that is "-".
 void label_files(const Pipeline& pipeline, std::vector<InputFile> inputs, const Names& layers,
                  WriteOptions output, const std::string& path, const Context& context);
+
+// The same for just the `count` sentences that are most worth annotating.
+void select_from_files(const Model& model, std::vector<InputFile> inputs, const Names& layers,
+                       std::uint32_t count, WriteOptions output, const std::string& path,
+                       const Context& context);
 
 }  // namespace tagline::core

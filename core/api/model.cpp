@@ -2,13 +2,11 @@
 #include <bit>
 #include <utility>
 
-#include "core/api/batches.hpp"
 #include "core/api/errors.hpp"
 #include "core/api/label_files.hpp"
-#include "core/api/packed_document.hpp"
-#include "core/api/session.hpp"
+#include "core/api/model_state.hpp"
 #include "core/base/installation.hpp"
-#include "core/pipeline/labeller.hpp"
+#include "core/pipeline/stream.hpp"
 
 namespace tagline::runner {
 namespace {
@@ -20,11 +18,6 @@ core::Listener listener_of(const Options& options) {
                 call_back(progress,
                           Progress{now.task, now.done, now.total, now.measure, now.value});
               }};
-}
-
-core::Session session_of(const Options& options) {
-  return {options.threads, listener_of(options), options.plugin_paths,
-          core::transformed(options.overrides, core::parse_override), options.provider};
 }
 
 // The words, then the layers asked for.
@@ -52,63 +45,35 @@ core::Split split_named(const std::string& name) {
 
 }  // namespace
 
-struct Model::State {
-  template <class Open>
-  State(const Options& options, const Open& open)
-      : session(session_of(options)),
-        model(open(session)),
-        shown(std::make_shared<const std::vector<core::ShownLayer>>(
-            layers_to_show(model.pipeline(), options.layers))),
-        inputs(core::inputs_for(model.pipeline(), wants_of(*shown, options.scores))),
-        labeller(model.pipeline(), wants_of(*shown, options.scores), session.context) {
-    std::erase(inputs, "word");
-    for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
-      const auto& layer = *model.pipeline().wiring().find(name);
-      // The ABI gives each kind a bit, in the same order.
-      const bool is_dense = (layer.kinds & TAGLINE_DENSE) != 0;
-      const auto bit = static_cast<unsigned>(is_dense ? Kind::dense : kind);
-      layers.push_back({name, Layer::Kind(std::countr_zero(bit)), layer.view.empty()});
-    }
+core::Session session_of(const Options& options) {
+  return {options.threads, listener_of(options), options.plugin_paths,
+          core::transformed(options.overrides, core::parse_override), options.provider};
+}
+
+core::TestData test_data_of(const TestData& data) {
+  core::TestData test{.split = split_named(data.split)};
+  if (!data.file.empty()) test.file = data.file;
+  if (!data.columns.empty()) test.columns = data.columns;
+  return test;
+}
+
+Model::State::State(const Options& options,
+                    const std::function<core::Model(const core::Session&)>& open)
+    : session(session_of(options)),
+      model(open(session)),
+      shown(std::make_shared<const std::vector<core::ShownLayer>>(
+          layers_to_show(model.pipeline(), options.layers))),
+      inputs(core::inputs_for(model.pipeline(), wants_of(*shown, options.scores))),
+      labeller(model.pipeline(), wants_of(*shown, options.scores), session.context) {
+  std::erase(inputs, "word");
+  for (const auto& [name, kind] : std::span(*shown).subspan(1)) {
+    const auto& layer = *model.pipeline().wiring().find(name);
+    // The ABI gives each kind a bit, in the same order.
+    const bool is_dense = (layer.kinds & TAGLINE_DENSE) != 0;
+    const auto bit = static_cast<unsigned>(is_dense ? Kind::dense : kind);
+    layers.push_back({name, Layer::Kind(std::countr_zero(bit)), layer.view.empty()});
   }
-
-  template <class Input>
-  std::vector<std::shared_ptr<const Document::Packed>> label(std::span<const Input> given,
-                                                             std::uint64_t first) const {
-    core::Documents documents = read_batch(given, first, inputs);
-    return Document::Packed::pack(documents, labeller.label(documents), shown);
-  }
-
-  template <class Input>
-  std::vector<Document> label_all(std::span<const Input> documents, std::uint64_t before) const {
-    const std::vector<Indices> parts = split_into_batches(documents);
-    std::vector<std::vector<std::shared_ptr<const Document::Packed>>> batches(
-        2 * session.context.workers().size());
-    std::vector<std::size_t> numbers(batches.size());  // of the part in each slot
-    std::size_t next = 0;
-    std::vector<Document> results;
-    results.reserve(documents.size());
-
-    core::Workers::Steps steps;
-    steps.read = [&](std::size_t slot) { return (numbers[slot] = next++) < parts.size(); };
-    steps.work = [&](std::size_t slot) {
-      const Indices part = parts[numbers[slot]];
-      batches[slot] = label(documents.subspan(part.first(), part.size()), before + part.first());
-    };
-    steps.write = [&](std::size_t slot) {
-      for (auto& packed : batches[slot]) results.push_back(Document(std::move(packed)));
-      session.context.progress({"labelling", results.size(), documents.size()});
-    };
-    session.context.workers().run_in_order(batches.size(), steps);
-    return results;
-  }
-
-  core::Session session;
-  core::Model model;
-  ShownLayers shown;
-  core::Names inputs;  // that those layers need, besides the words
-  core::Labeller labeller;
-  std::vector<Layer> layers;
-};
+}
 
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
@@ -148,13 +113,11 @@ std::vector<std::string> Model::plugin_libraries() const {
 }
 
 Document Model::label(std::string_view text) const {
-  const std::string own(text);
-  return Document(with_public_errors([&] { return state_->label<std::string>({&own, 1}, 0)[0]; }));
+  return with_public_errors([&] { return state_->label_one(std::string(text)); });
 }
 
 Document Model::label(const Tokenized& document) const {
-  return Document(
-      with_public_errors([&] { return state_->label<Tokenized>({&document, 1}, 0)[0]; }));
+  return with_public_errors([&] { return state_->label_one(document); });
 }
 
 std::vector<Document> Model::label_all(const std::vector<std::string>& texts,
@@ -167,13 +130,43 @@ std::vector<Document> Model::label_all(const std::vector<Tokenized>& documents,
   return with_public_errors([&] { return state_->label_all<Tokenized>(documents, before); });
 }
 
+std::string Model::label_records(std::string_view json) const {
+  return with_public_errors([&] {
+    const core::Pipeline& pipeline = state_->model.pipeline();
+    const std::size_t start = json.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    const bool is_array = start != std::string_view::npos && json[start] == '[';
+    core::WriteOptions output{.format = is_array ? core::Format::json : core::Format::jsonl};
+    core::show_layers(pipeline, core::transformed(*state_->shown, &core::ShownLayer::name),
+                      core::Format::jsonl, output);
+    const auto writer = core::make_writer(output, {});
+    const auto reader = core::open_reader("input",
+                                          {.format = core::Format::json,
+                                           .columns = state_->inputs,
+                                           .inputs = state_->inputs,
+                                           .content = json,
+                                           .keeps_every_record = true},
+                                          {});
+    const auto next = [&] {
+      try {
+        return reader->next();
+      } catch (const core::Failure& failure) {
+        throw InputError(core::printable(failure.what()));
+      }
+    };
+    std::string out = writer->header();
+    for (bool is_first = true; auto documents = next(); is_first = false) {
+      if (!is_first) out += writer->separator();
+      core::write_layers(*writer, output.layers, *documents, state_->labeller.label(*documents),
+                         out);
+    }
+    return std::move(out += writer->footer());
+  });
+}
+
 std::map<std::string, Score> Model::evaluate(const TestData& data) const {
   return with_public_errors([&] {
-    core::TestData test{.split = split_named(data.split)};
-    if (!data.file.empty()) test.file = data.file;
-    if (!data.columns.empty()) test.columns = data.columns;
     std::map<std::string, Score> scores;
-    for (const core::Score& found : state_->session.evaluate(state_->model, test)) {
+    for (const core::Score& found : state_->session.evaluate(state_->model, test_data_of(data))) {
       Score& score = scores[found.target.layer] = {found.diagnostics.text};
       for (const auto& [path, value] : found.diagnostics.numbers) score.numbers[path] = value;
     }

@@ -209,6 +209,11 @@ class Document::Packed::Packer {
     block_.add(to.symbols, all, [&](auto i) { return symbols_(from.symbol(items_[i])); });
     if (from.has_values())
       block_.add(to.values, all, [&](auto i) { return from.value(items_[i]); });
+    if (from.has_sequence_scores()) {
+      to.sequence_score_count = part.sequences.size();
+      block_.add(to.sequence_scores, part.sequences,
+                 [&](auto i) { return from.sequence_score(i); });
+    }
     if (from.kind() == Kind::spans && !items_.empty()) {
       block_.add(to.ranges, all,
                  [&](auto i) { return counted_from(part.units.first(), from.range(items_[i])); });

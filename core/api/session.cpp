@@ -100,6 +100,11 @@ Model Session::open(const std::string& path, std::optional<std::uint32_t> nbest)
   return open_with(path, changes, plugins, context);
 }
 
+LabelCheck Session::check_labels(const std::string& pipeline) const {
+  const Pipeline wired(read(pipeline).settings, plugins, context);
+  return core::check_labels(wired, load_corpora(wired, context), plugins, context);
+}
+
 Model Session::open_unchanged(const std::string& path) const {
   return open_with(path, {}, plugins, context);
 }

@@ -6,6 +6,7 @@
 
 #include "core/eval/evaluation.hpp"
 #include "core/pipeline/pipeline_file.hpp"
+#include "core/review/label_check.hpp"
 
 namespace tagline::core {
 
@@ -33,6 +34,9 @@ struct Session {
   std::vector<Score> evaluate(const Model& model, const TestData& test) const {
     return core::evaluate(model, test, plugins, context);
   }
+
+  // Trains the pipeline several times, and saves nothing.
+  LabelCheck check_labels(const std::string& pipeline) const;
 
   Context context;
   Plugins plugins;

@@ -55,9 +55,16 @@ class LayerCopier {
       append_sequences(sequences, unit_count_ - units.first());
     }
     unit_count_ += units.size();
+    sequence_count_ += sequences.size();
+    if (!layer.get().has_sequence_scores()) return;
+    for (const auto sequence : sequences)
+      data_.sequence_scores.push_back(layer.get().sequence_score(sequence));
   }
 
-  LayerData take() { return std::move(data_); }
+  LayerData take() {
+    if (data_.sequence_scores.size() != sequence_count_) data_.sequence_scores.clear();
+    return std::move(data_);
+  }
 
  private:
   Symbol symbol(Symbol old) {
@@ -110,6 +117,7 @@ class LayerCopier {
   LayerData data_;
   bool has_values_;
   std::uint32_t unit_count_ = 0;
+  std::uint32_t sequence_count_ = 0;
   std::uint32_t row_count_ = 0;
   const SealedLayer* source_ = nullptr;
   std::vector<Symbol> symbols_;      // the new symbol of each of the source's

@@ -55,6 +55,8 @@ SealedLayer::SealedLayer(LayerData data, ViewPtr view, LayerPtr key)
   raw_.ranges = null_if_empty(data_.ranges);
   raw_.link_count = static_cast<std::uint32_t>(data_.links.size());
   raw_.links = data_.links.data();
+  raw_.sequence_score_count = static_cast<std::uint32_t>(data_.sequence_scores.size());
+  raw_.sequence_scores = data_.sequence_scores.data();
   raw_.view = &view_->get().raw();
   raw_.rows = null_if_empty(data_.rows);
   raw_.key = key_ ? &key_->raw_ : nullptr;

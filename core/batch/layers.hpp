@@ -39,6 +39,7 @@ struct LayerData {
   std::vector<Range> ranges;
   std::vector<Link> links;
   std::vector<std::uint32_t> rows;
+  std::vector<float> sequence_scores;
   std::uint32_t width = 0;  // of a dense layer, whose dictionary is made on sealing
   // Of a column of tags: the spans that those cannot hold, as they overlap others. Left to right.
   std::vector<TypedSpan> inner;
@@ -97,6 +98,10 @@ inline constexpr std::array all_kinds{Kind::labels, Kind::attributes, Kind::span
 std::string_view name_of(Kind kind);
 // Whether a layer of this kind has a row for each unit, rather than for each sequence.
 inline bool has_unit_rows(Kind kind) { return kind != Kind::spans && kind != Kind::values; }
+// Whether it has a label and its probability for each token.
+inline bool has_token_scores(Layer layer) {
+  return layer.kind() == Kind::labels && layer.has_values() && layer.view().is_root();
+}
 // The kinds that a reader may ask for to be given a layer of this one.
 std::uint32_t readable_as(Kind kind);
 // A dense layer as the attributes that it stands for; any other as it is.

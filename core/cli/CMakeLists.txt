@@ -1,10 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(corpus_)?main.cpp$")
-tagline_core_library(commands SOURCES ${sources} USES conformance distill report scaffold
+tagline_core_library(commands SOURCES ${sources} USES conformance distill report scaffold server
                      LIBRARIES tagline::labels Boost::program_options nlohmann_json::nlohmann_json)
 
 add_executable(tagline_cli main.cpp)
-target_link_libraries(tagline_cli PRIVATE tagline_commands)
+target_link_libraries(tagline_cli PRIVATE tagline_commands tagline_library)
 add_executable(tagline::cli ALIAS tagline_cli)
 tagline_export(tagline_cli cli)
 set_target_properties(tagline_cli PROPERTIES OUTPUT_NAME tagline

@@ -1,7 +1,9 @@
 
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
+#include "core/cli/review.hpp"
 #include "core/data/data_check.hpp"
+#include "core/report/errors.hpp"
 #include "core/train/trainer.hpp"
 
 namespace tagline::cli {
@@ -78,7 +80,14 @@ class CheckReport {
     json_.set({"warnings"}, Node::list(warnings));
   }
 
-  std::string text(bool as_json) const { return as_json ? json_.text() : text_; }
+  void add_labels(const core::LabelCheck& labels, std::size_t top) {
+    text_ += core::report::label_check_as_text(labels, top);
+    json_.set_value({"suspects"}, to_json_value(labels.suspects));
+    json_.set_value({"inconsistencies"}, to_json_value(labels.inconsistencies));
+  }
+
+  const std::string& text() const { return text_; }
+  const Json& json() const { return json_; }
 
  private:
   void add_sizes(const Names& path, const Dataset& dataset) {
@@ -172,6 +181,7 @@ class CheckReport {
 
 void check(const Arguments& arguments) {
   const PipelineSession session(arguments);
+  const ReportOutput output(arguments, "labels");
   // Here warnings are the result, so those of readers and stages go into the report too.
   Names warnings;
   const core::Context context(
@@ -191,7 +201,14 @@ void check(const Arguments& arguments) {
     for (const core::DataProblem& problem : diagnose(survey, name)) context.warn(problem.message);
   }
   report.add_warnings(warnings);
-  print(report.text(arguments.has("json")));
+  core::LabelCheck labels;
+  if (arguments.has("labels")) {
+    labels = core::check_labels(pipeline, corpora, session.plugins, session.context);
+    report.add_labels(labels, output.top());
+  }
+  output.write(report.text(), report.json(), [&] {
+    return core::report::label_check_as_page(labels, pipeline.resolved().at("language").as_text());
+  });
 }
 
 }  // namespace
@@ -199,9 +216,14 @@ void check(const Arguments& arguments) {
 Command check_command() {
   return {"check",
           {"PIPELINE"},
-          "Check the wiring and the data without training",
-          with_common_flags({pipeline_flags(), {json_flag()}}),
-          {"tagline check my.yaml", "tagline check ner --train my.txt --columns word,_,ner"},
+          "Check the wiring and the data, and if asked, the labels",
+          with_common_flags(
+              {{{"labels", "",
+                 "Also rank likely mistakes in the training labels; this trains five times"}},
+               pipeline_flags(),
+               report_flags()}),
+          {"tagline check my.yaml", "tagline check ner --train my.txt --columns word,_,ner",
+           "tagline check ner --train my.txt --labels -o suspects.html"},
           check};
 }
 

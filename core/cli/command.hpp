@@ -78,6 +78,8 @@ Command train_command();
 Command distill_command();
 Command check_command();
 Command run_command();
+Command select_command();
+Command serve_command();
 Command eval_command();
 Command score_command();
 Command convert_command();

@@ -14,8 +14,8 @@ namespace tagline::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector all{train_command(),   run_command(),        eval_command(),
-                  score_command(),   check_command(),      convert_command(),
+  std::vector all{train_command(),   run_command(),        eval_command(),   score_command(),
+                  check_command(),   select_command(),     serve_command(),  convert_command(),
                   inspect_command(), experiment_command(), distill_command()};
   for (const auto& group : {plugin_commands(), corpus_commands()}) {
     all.insert(all.end(), group.begin(), group.end());

@@ -2,8 +2,10 @@
 #include "core/batch/gather.hpp"
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
+#include "core/cli/review.hpp"
 #include "core/data/label_columns.hpp"
 #include "core/eval/evaluation.hpp"
+#include "core/report/errors.hpp"
 
 namespace tagline::cli {
 namespace {
@@ -25,7 +27,11 @@ void eval(const Arguments& arguments) {
   if (test.file && arguments.has("split")) throw UsageError("give a FILE or --split, not both");
   if (test.is_raw && test.drops_leaked) throw UsageError("give --raw or --leaked drop, not both");
 
+  if (test.is_raw && arguments.has("errors")) throw UsageError("give --raw or --errors, not both");
+  if (test.file) refuse_to_replace(arguments, *test.file);
+  const ReportOutput output(arguments, "errors");
   const auto model = session.open(arguments.operands()[0]);
+  std::vector<core::LabelError> all_errors;
   Json json;
   Names sections;
   for (const core::Score& score : session.evaluate(model, test)) {
@@ -37,8 +43,17 @@ void eval(const Arguments& arguments) {
                     test.file.value_or(
                         fmt::format("the {} split of '{}'", name_of(test.split), target.gold.data)),
                     score.diagnostics.text));
+    if (!arguments.has("errors") || !has_errors_to_list(score)) continue;
+    const std::vector<core::LabelError> errors = find_errors(score);
+    sections.back() += core::report::errors_as_text(errors, output.top());
+    json.set_value({target.layer, "errors"}, to_json_value(errors));
+    all_errors.insert(all_errors.end(), errors.begin(), errors.end());
   }
-  print(arguments.has("json") ? json.text() : core::join(sections, "\n"));
+  output.write(core::join(sections, "\n"), json, [&] {
+    return core::report::errors_as_page(
+        all_errors, test.file.value_or(fmt::format("the {} split", name_of(test.split))),
+        model.pipeline().resolved().at("language").as_text());
+  });
 }
 
 core::LayerSet read_last_columns(const Arguments& arguments, const Session& session) {
@@ -90,9 +105,14 @@ Command eval_command() {
   return {"eval",
           {"MODEL", "[FILE]"},
           "Score a model on its pipeline's test data, or on FILE",
-          with_common_flags({{split, raw, leaked, json_flag()}, input_flags(), {set_flag()}}),
+          with_common_flags(
+              {{split, raw, leaked, {"errors", "", "Also list the mistakes in context, by kind"}},
+               report_flags(),
+               input_flags(),
+               {set_flag()}}),
           {"tagline eval starter.tagline",
            "tagline eval my.tagline other.txt --columns word,ner --json",
+           "tagline eval my.tagline --split dev --errors -o errors.html",
            "tagline eval my.tagline test.conllu --raw"},
           eval};
 }

@@ -190,7 +190,18 @@ core::ReadOptions read_options(const Arguments& arguments, const std::string& pa
       .has_header = arguments.has("header"),
       .offsets = core::parse_offset_unit(arguments.find("offsets").value_or(""))};
   if (!core::contains(core::readable_formats(), name_of(options.format))) options.format = unmarked;
-  if (options.format == Format::csv) {
+  if (const auto column = arguments.find("text-column")) {
+    if (arguments.has("columns")) throw UsageError("give --text-column or --columns, not both");
+    const Format named =
+        format_flag(arguments, "from")
+            .value_or(options.format == Format::conll || options.format == Format::text
+                          ? Format::csv
+                          : options.format);
+    if (named != Format::csv)
+      throw UsageError("--text-column is for csv, but {} is {}", input_name(path), name_of(named));
+    options.format = Format::csv;
+    options.text_column = *column;
+  } else if (options.format == Format::csv) {
     options.layout = options.columns;
     std::erase_if(options.columns, core::names_sentences);
     std::erase_if(options.columns, core::names_documents);
@@ -215,6 +226,7 @@ core::WriteOptions write_options(const Arguments& arguments, Format input) {
   if (is_conllu(input) || input == Format::csv || has_json_records(input)) format = input;
   if (input == Format::brat) format = Format::jsonl;
   format = core::format_of_path(arguments.find("output").value_or("")).value_or(format);
+  if (arguments.has("text-column") && format == Format::conll) format = Format::csv;  // .tsv
   const char* no_colour = std::getenv("NO_COLOR");
   return {.format = format_flag(arguments, "to").value_or(format),
           .scheme = *labels::parse_scheme(arguments.find("scheme").value_or("iob2")),

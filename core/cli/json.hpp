@@ -22,6 +22,8 @@ class Json {
   void set(const core::Names& path, const core::Diagnostics& diagnostics);
   void set(const core::Names& path, const core::Node& tree) { at(path) = to_json_value(tree); }
 
+  void set_value(const core::Names& path, JsonValue value) { at(path) = std::move(value); }
+
   std::string text() const;
 
  private:

@@ -149,9 +149,8 @@ void Dataset::normalise(const HostedStage* tokenizer, StageScratch& scratch,
 
 Dataset::Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences)
     : parts_(whole.parts_), part_starts_(whole.part_starts_), provides_(whole.provides_) {
-  const std::string normal = "(normal)";  // no column can have this name
   LayerSet all = whole.columns_;
-  all.layers[normal] = whole.words_;
+  all.layers[normal_words] = whole.words_;
   std::vector<Slice> slices{{&all, {0, 0}}};
   for (const auto sentence : sentences) {
     if (slices.back().sentences.end != sentence) slices.push_back({&all, {sentence, sentence}});
@@ -163,7 +162,7 @@ Dataset::Dataset(const Dataset& whole, std::span<const std::uint32_t> sentences)
   Names names;
   for (const auto& [name, layer] : all.layers) names.push_back(name);
   columns_ = Gatherer(slices).gather(names);
-  words_ = columns_.layers.extract(normal).mapped();
+  words_ = columns_.layers.extract(normal_words).mapped();
 }
 
 Dataset Dataset::without(std::span<const std::uint64_t> hashes) const {
@@ -225,16 +224,16 @@ LayerSet Dataset::inputs(const Names& inputs) const {
   return set;
 }
 
-std::vector<std::uint64_t> Dataset::sentence_hashes(Layer normal) const {
+std::vector<std::uint64_t> hash_sentences(Layer normal, const LayerSet& columns) {
   std::vector<Layer> attributes;
-  for (const auto& [name, column] : columns_.layers) {
+  for (const auto& [name, column] : columns.layers) {
     if (column->get().kind() == Kind::attributes) attributes.push_back(column->get());
   }
   std::vector<std::uint64_t> sentences;
   std::vector<std::uint64_t> words;
-  for (const auto sentence : view().sequences()) {
+  for (const auto sentence : normal.view().sequences()) {
     words.clear();
-    for (const auto token : view().sequence(sentence)) {
+    for (const auto token : normal.view().sequence(sentence)) {
       words.push_back(normal.hash(token));
       // In a file of features the words are blank, and only attributes tell sentences apart.
       if (attributes.empty() || normal.text(token) != "_") continue;
@@ -266,6 +265,17 @@ std::vector<float> Dataset::sentence_weights() const {
     weights.push_back(weight != part->sentence_weights.end() ? weight->second : 1);
   }
   return weights;
+}
+
+std::string Dataset::text_of(Range tokens) const {
+  const Layer words = columns_.find("word")->get();
+  std::string text;
+  for (const auto token : Indices(tokens.begin, tokens.end)) {
+    const auto [part, own] = origin_of(token);
+    if (token > tokens.begin && part->tokens[own - 1].end != part->tokens[own].begin) text += ' ';
+    text += words.text(token);
+  }
+  return text;
 }
 
 std::string Dataset::place_of(std::uint32_t token) const {

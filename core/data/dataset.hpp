@@ -16,6 +16,10 @@ namespace tagline::core {
 LayerSet take_columns(Documents& documents, const HostedStage* tokenizer, StageScratch& scratch,
                       const Context& context);
 
+// For each sentence, a hash of its `normal` words: the same sentence has the same one in any
+// corpus. Where words are blank, the attributes among `columns` stand in for them.
+std::vector<std::uint64_t> hash_sentences(Layer normal, const LayerSet& columns = {});
+
 // The files of one split, read whole.
 class Dataset {
  public:
@@ -51,12 +55,15 @@ class Dataset {
   // What stages may see: those, the words, and the columns among `inputs`.
   LayerSet inputs(const Names& inputs) const;
 
-  // For each sentence, a hash of its words: the same sentence has the same one in any corpus.
-  std::vector<std::uint64_t> sentence_hashes() const { return sentence_hashes(words_->get()); }
-  // The same, if its words were normalised in another way.
-  std::vector<std::uint64_t> sentence_hashes(Layer normal) const;
+  std::vector<std::uint64_t> sentence_hashes() const {
+    return hash_sentences(words_->get(), columns_);
+  }
   // For each sentence; empty if all are 1.
   std::vector<float> sentence_weights() const;
+  // The part that a token is in, and its number there.
+  std::pair<const Documents*, std::uint32_t> origin_of(std::uint32_t token) const;
+  // Some tokens of one sentence, with a space wherever the text has a gap.
+  std::string text_of(Range tokens) const;
   // "train.txt:12"
   std::string place_of(std::uint32_t token) const;
   const std::vector<Relabelled>& relabelled() const { return relabelled_; }
@@ -67,8 +74,6 @@ class Dataset {
  private:
   void relabel(const DataSpec& spec);
   void normalise(const HostedStage* tokenizer, StageScratch& scratch, const Context& context);
-  // The part that a token is in, and its number there.
-  std::pair<const Documents*, std::uint32_t> origin_of(std::uint32_t token) const;
 
   std::shared_ptr<std::vector<Documents>> parts_ = std::make_shared<std::vector<Documents>>();
   std::vector<std::uint32_t> part_starts_;  // in tokens

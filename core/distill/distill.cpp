@@ -6,7 +6,6 @@
 #include "core/base/stopwatch.hpp"
 #include "core/data/joint_columns.hpp"
 #include "core/distill/gold_labels.hpp"
-#include "core/distill/ranking.hpp"
 #include "core/eval/tag_sets.hpp"
 #include "core/pipeline/paths.hpp"
 #include "core/train/trainer.hpp"
@@ -96,8 +95,8 @@ Numbers candidates_in(const Pool& pool, const Numbers& held_out, const Corpora& 
   for (const auto& [name, corpus] : corpora) {
     if (corpus.gold_columns.empty()) continue;
     for (const auto& [split, dataset] : corpus.splits) {
-      const Layer words = dataset.columns().find("word")->get();
-      for (const auto i : dataset.view().sequences()) seen.insert(hash_of_sentence(words, i));
+      for (const auto hash : hash_sentences(dataset.columns().find("word")->get()))
+        seen.insert(hash);
     }
   }
   Numbers candidates;
@@ -114,7 +113,11 @@ Numbers ask(Teacher& teacher, const Pool& pool, const Numbers& candidates, const
             const Context& context) {
   constexpr double round_seconds = 5;
   constexpr std::uint64_t max_round = 1 << 16;
-  Ranking ranking(pool, candidates, std::bind_front(&Teacher::has_labelled, &teacher));
+  Ranking ranking;
+  for (const auto number : candidates) {
+    const Pool::Sentence& sentence = pool.sentences()[number];
+    ranking.add({teacher.has_labelled(sentence), 0, number, sentence.tokens, pool.doubts(number)});
+  }
   const std::uint64_t total = std::min(request.max_tokens, pool.tokens());
   const Stopwatch whole;
   Numbers chosen;
@@ -126,12 +129,12 @@ Numbers ask(Teacher& teacher, const Pool& pool, const Numbers& candidates, const
     for (const std::uint64_t past = asked + round; asked < past && tokens < total;) {
       const auto best = ranking.next();
       if (!best) break;
-      const Pool::Sentence& sentence = pool.sentences()[*best];
+      const Pool::Sentence& sentence = pool.sentences()[best->sentence];
       if (tokens + sentence.tokens > total) continue;
-      chosen.push_back(*best);
+      chosen.push_back(best->sentence);
       tokens += sentence.tokens;
       if (teacher.has_labelled(sentence)) continue;
-      fresh.push_back(*best);
+      fresh.push_back(best->sentence);
       asked += sentence.tokens;
     }
     const Stopwatch stopwatch;

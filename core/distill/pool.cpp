@@ -1,18 +1,15 @@
 #include "core/distill/pool.hpp"
 
 #include <algorithm>
-#include <tagline/hash_table.hpp>
 #include <tagline/text/unicode.hpp>
 
 #include "core/api/label_files.hpp"
+#include "core/data/dataset.hpp"
 #include "core/formats/documents_builder.hpp"
 #include "core/pipeline/stream.hpp"
 
 namespace tagline::core::distill {
 namespace {
-
-// Most words are far below this, and together they would count for little.
-constexpr float min_doubt = 0.02F;
 
 Format format_of(const std::string& path, const Pipeline& student, const Context& context) {
   const Format format = format_of_input(path).value_or(Format::text);
@@ -23,12 +20,6 @@ Format format_of(const std::string& path, const Pipeline& student, const Context
 }
 
 }  // namespace
-
-std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence) {
-  std::uint64_t hash = 1;
-  for (const auto token : words.view().sequence(sentence)) hash = mix(hash, words.hash(token));
-  return hash;
-}
 
 Pool::Pool(const Names& paths, ReadOptions reading, const Pipeline& student, const Names& layers,
            const Context& context)
@@ -51,18 +42,13 @@ void Pool::add(const LayerSet& labelled, const Names& layers) {
   const Layer words = batches_.emplace_back(labelled.find("word"))->get();
   const auto guesses = transformed(layers, [&](auto& name) { return labelled.find(name)->get(); });
   const View view = words.view();
+  const std::vector<std::uint64_t> hashes = hash_sentences(words);
   for (const auto document : view.documents()) {
     for (const auto sentence : view.document(document)) {
-      sentences_.push_back({hash_of_sentence(words, sentence), doubts_.size(),
+      sentences_.push_back({hashes[sentence], doubts_.size(),
                             static_cast<std::uint32_t>(batches_.size() - 1), sentence,
                             document_count_, view.sequence(sentence).size()});
-      for (const auto token : view.sequence(sentence)) {
-        float doubt = 0;
-        for (const Layer guess : guesses) doubt = std::max(doubt, 1 - guess.value(token));
-        if (doubt >= min_doubt) {
-          doubts_.push_back({static_cast<std::uint32_t>(words.hash(token)), doubt});
-        }
-      }
+      add_doubts(words, guesses, sentence, doubts_);
     }
     ++document_count_;
   }
@@ -70,7 +56,7 @@ void Pool::add(const LayerSet& labelled, const Names& layers) {
   if (tokens_ >> 31 != 0) throw Failure("the text may hold at most 2 billion tokens");
 }
 
-std::span<const Pool::Doubt> Pool::doubts(std::uint32_t sentence) const {
+std::span<const Doubt> Pool::doubts(std::uint32_t sentence) const {
   const std::size_t first = sentences_[sentence].first_doubt;
   const bool is_last = sentence + 1 == sentences_.size();
   return std::span(doubts_).subspan(

@@ -7,16 +7,12 @@
 
 #include "core/formats/documents.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "core/review/ranking.hpp"
 
 namespace tagline::core::distill {
 
 class Pool {
  public:
-  // A word of which the student is unsure, and the chance that its label is wrong.
-  struct Doubt {
-    std::uint32_t word;  // a part of its hash
-    float weight;
-  };
   struct Sentence {
     std::uint64_t hash;  // of its words as written
     std::uint64_t first_doubt;
@@ -54,8 +50,5 @@ class Pool {
   std::uint64_t tokens_ = 0;
   std::uint32_t document_count_ = 0;
 };
-
-// As Pool::Sentence has it.
-std::uint64_t hash_of_sentence(Layer words, std::uint32_t sentence);
 
 }  // namespace tagline::core::distill

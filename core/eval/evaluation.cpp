@@ -191,9 +191,7 @@ std::optional<Score> score_data(const Model& model, const std::string& data, con
   const LayerSet predicted =
       Labeller(pipeline, wants, context, dataset->provided()).label(dataset->columns());
   for (Score* score : chosen) {
-    score->dataset = dataset;
-    score->gold = gold_to_score(*dataset, score->target.gold.column);
-    score->predicted = predicted.find(layer_to_score(pipeline, score->target.layer));
+    attach(*score, pipeline, dataset, predicted);
     fill_in(*score, known, context);
   }
   return treebank_score(*dataset, {dataset->columns()}, {predicted}, chosen);
@@ -264,6 +262,16 @@ std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& pl
     }
   }
   return scores;
+}
+
+void attach(Score& score, const Pipeline& pipeline, std::shared_ptr<const Dataset> dataset,
+            const LayerSet& predicted) {
+  score.dataset = std::move(dataset);
+  score.gold = gold_to_score(*score.dataset, score.target.gold.column);
+  score.predicted = predicted.find(layer_to_score(pipeline, score.target.layer));
+  const PipelineStage* tagger = pipeline.source_of(score.target.layer);
+  const LayerPtr tags = tagger != nullptr ? predicted.find(tagger->name()) : nullptr;
+  if (tags && has_token_scores(tags->get())) score.token_scores = tags;
 }
 
 std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {

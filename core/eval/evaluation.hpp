@@ -23,6 +23,7 @@ struct Score {
   LayerPtr predicted;
   LayerPtr counts;  // for each sentence
   Diagnostics diagnostics;
+  LayerPtr token_scores;  // the labels of `predicted`'s tagger, if it has one
 };
 
 // What to score on: a split of each target's own data, or a file with that data's columns.
@@ -47,6 +48,10 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
 // one without takes the rest of the learnt ones.
 std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
                                      const Context& context);
+
+// Gives a score its dataset, its gold, and its layers among those `predicted`.
+void attach(Score& score, const Pipeline& pipeline, std::shared_ptr<const Dataset> dataset,
+            const LayerSet& predicted);
 
 // For each token, whether its word is in a Model::vocabulary; empty if that is.
 std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary);

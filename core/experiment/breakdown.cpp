@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tagline/labels/spans.hpp>
 #include <tuple>
 #include <unordered_set>
 
@@ -14,56 +13,13 @@ namespace {
 constexpr std::size_t max_mistakes = 50;
 constexpr std::uint32_t max_words = 60;
 
-// Reads a layer of any kind as marks: spans, tags as the spans that they stand for, a plain label
-// on each token, or a sentence's values on all of it.
-class MarkReader {
- public:
-  explicit MarkReader(Layer layer) : layer_(layer), spans_(layer) {}
-
-  bool has_spans() const {
-    const auto& tags = spans_.tag_set();
-    return tags ? tags->has_spans() : layer_.kind() == Kind::spans;
-  }
-
-  std::vector<Mark> read(std::uint32_t sentence, bool as_spans) {
-    const Indices units = layer_.view().sequence(sentence);
-    std::vector<Mark> marks;
-    if (layer_.kind() == Kind::spans || (layer_.kind() == Kind::labels && as_spans)) {
-      for (const labels::Span span : spans_.read(sentence)) {
-        if (spans_.type_of(span) == labels::unknown_label) continue;
-        marks.push_back({span.begin, span.end, std::string(spans_.type_of(span))});
-      }
-    } else if (layer_.kind() == Kind::labels) {
-      for (const auto unit : Indices(0, units.size())) {
-        marks.push_back({unit, unit + 1, std::string(layer_.text(units.first() + unit))});
-      }
-    } else if (!has_unit_rows(layer_.kind())) {
-      for (const auto item : layer_.items(sentence)) {
-        marks.push_back({0, units.size(), std::string(layer_.name(item))});
-      }
-    }
-    return marks;
-  }
-
- private:
-  Layer layer_;
-  labels::SpanReader spans_;
-};
-
-auto identity_of(const Mark& mark) { return std::tie(mark.begin, mark.end, mark.label); }
-
 // Without its words; nothing if the sentence is right.
 std::optional<Mistake> compare(std::vector<Mark> gold, std::vector<Mark> predicted, Kind kind,
                                bool as_spans) {
   // Of ranked values the best one counts, and it may match any in the gold.
   const bool is_ranked = kind == Kind::values;
   if (is_ranked && predicted.size() > 1) predicted.resize(1);
-  std::ranges::sort(gold, {}, identity_of);
-  std::ranges::sort(predicted, {}, identity_of);
-  labels::match_spans(gold, predicted, identity_of, [](Mark* expected, Mark* found) {
-    if (expected == nullptr || found == nullptr)
-      (found != nullptr ? found : expected)->is_wrong = true;
-  });
+  flag_unmatched(gold, predicted);
   const bool has_missed = std::ranges::any_of(gold, &Mark::is_wrong);
   const bool has_spurious = std::ranges::any_of(predicted, &Mark::is_wrong);
   if (!has_spurious && (!has_missed || (is_ranked && !predicted.empty()))) return std::nullopt;

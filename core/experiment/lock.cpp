@@ -14,19 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t lock_version = 1;
 
-// A file of a catalogue corpus is "corpus:NAME/FILE", wherever corpora are kept. Any other is
-// relative to the lock, and begins with a dot.
-std::string portable_path(const std::string& path, const fs::path& folder) {
-  for (const Node& corpus : catalog().items) {
-    std::error_code unreadable;
-    const std::string home = fs::weakly_canonical(corpus_folder(corpus), unreadable) / "";
-    if (unreadable || !path.starts_with(home)) continue;
-    return fmt::format("{}{}/{}", corpus_prefix, corpus.key, path.substr(home.size()));
-  }
-  const std::string relative = fs::path(path).lexically_relative(folder);
-  return relative.starts_with('.') ? relative : "./" + relative;
-}
-
 // A lock may have been moved with its files or without them.
 std::string local_path(const std::string& written, const Place& place, const Node& lock) {
   if (written.starts_with(corpus_prefix)) {
@@ -91,6 +78,17 @@ void keep_raw_scores(Node& pipeline, const Plugins& plugins) {
 }
 
 }  // namespace
+
+std::string portable_path(const std::string& path, const fs::path& folder) {
+  for (const Node& corpus : catalog().items) {
+    std::error_code unreadable;
+    const std::string home = fs::weakly_canonical(corpus_folder(corpus), unreadable) / "";
+    if (unreadable || !path.starts_with(home)) continue;
+    return fmt::format("{}{}/{}", corpus_prefix, corpus.key, path.substr(home.size()));
+  }
+  const std::string relative = fs::path(path).lexically_relative(folder);
+  return relative.starts_with('.') ? relative : "./" + relative;
+}
 
 std::string write_lock(const Experiment& experiment, const Provenance& provenance,
                        const Names& results, const Plugins& plugins, const std::string& folder) {

@@ -1,6 +1,7 @@
 // lock.yaml: an experiment with nothing left implicit, what it was run with, and what came of it.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "core/experiment/provenance.hpp"
@@ -9,6 +10,10 @@ namespace tagline::core::experiment {
 
 inline constexpr std::string_view lock_heading =
     "# To repeat this experiment: tagline experiment lock.yaml -o FOLDER\n";
+
+// A file of a catalogue corpus is "corpus:NAME/FILE", wherever corpora are kept. Any other is
+// relative to `folder`, and begins with a dot.
+std::string portable_path(const std::string& path, const std::filesystem::path& folder);
 
 // `results` is the lines of results.csv; `folder` is where the lock will lie.
 std::string write_lock(const Experiment& experiment, const Provenance& provenance,

@@ -2,13 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+namespace tagline::core {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, begin, end, label, is_wrong)
+
+}  // namespace tagline::core
+
 namespace tagline::core::experiment {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, names, row_starts, columns, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingCurve, stage, measure, steps, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, training_seconds, labelling_seconds, labelled_tokens,
                                    model_bytes, sources)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, begin, end, label, is_wrong)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mistake, words, gold, predicted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpanGroup, gold_spans, sums)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerOutcome, layer, source, sentences, counts,

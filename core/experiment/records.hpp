@@ -8,6 +8,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/suggest.hpp"
+#include "core/eval/marks.hpp"
 
 namespace tagline::core::experiment {
 
@@ -35,14 +36,6 @@ struct Cost {
   double labelled_tokens = 0;
   double model_bytes = 0;
   Names sources;  // the cache entries that these were measured for
-};
-
-// Some tokens of a sentence, and the label or the span's type there.
-struct Mark {
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-  std::string label;
-  bool is_wrong = false;  // the other side lacks it
 };
 
 struct Mistake {

@@ -64,6 +64,23 @@ struct Field {
   std::string json;  // "name": value, as written
 };
 
+// The input as it was written, for output that changes only a part of it.
+struct Verbatim {
+  // Of a document in `bytes`. The last three are for a row of a table.
+  struct Place {
+    std::size_t text = 0;
+    std::size_t end = 0;  // of its last cell
+    std::uint32_t missing_cells = 0;
+    bool is_quoted = false;
+  };
+
+  std::string bytes;
+  std::vector<Place> places;              // for each document
+  Names header;                           // of a table
+  std::optional<std::size_t> header_end;  // in the batch that has it
+  char separator = ',';
+};
+
 // One batch of whole documents as they were read, with all that is needed to write them back.
 struct Documents {
   std::string source;  // the file's name, for messages
@@ -86,6 +103,9 @@ struct Documents {
   std::string_view comments_above(std::uint32_t sentence) const {
     return sentence + 1 < comments.starts.size() ? comments[sentence] : std::string_view();
   }
+  std::span<const Field> fields_of(std::uint32_t document) const {
+    return fields.empty() ? std::span<const Field>() : fields[document];
+  }
   // A token of a document, as written.
   std::string_view word(std::uint32_t document, std::uint32_t token) const;
 
@@ -96,6 +116,7 @@ struct Documents {
   std::vector<std::uint64_t> first_lines;           // for each document
   std::vector<std::vector<Field>> fields;           // for each document of JSONL
   std::vector<std::uint64_t> record_numbers;        // for each document of a JSON array
+  Verbatim verbatim;
   std::vector<Range> tokens;
   std::vector<std::uint64_t> token_lines;  // empty where a tokenizer split the text
   std::vector<Range> multiword_tokens;     // each as its run of `tokens`, which are words

@@ -51,6 +51,11 @@ class DocumentsBuilder {
   // A line above the next sentence to end.
   void add_comment(std::string_view line) { batch_.comments.bytes.append(line) += '\n'; }
   void add_fields(std::vector<Field> fields);
+  // Of raw text.
+  void add_verbatim(std::string_view bytes) {
+    if (!bytes.empty()) set_raw(true);
+    batch_.verbatim.bytes.append(bytes);
+  }
 
   // Whether tokens have been added since the last sentence, or document, ended.
   bool has_open_sentence() const {
@@ -63,11 +68,12 @@ class DocumentsBuilder {
   void end_document(std::uint64_t first_line);
 
   bool is_empty() const {
-    return set_aside_.empty() && batch_.first_lines.empty() && batch_.comments.bytes.empty();
+    return set_aside_.empty() && batch_.first_lines.empty() && batch_.comments.bytes.empty() &&
+           batch_.verbatim.bytes.empty();
   }
   bool is_full(std::size_t batch_tokens) const {
-    return load_ + batch_.comments.bytes.size() / max_bytes_per_token > batch_tokens ||
-           !set_aside_.empty();
+    const std::size_t other_bytes = batch_.comments.bytes.size() + batch_.verbatim.bytes.size();
+    return load_ + other_bytes / max_bytes_per_token > batch_tokens || !set_aside_.empty();
   }
   Documents take();
 

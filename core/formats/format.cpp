@@ -99,7 +99,23 @@ const std::vector<FormatInfo>& formats() {
        {},
        brat_columns,
        texts | shows_spans | offsets,
-       make_brat_reader}};
+       make_brat_reader},
+      {Format::doccano,
+       "doccano",
+       {},
+       make_json_parser,
+       make_doccano_writer,
+       {},
+       json_columns,
+       texts | shows_spans | offsets | json_records},
+      {Format::redacted,
+       "redacted",
+       {},
+       nullptr,
+       make_redacted_writer,
+       {},
+       nullptr,
+       shows_spans | offsets}};
   return table;
 }
 

@@ -28,6 +28,8 @@ enum class Format : std::uint8_t {
   json,
   label_studio,  // written "label-studio"
   brat,
+  doccano,
+  redacted,
 };
 
 class Parser;
@@ -43,16 +45,14 @@ using MakeWriter = std::unique_ptr<Writer>(const WriteOptions& options, Warn war
 using FindColumns = Names(const std::string& path, const ReadOptions& options);
 
 MakeParser make_text_parser, make_lines_parser, make_conll_parser, make_conllu_parser,
-    make_json_parser, make_slash_parser, make_crfsuite_parser, make_table_parser;
-MakeWriter make_lines_writer, make_conll_writer, make_conllu_writer, make_jsonl_writer,
-    make_crfsuite_writer, make_inline_writer, make_html_writer;
-MakeWriter make_label_studio_writer;
-FindColumns json_columns;
-MakeParser make_csv_parser;
-MakeWriter make_csv_writer;
-FindColumns csv_columns, conllup_columns, brat_columns;
+    make_json_parser, make_slash_parser, make_crfsuite_parser, make_table_parser, make_csv_parser,
+    make_csv_texts_parser;
 MakeReader make_brat_reader;
-MakeWriter make_brat_writer;
+MakeWriter make_lines_writer, make_conll_writer, make_conllu_writer, make_jsonl_writer,
+    make_crfsuite_writer, make_inline_writer, make_html_writer, make_label_studio_writer,
+    make_doccano_writer, make_csv_writer, make_csv_texts_writer, make_brat_writer,
+    make_redacted_writer;
+FindColumns json_columns, csv_columns, conllup_columns, brat_columns;
 
 struct FormatInfo {
   enum Trait : std::uint8_t {

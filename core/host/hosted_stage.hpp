@@ -19,6 +19,8 @@ namespace tagline::core {
 
 // The layer of words before any tokenizer has normalised them. No stage can have this name.
 inline const std::string written_words = "(written)";
+// And after, where `word` is as written.
+inline const std::string normal_words = "(normal)";
 // What a tokenizer may read in training; see abi.h.
 inline const std::string spaces_before = "(spaces)";
 inline const std::string whole_tokens = "(tokens)";

@@ -111,6 +111,11 @@ LayerData copy_layer(const tagline_layer& raw, Kind kind, View view) {
   demand(items == 0 || std::ranges::max(data.symbols) < raw.dictionary.count,
          "has a symbol out of range");
   if (kind == Kind::spans) copy_spans(raw, view, data);
+  if (Layer(raw).has_sequence_scores()) {
+    demand(raw.sequence_score_count == view.sequences().size(),
+           "has scores for some sequences only");
+    data.sequence_scores = copy_numbers(raw.sequence_scores, raw.sequence_score_count);
+  }
 
   const auto offsets = copy_starts(raw.dictionary.offsets, raw.dictionary.count);
   demand(raw.dictionary.bytes != nullptr || offsets.back() == 0, "has a NULL dictionary");

@@ -1,2 +1,2 @@
-tagline_core_library(io SOURCES byte_source.cpp container.cpp line_source.cpp lines.cpp USES base text
+tagline_core_library(io USES base text
                      LIBRARIES ICU::uc PkgConfig::xxhash ZLIB::ZLIB)

@@ -65,10 +65,15 @@ class ByteSource::Gzip {
   bool filled_output_ = false;
 };
 
-ByteSource::ByteSource(const std::string& path)
+ByteSource::ByteSource(const std::string& path, std::optional<std::string_view> content)
     : name_(path == "-" ? "standard input" : path),
-      owns_descriptor_(path != "-"),
-      buffer_(chunk_bytes) {
+      content_(content),
+      owns_descriptor_(path != "-" && !content) {
+  if (content) {
+    file_size_ = content->size();
+    return;
+  }
+  buffer_.resize(chunk_bytes);
   if (ascii_lower(path).ends_with(".gz")) gzip_ = std::make_unique<Gzip>();
   struct stat status{};
   if ((owns_descriptor_ ? ::stat(path.c_str(), &status) : ::fstat(descriptor_, &status)) == 0) {
@@ -84,6 +89,12 @@ ByteSource::~ByteSource() {
 }
 
 std::string_view ByteSource::read_stored() {
+  if (content_) {
+    const std::string_view chunk = content_->substr(0, chunk_bytes);
+    content_->remove_prefix(chunk.size());
+    bytes_read_ += chunk.size();
+    return chunk;
+  }
   while (true) {
     const ssize_t size = ::read(descriptor_, buffer_.data(), buffer_.size());
     if (size >= 0) {

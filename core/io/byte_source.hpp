@@ -12,7 +12,8 @@ namespace tagline::core {
 // The bytes of a file, a pipe or standard input ("-"), unpacked if the name ends in ".gz".
 class ByteSource {
  public:
-  explicit ByteSource(const std::string& path);
+  // If there is `content`, it is read in place of a file, and `path` is only its name.
+  explicit ByteSource(const std::string& path, std::optional<std::string_view> content = {});
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
   ~ByteSource();
@@ -31,6 +32,7 @@ class ByteSource {
   std::string_view read_stored();
 
   std::string name_;
+  std::optional<std::string_view> content_;  // what is left of it
   int descriptor_ = 0;
   bool owns_descriptor_ = false;
   std::optional<std::uint64_t> file_size_;

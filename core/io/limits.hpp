@@ -19,6 +19,9 @@ inline constexpr std::size_t document_lines = 100'000;
 inline constexpr std::size_t document_bytes = 16 * mebibyte;
 inline constexpr std::size_t raw_document_bytes = mebibyte;
 
+// Redaction hides a name throughout this much of a file of plain text, in tokens of five bytes.
+inline constexpr std::size_t redacted_text_tokens = 1'000'000;
+
 // An array of records may be one line of any length, so it is read in pieces.
 inline constexpr std::size_t json_piece_bytes = mebibyte / 16;
 

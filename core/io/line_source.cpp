@@ -1,7 +1,5 @@
 #include "core/io/line_source.hpp"
 
-#include <unicode/ucnv.h>
-#include <unicode/ucnv_cb.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
@@ -14,8 +12,6 @@
 
 namespace tagline::core {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 // Joining files leaves each one's mark at the start of a line. A mark that stands alone before a
 // blank is a token, as some corpora have it.
@@ -40,87 +36,11 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> signature
 
 }  // namespace
 
-std::string why_unknown_encoding(const std::string& name) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
-  if (U_SUCCESS(status) != 0 && !name.empty()) return "";
-  return fmt::format("unknown encoding '{}'; use a name such as UTF-8, UTF-16 or windows-1252",
-                     name);
-}
-
-// Turns a stream in one named encoding into UTF-8.
-class LineSource::Decoder {
- public:
-  Decoder(const std::string& encoding, bool goes_on)
-      : from_(open(encoding)), to_(open("UTF-8")), goes_on_(goes_on) {
-    UErrorCode status = U_ZERO_ERROR;
-    if (goes_on)
-      ucnv_setToUCallBack(from_.getAlias(), write_nul, nullptr, nullptr, nullptr, &status);
-  }
-
-  struct Result {
-    std::string_view text;  // up to the first bad byte, unless it goes on with a NUL for each
-    bool is_valid;
-  };
-
-  Result decode(std::string_view bytes, bool is_last) {
-    constexpr std::size_t greatest_growth = 12;  // ISCII has bytes that stand for four characters
-    text_.resize(std::max(text_.size(), (bytes.size() + pivot_.size()) * greatest_growth));
-    const char* source = bytes.data();
-    char* target = text_.data();
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, target + text_.size(), &source,
-                   source + bytes.size(), pivot_.data(), &pivot_source_, &pivot_target_,
-                   pivot_.data() + pivot_.size(), 0, static_cast<UBool>(is_last), &status);
-    // No text holds a NUL, but UTF-16 read as UTF-8 is full of them and may be otherwise valid.
-    const std::string_view text(text_.data(), target);
-    const std::size_t nul = text.find('\0');
-    has_met_nul_ = nul != std::string_view::npos;
-    if (goes_on_) return {text, U_SUCCESS(status) != 0};
-    return {text.substr(0, nul), U_SUCCESS(status) != 0 && !has_met_nul_};
-  }
-
-  bool has_met_nul() const { return has_met_nul_; }
-  bool is_wide() const { return ucnv_getMinCharSize(from_.getAlias()) > 1; }
-
- private:
-  static void write_nul(const void* /*context*/, UConverterToUnicodeArgs* arguments,
-                        const char* /*bytes*/, std::int32_t /*size*/,
-                        UConverterCallbackReason reason, UErrorCode* status) {
-    if (reason > UCNV_IRREGULAR) return;  // the converter is being reset or closed
-    const UChar nul = 0;
-    *status = U_ZERO_ERROR;
-    ucnv_cbToUWriteUChars(arguments, &nul, 1, 0, status);
-  }
-
-  static icu::LocalUConverterPointer open(const std::string& encoding) {
-    UErrorCode status = U_ZERO_ERROR;
-    icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
-    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
-                        &status);
-    ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr,
-                          nullptr, &status);
-    if (U_FAILURE(status) != 0 || encoding.empty()) throw Failure(why_unknown_encoding(encoding));
-    return converter;
-  }
-
-  icu::LocalUConverterPointer from_;
-  icu::LocalUConverterPointer to_;
-  bool goes_on_;
-  std::array<UChar, 1024> pivot_{};
-  UChar* pivot_source_ = pivot_.data();
-  UChar* pivot_target_ = pivot_.data();
-  std::string text_;
-  bool has_met_nul_ = false;
-};
-
 LineSource::LineSource(const std::string& path, Options options)
-    : bytes_(path),
+    : bytes_(path, options.content),
       options_(std::move(options)),
-      decoder_(std::make_unique<Decoder>(options_.encoding, options_.keeps_damaged_lines)),
+      decoder_(options_.encoding, "UTF-8", options_.keeps_damaged_lines),
       longest_(options_.piece_bytes > 0 ? options_.piece_bytes : limits::line_bytes) {}
-
-LineSource::~LineSource() = default;
 
 bool LineSource::holds_line() {
   if (end_ < text_.size() && text_[end_] != '\n') {
@@ -152,6 +72,7 @@ bool LineSource::next(Line& line) {
     }
     line = {{text_.data() + start_, longest_}, number_, true};
     if (has_damage_) check_for_damage(line);
+    if (options_.keeps_verbatim) take_verbatim(longest_, line);
     start_ += longest_;
     piece_line_ = number_;
     return true;
@@ -164,9 +85,16 @@ bool LineSource::next(Line& line) {
   if (piece_line_ != number_) line.text = without_joined_mark(line.text);
   line.goes_on = line.is_damaged = false;
   if (has_damage_) check_for_damage(line);
+  if (options_.keeps_verbatim) take_verbatim(end_ + 1 - start_, line);
   line.number = number_++;
   start_ = end_ = std::min(end_ + 1, text_.size());
   return true;
+}
+
+void LineSource::take_verbatim(std::size_t size, Line& line) {
+  const std::string_view rest = std::string_view(verbatim_).substr(verbatim_start_);
+  line.verbatim = rest.substr(0, verbatim_size(rest, std::string_view(text_).substr(start_, size)));
+  verbatim_start_ += line.verbatim.size();
 }
 
 void LineSource::check_for_damage(Line& line) const {
@@ -178,7 +106,7 @@ void LineSource::check_for_damage(Line& line) const {
 bool LineSource::is_other_kind_of_file() const {
   const auto begins = [&](std::string_view start) { return first_bytes_.starts_with(start); };
   const bool is_wide = begins("\xFF\xFE") || begins("\xFE\xFF") || first_bytes_.find('\0') < 2;
-  return (is_wide && !decoder_->is_wide()) ||
+  return (is_wide && !decoder_.is_wide()) ||
          std::ranges::any_of(signatures, [&](const auto& kind) { return begins(kind.first); });
 }
 
@@ -187,7 +115,7 @@ std::string LineSource::describe_bad_bytes() const {
     if (first_bytes_.starts_with(signature)) return fmt::format("{}: is {}", bytes_.name(), remedy);
   }
   return fmt::format("{}:{}: this is not {} text{}; {}", bytes_.name(), number_, options_.encoding,
-                     decoder_->has_met_nul() && !has_damage_ ? ", since it holds a NUL" : "",
+                     has_met_nul_ && !has_damage_ ? ", since it holds a NUL" : "",
                      options_.encoding_advice);
 }
 
@@ -197,12 +125,18 @@ void LineSource::read_more() try {
 
   const auto bytes = bytes_.read();
   first_bytes_ += bytes.value_or("").substr(0, longest_signature - first_bytes_.size());
-  auto [text, is_valid] = decoder_->decode(bytes.value_or(""), !bytes);
+  auto [text, is_valid] = decoder_.convert(bytes.value_or(""), !bytes);
+  // No text holds a NUL, but UTF-16 read as UTF-8 is full of them and may be otherwise valid.
+  const std::size_t nul = text.find('\0');
+  has_met_nul_ = nul != std::string_view::npos;
+  if (has_met_nul_ && !options_.keeps_damaged_lines)
+    std::tie(text, is_valid) = std::pair(text.substr(0, nul), false);
+  if (options_.keeps_verbatim) verbatim_.erase(0, std::exchange(verbatim_start_, 0)).append(text);
   if (!text.empty() && std::exchange(is_at_start_, false)) {
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   }
   append_with_plain_line_ends(text);
-  has_damage_ = has_damage_ || (options_.keeps_damaged_lines && decoder_->has_met_nul());
+  has_damage_ = has_damage_ || (options_.keeps_damaged_lines && has_met_nul_);
   ends_in_bad_bytes_ = !is_valid;
   has_ended_ = !bytes || !is_valid;
   if (has_ended_) text_.append(std::exchange(held_returns_, 0), '\n');
@@ -230,6 +164,24 @@ void LineSource::append_with_plain_line_ends(std::string_view text) {
     text_.append(run);
     text.remove_prefix(run.size());
   }
+}
+
+std::size_t verbatim_size(std::string_view verbatim, std::string_view text, bool doubles_quotes) {
+  std::size_t at = 0;
+  for (std::size_t i = 0; i < text.size() && at < verbatim.size(); ++i, ++at) {
+    while (verbatim[at] == byte_order_mark[0] && verbatim.substr(at).starts_with(byte_order_mark) &&
+           !byte_order_mark.starts_with(text.substr(i, byte_order_mark.size())) &&
+           at + byte_order_mark.size() < verbatim.size()) {
+      at += byte_order_mark.size();
+    }
+    if (verbatim[at] == '\r') {
+      const std::string_view end = verbatim.substr(at);
+      at += end.starts_with("\r\r\n") ? 2 : (end.starts_with("\r\n") ? 1 : 0);
+    } else if (doubles_quotes && text[i] == '"') {
+      ++at;
+    }
+  }
+  return std::min(at, verbatim.size());
 }
 
 std::string read_text(const std::string& path, const LineSource::Options& options) {

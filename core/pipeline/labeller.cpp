@@ -52,7 +52,7 @@ LayerSet Labeller::label(Documents& documents) const {
   own.reset();
   LayerSet written = is_huge(documents) ? run_sparingly(result) : run(result, *lease);
   for (auto& [name, layer] : written.layers) {
-    if (name != "word") result.layers[name] = std::move(layer);
+    result.layers[name == "word" ? normal_words : name] = std::move(layer);
   }
   lease.give_back();
   return result;

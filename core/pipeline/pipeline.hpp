@@ -100,6 +100,9 @@ class Pipeline {
   std::vector<Target> targets() const;
   // Whether another layer says the same, as spans do of tags.
   bool is_restated(const std::string& layer) const;
+  // The stage whose answers a layer gives: its writer, or the one that it restates. Null for an
+  // input.
+  const PipelineStage* source_of(const std::string& layer) const;
   // What the user is after: the sentences' targets and frozen layers that none restates, and layers
   // that no stage reads; failing those, every layer of spans.
   Names results() const;

@@ -5,6 +5,24 @@
 
 namespace tagline::core {
 
+namespace {
+
+std::vector<LayerPtr> find_layers(const std::vector<ShownLayer>& shown, const Documents& documents,
+                                  const LayerSet& set) {
+  return transformed(shown, [&](const ShownLayer& wanted) {
+    if (LayerPtr layer = with_items(set.find(wanted.name))) return layer;
+    throw Failure("{}: has no column '{}'", documents.source, wanted.name);
+  });
+}
+
+}  // namespace
+
+void write_layers(const Writer& writer, const std::vector<ShownLayer>& shown,
+                  const Documents& documents, const LayerSet& set, std::string& out) {
+  const std::vector<LayerPtr> layers = find_layers(shown, documents, set);
+  writer.write(documents, transformed(layers, &SealedLayer::get), out);
+}
+
 void for_each_batch(Reader& reader, std::string_view task, const Context& context,
                     const BatchStep& work, const BatchStep& finish) {
   struct Slot {
@@ -52,11 +70,7 @@ void stream(Reader& reader, const Process& process, const std::vector<ShownLayer
   std::vector<Slot> slots(slot_count(context));
   const auto label = [&](std::size_t index, Documents& documents) {
     Slot& slot = slots[index];
-    const LayerSet set = process(documents);
-    for (const ShownLayer& wanted : shown) {
-      if (slot.unwritten.emplace_back(with_items(set.find(wanted.name)))) continue;
-      throw Failure("{}: has no column '{}'", documents.source, wanted.name);
-    }
+    slot.unwritten = find_layers(shown, documents, process(documents));
     slot.output.clear();
     if (is_huge(documents)) return;
     output.writer().write(documents, transformed(slot.unwritten, &SealedLayer::get), slot.output);

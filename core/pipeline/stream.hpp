@@ -9,6 +9,10 @@
 
 namespace tagline::core {
 
+// Appends the `shown` layers of one batch to `out`.
+void write_layers(const Writer& writer, const std::vector<ShownLayer>& shown,
+                  const Documents& documents, const LayerSet& set, std::string& out);
+
 // Takes a batch, which has one of the `slot_count` places to itself until `finish` returns.
 using BatchStep = std::function<void(std::size_t slot, Documents&)>;
 inline std::size_t slot_count(const Context& context) {

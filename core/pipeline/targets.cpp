@@ -119,6 +119,13 @@ bool Pipeline::is_restated(const std::string& layer) const {
   });
 }
 
+const PipelineStage* Pipeline::source_of(const std::string& layer) const {
+  const auto* info = wiring_->find(layer);
+  if (info == nullptr || !info->stage) return nullptr;
+  const Read* restated = restated_by(stages_[*info->stage]);
+  return restated != nullptr ? source_of(restated->layer) : &stages_[*info->stage];
+}
+
 Names Pipeline::results() const {
   const auto all = all_targets();
   Names names;

@@ -12,7 +12,6 @@ namespace {
 
 using experiment::Grid;
 using experiment::LayerSummary;
-using experiment::Mark;
 using experiment::Mistake;
 
 constexpr std::size_t max_rows = 60;

@@ -5,6 +5,7 @@
 
 #include "core/report/chart.hpp"
 #include "core/report/details.hpp"
+#include "core/report/frame.hpp"
 #include "core/report/tables.hpp"
 
 namespace tagline::core::report {
@@ -13,8 +14,6 @@ namespace {
 using experiment::ArmResult;
 using experiment::Estimate;
 using experiment::Results;
-
-#include "assets.inc"  // style_sheet and script
 
 // With these, a page stays within a few megabytes.
 constexpr std::size_t max_panels = 100;
@@ -51,23 +50,7 @@ class Page {
     add("Costs", "Means over seeds and folds. A cached one was measured by an earlier run.",
         card(timings_table(*results_)));
     add("All results", "As in results.csv.", card(results_table(*results_, 4)));
-    return fmt::format(
-        R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{0}</title>
-<style>{1}</style>
-</head>
-<body>
-<header><h1 dir="auto">{0}</h1><p>{2}</p><nav>{3}</nav></header>
-<main>{4}</main>
-<script>{5}</script>
-</body>
-</html>
-)",
-        html(results_->design.title), style_sheet, subtitle(), links_, sections_, script);
+    return framed(html(results_->design.title), subtitle(), links_, sections_);
   }
 
  private:

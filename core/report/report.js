@@ -33,16 +33,26 @@ function addPanelMenus(panels) {
 }
 
 function addFilters(list) {
-  const wrongLabels = (element) => [...element.querySelectorAll(".wrong b")].map((b) => b.textContent);
-  const label = document.createElement("select");
-  fill(label, ["any label", ...distinct(wrongLabels(list)).sort()]);
+  const items = [...list.children];
+  const valuesOf = {
+    layer: (item) => [item.dataset.layer],
+    kind: (item) => [item.dataset.kind],
+    label: (item) => [...item.querySelectorAll(".wrong b")].map((b) => b.textContent),
+  };
+  const menus = {};
+  for (const [name, read] of Object.entries(valuesOf)) {
+    const values = distinct(items.flatMap(read)).filter(Boolean).sort();
+    if (values.length > 1) fill((menus[name] = document.createElement("select")), [`any ${name}`, ...values]);
+  }
   const search = Object.assign(document.createElement("input"), { type: "search", placeholder: "Find a word" });
+  const count = document.createElement("output");
   const folded = (text) => text.normalize().toLowerCase();
-  addMenus(list, { label, search }, () => {
-    for (const item of list.children) {
-      const hasLabel = label.selectedIndex === 0 || wrongLabels(item).includes(label.value);
-      item.hidden = !hasLabel || !folded(item.querySelector("p").textContent).includes(folded(search.value));
-    }
+  const passes = (item) =>
+    Object.entries(menus).every(([name, menu]) => menu.selectedIndex === 0 || valuesOf[name](item).includes(menu.value)) &&
+    folded(item.querySelector("p").textContent).includes(folded(search.value));
+  addMenus(list, { ...menus, search, count }, () => {
+    for (const item of items) item.hidden = !passes(item);
+    count.value = `${items.filter((item) => !item.hidden).length} of ${items.length}`;
   });
 }
 

@@ -36,7 +36,8 @@ std::size_t count_seen(const Pipeline& pipeline, std::size_t index, const Datase
   if (bytes.empty()) return 0;
   const std::span learnt(reinterpret_cast<const std::uint64_t*>(bytes.data()),
                          bytes.size() / sizeof(std::uint64_t));
-  const auto hashes = dataset.sentence_hashes(words_for(pipeline, index, dataset, context)->get());
+  const auto hashes =
+      hash_sentences(words_for(pipeline, index, dataset, context)->get(), dataset.columns());
   std::size_t sentences = 0;
   double tokens = 0;
   for (const auto sentence : dataset.view().sequences()) {

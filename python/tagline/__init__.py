@@ -20,7 +20,8 @@ from tagline._plugins.options import (
     SpansLayer,
     ValuesLayer,
 )
-from tagline._training import PIPELINES, Progress, train
+from tagline._results import Inconsistency, LabelCheck, Mistake, Selected, Use, Winner
+from tagline._training import PIPELINES, Progress, check_labels, experiment, train
 
 __all__ = [
     "PIPELINES",
@@ -30,18 +31,26 @@ __all__ = [
     "Document",
     "Error",
     "FileText",
+    "Inconsistency",
+    "LabelCheck",
     "LabelsLayer",
+    "Mistake",
     "Model",
     "Option",
     "Progress",
+    "Selected",
     "Sentence",
     "Span",
     "SpansLayer",
     "Token",
     "TokenSpan",
     "Training",
+    "Use",
     "Value",
     "ValuesLayer",
+    "Winner",
+    "check_labels",
+    "experiment",
     "load",
     "stage",
     "train",

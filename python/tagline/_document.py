@@ -99,6 +99,12 @@ class Document:
         return {name: self._native.spans(name, Span, self.text) for name in self._layers.spans}
 
     @cached_property
+    def sentence_scores(self) -> dict[str, list[float]]:
+        """By layer, the probability that each sentence is all right, where the stage gives one."""
+        names = self._layers.labels + self._layers.spans
+        return {name: each for name in names if (each := self._native.sentence_scores(name))}
+
+    @cached_property
     def values(self) -> dict[str, list[list[Value]]]:
         """By layer, the ranked strings of each sentence, such as its transliterations."""
         return {
@@ -115,6 +121,21 @@ class Document:
         """The record of `--to jsonl`, which also has links, attributes and n-best lists."""
         record: dict[str, Any] = json.loads(self._json)
         return record
+
+    def redacted(self, *, keep_mentions: bool = False) -> str:
+        """The text with each span replaced by `[TYPE]`, and by default its other mentions too."""
+        return self._original().redacted(not keep_mentions)
+
+    def format(self, name: str) -> str:
+        """As `--to` writes it: "conll", "label-studio", "doccano" and so on."""
+        return self._original().format(name)
+
+    def _original(self) -> _native.Document:
+        if not hasattr(self, "_native"):
+            raise _native.Error(
+                "a document's copy has only its attributes; call this before pickling"
+            )
+        return self._native
 
     @cached_property
     def _json(self) -> str:

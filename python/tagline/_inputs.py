@@ -1,6 +1,7 @@
 """The forms that a document may come in, and their gathering into batches."""
 
 import re
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -92,6 +93,25 @@ def _items(sequence: object) -> list[Any]:
         found = type(sequence).__name__
         raise TypeError(f"expected a text, a list of words or a list of sentences; found {found}")
     return list(sequence)
+
+
+def without_missing(documents: Iterable[Input]) -> Iterator[Input]:
+    """Fails at a missing value, such as None or NaN, and names its row."""
+    if isinstance(documents, str):
+        raise TypeError("this takes many documents; for one text, call the model itself")
+    if hasattr(documents, "columns"):  # it would give the columns' names
+        raise TypeError("this takes a column of texts, such as table['text'], not a whole table")
+
+    def checked(row: int, document: Input) -> Input:
+        if isinstance(document, str | Iterable | Items):
+            return document
+        index = f" (index {documents.index[row]})" if hasattr(documents, "iloc") else ""  # type: ignore[attr-defined]
+        raise TypeError(
+            f"row {row}{index} is {reprlib.repr(document)}, where a text was expected; "
+            "replace missing values first, as with .fillna('')"
+        )
+
+    return (each if type(each) is str else checked(row, each) for row, each in enumerate(documents))
 
 
 def batches(documents: Iterable[Input], max_documents: int, characters: int) -> Iterator[Batch]:

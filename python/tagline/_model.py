@@ -1,6 +1,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -8,7 +9,7 @@ from typing import Any, Literal
 from tagline import _native
 from tagline._document import Document, Layers
 from tagline._files import replacing, temporary_folder
-from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts
+from tagline._inputs import Batch, Input, batches, read_tokenized, refuse_texts, without_missing
 from tagline._native import Error
 from tagline._options import (
     FilePath,
@@ -21,10 +22,21 @@ from tagline._options import (
     path_or_text,
 )
 from tagline._records import Record, write_records
+from tagline._results import Mistake, Selected
 
 # Several of the runner's own batches, so that few threads wait at the end; yet so little work that
 # Ctrl-C, which is heard between calls, seems prompt.
 _CHARACTERS_PER_THREAD = 512 << 10
+
+
+@contextmanager
+def _as_file(
+    data: FilePath | Iterable[Record] | None, columns: Sequence[str]
+) -> Iterator[tuple[bytes, Sequence[str]]]:
+    with temporary_folder() as folder:
+        if data is not None and not isinstance(data, str | os.PathLike):
+            data, columns = write_records(data, columns, Path(folder, "data.jsonl")), ()
+        yield os.fsencode(data or ""), columns
 
 
 class Model:
@@ -86,17 +98,19 @@ class Model:
 
         It reads ahead, by at most `batch_size` documents if that is given.
         """
-        if isinstance(documents, str):
-            raise TypeError("pipe takes many documents; for one text, call the model itself")
         if batch_size is not None and batch_size < 1:
             raise ValueError("batch_size must be at least 1")
-        return self._stream(map(self._named, documents), batch_size or sys.maxsize)
+        return self._stream(self._batches(documents, batch_size or sys.maxsize))
 
-    def _stream(self, documents: Iterator[Input], batch_size: int) -> Iterator[Document]:
+    def _batches(self, documents: Iterable[Input], batch_size: int) -> Iterator[Batch]:
         cores = len(os.sched_getaffinity(0))
         threads = min(self._options.threads or cores, cores)
+        inputs = map(self._named, without_missing(documents))
+        return batches(inputs, batch_size, threads * _CHARACTERS_PER_THREAD)
+
+    def _stream(self, inputs: Iterator[Batch]) -> Iterator[Document]:
         done = 0
-        for batch in batches(documents, batch_size, threads * _CHARACTERS_PER_THREAD):
+        for batch in inputs:
             labelled: Iterable[_native.Document]
             try:
                 labelled = self._label(batch, 0, len(batch.texts), done)
@@ -115,6 +129,25 @@ class Model:
             return self._native.label_tokens(batch.columns[start:end], before)
         return self._native.label_texts(batch.texts[start:end], before)
 
+    def select(self, documents: Iterable[Input], n: int) -> list[Selected]:
+        """The `n` sentences most worth annotating, the best first, as `tagline select` has them.
+
+        `documents` are as for `pipe`, and may be of any number.
+        """
+        if n < 1:
+            raise ValueError("n must be at least 1")
+        selection = _native.Selection(self._native, n)
+        for batch in self._batches(documents, sys.maxsize):
+            if batch.columns:
+                selection.add_tokens(batch.columns)
+            else:
+                selection.add_texts(batch.texts)
+            self._warnings.issue(stacklevel=2)
+        return [
+            Selected(Document(native.text(), native, self._layers), source)
+            for native, source in selection.take()
+        ]
+
     def evaluate(
         self,
         data: FilePath | Iterable[Record] | None = None,
@@ -126,10 +159,8 @@ class Model:
 
         The result is that of `tagline eval --json`, as in `model.evaluate()["ner"]["f1"]`.
         """
-        with temporary_folder() as folder:
-            if data is not None and not isinstance(data, str | os.PathLike):
-                data, columns = write_records(data, columns, Path(folder, "data.jsonl")), ()
-            numbers = self._native.evaluate(split, os.fsencode(data or ""), columns)
+        with _as_file(data, columns) as (file, names):
+            numbers = self._native.evaluate(split, file, names)
         self._warnings.issue(stacklevel=2)
         scores: dict[str, dict[str, Any]] = {}
         for layer, (*groups, name), number in numbers:
@@ -138,6 +169,19 @@ class Model:
                 group = group.setdefault(key, {})
             group[name] = number
         return scores
+
+    def errors(
+        self,
+        data: FilePath | Iterable[Record] | None = None,
+        *,
+        split: Literal["train", "dev", "test"] = "test",
+        columns: Sequence[str] = (),
+    ) -> list[Mistake]:
+        """The mistakes behind `evaluate`: by layer, then by kind, and the most confident first."""
+        with _as_file(data, columns) as (file, names):
+            rows = self._native.mistakes(split, file, names)
+        self._warnings.issue(stacklevel=2)
+        return [Mistake(*row) for row in rows]
 
     def save(self, path: FilePath) -> None:
         """Writes the model, in tagline's format, without the overrides that it was loaded with."""

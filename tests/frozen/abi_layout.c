@@ -35,7 +35,7 @@ SIZE(link, 12);
 AT(link, to, 4);
 AT(link, role, 8);
 
-SIZE(layer, 128);
+SIZE(layer, 136);
 AT(layer, kind, 4);
 AT(layer, dictionary, 8);
 AT(layer, row_count, 40);
@@ -49,6 +49,8 @@ AT(layer, view, 96);
 AT(layer, rows, 104);
 AT(layer, key, 112);
 AT(layer, width, 120);
+AT(layer, sequence_score_count, 124);
+AT(layer, sequence_scores, 128);
 
 SIZE(batch, 24);
 AT(batch, input_count, 4);

@@ -28,6 +28,19 @@ Fixture& fixture() {
   return instance;
 }
 
+// One on the first two tokens of each sentence.
+LayerPtr some_spans(const ViewPtr& view) {
+  LayerData spans{.kind = Kind::spans};
+  for (const auto sentence : view->get().sequences()) {
+    if (const Indices tokens = view->get().sequence(sentence); !tokens.empty()) {
+      spans.symbols.push_back(spans.dictionary.intern("A"));
+      spans.ranges.push_back({tokens.first(), std::min(tokens.first() + 2, tokens.past())});
+    }
+    spans.end_row();
+  }
+  return seal(std::move(spans), view);
+}
+
 void write_in_every_format(const Documents& documents, const LayerSet& columns) {
   WriteOptions options;
   std::vector<Layer> layers;
@@ -37,6 +50,7 @@ void write_in_every_format(const Documents& documents, const LayerSet& columns) 
   }
   for (const auto& name : writable_formats()) {
     options.format = *parse_format(name);
+    options.extends_table = name == "csv" && !documents.verbatim.header.empty();
     try {
       std::string out;
       make_writer(options, fixture().context.warner())->write(documents, layers, out);
@@ -53,7 +67,10 @@ void read(std::uint8_t format, std::uint8_t flags) {
                       .encoding = (flags & 12U) == 12 ? "UTF-16LE" : "UTF-8",
                       .skip_malformed = (flags & 1U) != 0,
                       .batch_tokens = (flags & 2U) != 0 ? 1U : 1000U};
-  if (has_positional_columns(options.format)) {
+  options.keeps_verbatim = (flags & 64U) != 0;
+  if (options.format == Format::csv && (flags & 128U) != 0) {
+    options.text_column = "text";
+  } else if (has_positional_columns(options.format)) {
     options.columns = (flags & 16U) != 0 ? Names{"_", "word", "ner"} : Names{"word", "ner"};
   } else if (options.format == Format::csv && (flags & 16U) != 0) {
     options.layout = {"_", "word", "ner"};
@@ -66,7 +83,8 @@ void read(std::uint8_t format, std::uint8_t flags) {
   }
   const auto reader = open_reader(with.path, options, with.context.warner());
   while (auto documents = reader->next()) {
-    const LayerSet columns = take_columns(*documents, &with.tokenizer, with.scratch, with.context);
+    LayerSet columns = take_columns(*documents, &with.tokenizer, with.scratch, with.context);
+    if (is_raw_text(options)) columns.layers["found"] = some_spans(columns.root);
     write_in_every_format(*documents, columns);
     for (const auto& [name, column] : columns.layers) respell_tags(column, name == "ner");
     check_words(columns, *documents);

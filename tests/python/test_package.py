@@ -37,7 +37,7 @@ def test_works_beside_other_native_packages_in_either_order(model_path, modules)
 def test_stubs_match_the_module(tmp_path):
     # pybind11 gives each class a metaclass of its own, and a constructor that only raises.
     allowed = tmp_path / "allowed"
-    allowed.write_text(r"tagline\._native\.(Document|Model|Options)(\.__init__)?")
+    allowed.write_text(r"tagline\._native\.(Document|Model|Options|Selection)(\.__init__)?")
     check = [sys.executable, "-m", "mypy.stubtest", "tagline._native", "--allowlist", allowed]
     settings = "--mypy-config-file", ROOT / "pyproject.toml"
     done = subprocess.run([*check, *settings], cwd=tmp_path, capture_output=True, text=True)

@@ -20,13 +20,15 @@ Parser::Parser(const ParserSetup& setup, Names columns)
     : out_(setup.source, setup.options.format, std::move(columns)),
       warn_(setup.warn ? setup.warn : [](const std::string&) {}),
       encoding_(setup.options.encoding),
-      skips_malformed_(setup.options.skip_malformed) {}
+      skips_malformed_(setup.options.skip_malformed),
+      is_file_(!setup.options.content) {}
 
 void Parser::take_damaged(const Line& line) {
   malformed(line.number, fmt::format("this is not {} text (--encoding names another)", encoding_));
 }
 
 void Parser::malformed(std::uint64_t line, const std::string& fault) {
+  if (!is_file_) throw Failure("{}:{}: {}", out_.source(), line, fault);
   if (!skips_malformed_)
     throw Failure(malformed_line(fmt::format("{}:{}", out_.source(), line), fault));
   if (skipped_.count++ > 0 && line >= first_line_) return;

@@ -47,6 +47,7 @@ class Parser {
   Warn warn_;
   std::string encoding_;
   bool skips_malformed_;
+  bool is_file_;
   SkippedLines skipped_;
   std::uint64_t first_line_ = 0;  // faults are not met in order, as some lines are held back
   std::string first_fault_;

@@ -18,7 +18,10 @@ LineSource::Options line_options(const ReadOptions& options) {
   return {options.encoding,
           "name the file's encoding with --encoding ('encoding:' in a data entry), such as "
           "windows-1252 or UTF-16",
-          piece_bytes, options.skip_malformed};
+          piece_bytes,
+          options.skip_malformed,
+          options.keeps_verbatim && is_raw_text(options),
+          options.content};
 }
 
 std::optional<OffsetUnit> parse_offset_unit(std::string_view name) {
@@ -31,6 +34,7 @@ std::optional<OffsetUnit> parse_offset_unit(std::string_view name) {
 namespace {
 
 std::unique_ptr<Parser> make_parser(const ParserSetup& setup) {
+  if (!setup.options.text_column.empty()) return make_csv_texts_parser(setup);
   if (const auto make = info_of(setup.options.format).parser) return make(setup);
   throw Failure("{}: the format '{}' cannot be read; expected one of: {}", setup.source,
                 name_of(setup.options.format), join(readable_formats()));
@@ -43,7 +47,8 @@ class ParsingReader final : public Reader {
         has_header_(options.has_header && options.format != Format::csv),
         fills_batches_(options.fills_batches),
         lines_(path, line_options(options)),
-        parser_(make_parser({lines_.bytes().name(), options, std::move(warn), path})) {}
+        parser_(make_parser(
+            {lines_.bytes().name(), options, std::move(warn), options.content ? "-" : path})) {}
 
   std::optional<Documents> next() override {
     if (failure_) std::rethrow_exception(failure_);
@@ -82,7 +87,7 @@ class ParsingReader final : public Reader {
  private:
   void parse_line() const {
     if (Line line; lines_.next(line)) {
-      if (has_header_ && line.number == 1) return;
+      if (has_header_ && line.number == 1) return parser_->out().add_verbatim(line.verbatim);
       line.is_damaged ? parser_->take_damaged(line) : parser_->take(line);
     } else {
       has_ended_ = true;

@@ -35,6 +35,10 @@ struct ReadOptions {
   Names layout;                // csv: the name of each column in turn, if the user gave them
   bool needs_tabs = false;  // crfsuite: neither the user nor the file's ending has named the format
 
+  std::string text_column;      // csv: each row is a document, whose text is in this column
+  bool keeps_verbatim = false;  // in Documents::verbatim, for raw text and such tables
+  std::optional<std::string_view> content;  // if it is at hand, and the path is only its name
+
   // The rest is for JSON.
   std::optional<OffsetUnit> offsets;  // else the spans show it
   // By column, the names of the labels 0, 1, 2...; under "", those of the only gold column.
@@ -76,6 +80,11 @@ class Reader {
   // The malformed lines passed over so far.
   virtual const SkippedLines& skipped() const = 0;
 };
+
+// Whether documents come as text alone, for a tokenizer to split.
+inline bool is_raw_text(const ReadOptions& options) {
+  return info_of(options.format).has(FormatInfo::raw) || !options.text_column.empty();
+}
 
 // "-" is standard input.
 std::unique_ptr<Reader> open_reader(const std::string& path, const ReadOptions& options, Warn warn);

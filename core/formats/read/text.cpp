@@ -37,6 +37,14 @@ std::size_t best_split(std::string_view text) {
   return split;
 }
 
+void add_text(std::string_view text, std::string_view verbatim, std::uint64_t line,
+              DocumentsBuilder& out) {
+  out.add_raw_document(text, line);
+  if (verbatim.empty()) return;
+  out.batch().verbatim.places.push_back({out.batch().verbatim.bytes.size()});
+  out.add_verbatim(verbatim);
+}
+
 class TextParser final : public Parser {
  public:
   explicit TextParser(const ParserSetup& setup) : Parser(setup, no_columns(setup)) {}
@@ -44,8 +52,10 @@ class TextParser final : public Parser {
   void take(const Line& line) override {
     if (!is_within_line_ && trimmed(line.text).empty()) {
       end_input();
+      out().add_verbatim(line.verbatim);
       return;
     }
+    verbatim_.append(line.verbatim);
     if (paragraph_.empty()) {
       first_line_ = line.number;
     } else if (!is_within_line_) {
@@ -63,12 +73,17 @@ class TextParser final : public Parser {
 
   void hand_on(std::size_t size) {
     const std::string_view text(paragraph_.data(), size);
-    out().add_raw_document(text, first_line_);
+    // A paragraph's last part takes its line end too.
+    const std::size_t written =
+        size < paragraph_.size() ? verbatim_size(verbatim_, text) : verbatim_.size();
+    add_text(text, std::string_view(verbatim_).substr(0, written), first_line_, out());
+    verbatim_.erase(0, written);
     if (size < paragraph_.size()) first_line_ += std::ranges::count(text, '\n');
     paragraph_.erase(0, size);
   }
 
   std::string paragraph_;
+  std::string verbatim_;  // of the paragraph
   std::uint64_t first_line_ = 0;
   bool is_within_line_ = false;
 };
@@ -77,7 +92,7 @@ class LinesParser final : public Parser {
  public:
   explicit LinesParser(const ParserSetup& setup) : Parser(setup, no_columns(setup)) {}
 
-  void take(const Line& line) override { out().add_raw_document(line.text, line.number); }
+  void take(const Line& line) override { add_text(line.text, line.verbatim, line.number, out()); }
 };
 
 }  // namespace

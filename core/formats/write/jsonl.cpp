@@ -53,6 +53,7 @@ class RecordWriter {
     json_.close(']').raw(R"("sentences":[)");
     for (const auto sentence : sentences_) write_tokens_of(sentence_tokens(documents_, sentence));
     json_.close(']');
+    write_sentence_scores();
     write_part("spans", Part::spans, &RecordWriter::write_spans);
     if (has(Part::values)) write_part("values", Part::values, &RecordWriter::write_sequences);
     if (has(Part::sequences)) {
@@ -72,17 +73,30 @@ class RecordWriter {
     const auto write_text = [&] {
       if (!std::exchange(has_text, true)) json_.key("text").string(documents_.text[document_]);
     };
-    if (!documents_.fields.empty()) {
-      for (const auto& [name, written] : documents_.fields[document_]) {
-        if (name == "text") {
-          write_text();
-        } else if ((name != "values" || !has(Part::values)) &&
-                   (name != "sequences" || !has(Part::sequences))) {
-          json_.written(written);
-        }
+    for (const auto& [name, written] : documents_.fields_of(document_)) {
+      if (name == "text") {
+        write_text();
+      } else if (name != "sentence_scores" && (name != "values" || !has(Part::values)) &&
+                 (name != "sequences" || !has(Part::sequences))) {
+        json_.written(written);
       }
     }
     write_text();
+  }
+
+  void write_sentence_scores() {
+    bool has_any = false;
+    for (const Part part : {Part::tokens, Part::spans}) {
+      for (const JsonLayer& shown : in(part)) {
+        const Layer layer = shown.layer;
+        if (sentences_.empty() || !layer.has_sequence_scores() || !layer.view().is_root()) continue;
+        if (!std::exchange(has_any, true)) json_.raw(R"("sentence_scores":{)");
+        json_.raw(shown.key).raw("[");
+        for (const auto sentence : sentences_) json_.real(layer.sequence_score(sentence));
+        json_.close(']');
+      }
+    }
+    if (has_any) json_.close('}');
   }
 
   void write_part(std::string_view name, Part part,

@@ -25,10 +25,12 @@ class LabelStudioWriter final : public FormatWriter {
       if (document > 0) out.append(separator());
       json.raw("{");
       write_data(documents, document, json);
-      json.raw(R"("predictions":[{"model_version":"tagline","result":[)");
+      json.raw(R"("predictions":[{"model_version":"tagline",)");
+      write_score(sentences_of(documents, document), layers, json);
+      json.raw(R"("result":[)");
       bool is_first = true;
       for (std::size_t index = 0; index < layers.size(); ++index) {
-        if (layers[index].kind() == Kind::spans) {
+        if (holds_entities(options().layers, index)) {
           write_results(documents, document, layers, index, std::exchange(is_first, false), json,
                         spill);
         } else if (layer_name(index) != "word") {
@@ -43,8 +45,7 @@ class LabelStudioWriter final : public FormatWriter {
  private:
   // A task that was read stays as it is, but for its predictions. Any other record is the data.
   static void write_data(const Documents& documents, std::uint32_t document, JsonText& json) {
-    std::span<const Field> fields;
-    if (!documents.fields.empty()) fields = documents.fields[document];
+    const std::span<const Field> fields = documents.fields_of(document);
     const bool is_task = std::ranges::count(fields, "text", &Field::name) == 0 &&
                          std::ranges::any_of(fields, [](const Field& field) {
                            if (field.name != "data") return false;
@@ -56,6 +57,20 @@ class LabelStudioWriter final : public FormatWriter {
         json.written(with_null_for_non_finite(written));
     }
     if (!is_task) json.close('}');
+  }
+
+  // The probability that all is right, by which Label Studio can order its tasks.
+  void write_score(Indices sentences, std::span<const Layer> layers, JsonText& json) const {
+    std::optional<float> score;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      const Layer layer = layers[index];
+      if (!holds_entities(options().layers, index) || !layer.has_sequence_scores() ||
+          !layer.view().is_root())
+        continue;
+      for (const auto sentence : sentences)
+        score = score.value_or(1) * layer.sequence_score(sentence);
+    }
+    if (score) json.key("score").real(*score);
   }
 
   // "label" and "text" are the names in Label Studio's template for named entities.

@@ -4,7 +4,8 @@
 
 namespace tagline::core {
 
-Output::Output(const std::string& path, Format format) {
+Output::Output(const std::string& path, Format format, const std::string& encoding) {
+  if (encoding != "UTF-8") encoder_.emplace("UTF-8", encoding);
   if (format != Format::brat) {
     file_.emplace(path);
     if (format == Format::inline_spans) file_->allow_controls();
@@ -21,7 +22,7 @@ void Output::append_part(std::string_view part, std::string& out) {
 }
 
 void Output::write(std::string_view bytes) {
-  if (file_) return file_->write(bytes);
+  if (file_) return file_->write(encoder_ ? encoder_->convert(bytes, false).bytes : bytes);
   std::string_view rest = pending_.append(bytes);
   for (std::size_t size = 0; rest.size() >= sizeof size; rest.remove_prefix(sizeof size + size)) {
     std::memcpy(&size, rest.data(), sizeof size);
@@ -30,6 +31,12 @@ void Output::write(std::string_view bytes) {
     if (parts_.size() == 3) write_document();
   }
   pending_.erase(0, pending_.size() - rest.size());
+}
+
+void Output::commit() {
+  if (!file_) return folder_->commit();
+  if (encoder_) file_->write(encoder_->convert({}, true).bytes);
+  file_->commit();
 }
 
 void Output::write_document() {

@@ -34,6 +34,12 @@ void collect_spans(Layer layer, Indices sentences, std::vector<ShownSpan>& out) 
   });
 }
 
+bool holds_entities(std::span<const ShownLayer> layers, std::size_t index) {
+  return layers[index].kind == Kind::spans &&
+         (layers[index].name != "chunk" ||
+          std::ranges::count(layers, Kind::spans, &ShownLayer::kind) == 1);
+}
+
 void append_number(float value, std::string& out) {
   std::array<char, 32> digits{};
   out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);

@@ -24,6 +24,10 @@ struct ShownSpan {
 // longer first.
 void collect_spans(Layer layer, Indices sentences, std::vector<ShownSpan>& out);
 
+// Whether a layer has spans to annotate or to hide. Chunks cover nearly all of a text, so they
+// count only if there are no others.
+bool holds_entities(std::span<const ShownLayer> layers, std::size_t index);
+
 // The shortest decimal that reads back as the same float.
 void append_number(float value, std::string& out);
 

@@ -25,6 +25,7 @@ std::unique_ptr<Writer> make_writer(const WriteOptions& options, Warn warn) {
     throw Failure("the format '{}' has one place for '{}'; name it once in --layers",
                   name_of(options.format), layer.name);
   }
+  if (options.extends_table) return make_csv_texts_writer(options, std::move(warn));
   if (const auto make = info_of(options.format).writer) return make(options, std::move(warn));
   throw Failure("the format '{}' cannot be written; expected one of: {}", name_of(options.format),
                 join(writable_formats()));

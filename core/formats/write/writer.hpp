@@ -25,6 +25,9 @@ struct WriteOptions {
   bool colour = false;
   Names ranked_tags;  // n-best lists of span tags, to be rewritten in `scheme` as spans are
   Names predicted;    // the layers that stages write, rather than the input
+  bool extends_table = false;  // csv: adds columns to the rows of Documents::verbatim
+  bool hides_mentions = true;  // redacted: also the other mentions of what was found
+  std::string encoding = "UTF-8";
 };
 
 using EmitBytes = std::function<void(std::string_view)>;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <tagline/labels/joint.hpp>
 #include <tagline/plugin.hpp>
@@ -33,19 +34,30 @@ class Column final : public Stage {
     }
     const Layer marginals = batch[marginals_];
     const std::vector<std::string_view> rivals = values_of(marginals.dictionary());
-    for (const auto unit : batch.view().units()) {
-      // The tagger's calibrated chance of a mistake, times the share of its rivals' probability
-      // that lies with those that differ in this column.
-      float all = 0;
-      float differing = 0;
-      for (const auto item : marginals.items(unit)) {
-        if (marginals.name(item) == joint.text(unit)) continue;
-        all += marginals.value(item);
-        if (rivals[marginals.symbol(item)] != values[joint.label(unit)])
-          differing += marginals.value(item);
+    const Layer scored = batch[scored_];
+    for (const auto sequence : batch.view().sequences()) {
+      // How much of the tagger's doubt about the sentence is about this column.
+      float doubt = 0;
+      float own_doubt = 0;
+      for (const auto unit : batch.view().sequence(sequence)) {
+        // The tagger's calibrated chance of a mistake, times the share of its rivals' probability
+        // that lies with those that differ in this column.
+        float all = 0;
+        float differing = 0;
+        for (const auto item : marginals.items(unit)) {
+          if (marginals.name(item) == joint.text(unit)) continue;
+          all += marginals.value(item);
+          if (rivals[marginals.symbol(item)] != values[joint.label(unit)])
+            differing += marginals.value(item);
+        }
+        const float mistake = (1 - scored.value(unit)) * (all > 0 ? differing / all : 1);
+        labels.add(joint.label(unit), 1 - mistake);
+        doubt += 1 - scored.value(unit);
+        own_doubt += mistake;
       }
-      labels.add(joint.label(unit),
-                 1 - (1 - batch[scored_].value(unit)) * (all > 0 ? differing / all : 1));
+      if (!scored.has_sequence_scores()) continue;
+      labels.add_sequence_score(
+          std::pow(scored.sequence_score(sequence), doubt > 0 ? own_doubt / doubt : 1));
     }
     out.write(values_, labels);
   }

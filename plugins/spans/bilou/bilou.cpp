@@ -59,6 +59,8 @@ class Bilou final : public Stage {
         }
       }
       spans.end_sequence();
+      if (batch.has(scored_) && batch[scored_].has_sequence_scores())
+        spans.add_sequence_score(batch[scored_].sequence_score(sequence));
     }
     out.write(spans_, spans);
   }

@@ -27,7 +27,9 @@ void Decoder::start(const Batch& batch) {
 }
 
 std::span<const Decoder::Found> Decoder::find(Indices units, double threshold) {
+  constexpr double min_chance = 0.01;
   found_.clear();
+  possible_.clear();
   if (units.empty()) return found_;
   learn::Scores& scores = scorer_.score(units);
   if (hidden_) hidden_->add_scores(units, scores.emissions);
@@ -40,6 +42,7 @@ std::span<const Decoder::Found> Decoder::find(Indices units, double threshold) {
   gains_.clear();
   for (std::size_t i = 0; i < candidates_.spans.size(); ++i) {
     const double probability = tree_.marginals()[i];
+    if (probability >= min_chance) possible_.push_back({candidates_.spans[i], probability});
     if (!(probability > threshold)) continue;
     found_.push_back({likely_.emplace_back(candidates_.spans[i]), probability});
     gains_.push_back(static_cast<float>(probability - threshold));

@@ -43,8 +43,9 @@ class Decoder {
   // Of the sets that do not cross, the one whose spans' probabilities most exceed `threshold` in
   // sum. They come outside in, count from the sequence's start, and last until the next call.
   std::span<const Found> find(Indices units, double threshold);
-  // Those of the last sequence.
+  // Those of the last sequence; and those of them that have any real chance.
   const Candidates& candidates() const { return candidates_; }
+  std::span<const Found> possible() const { return possible_; }
   learn::SpanExtractor& extractor() { return *extractor_; }
 
  private:
@@ -61,6 +62,7 @@ class Decoder {
   std::vector<Span> likely_;
   std::vector<float> gains_;
   std::vector<Found> found_;
+  std::vector<Found> possible_;
 };
 
 }  // namespace tagline::span_tagger

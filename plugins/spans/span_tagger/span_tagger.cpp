@@ -167,6 +167,7 @@ class SpanTagger final : public Stage,
         spans.add(span.type, range, score > 0 ? static_cast<float>(score) : 0);
       }
       spans.end_sequence();
+      if (out.wants_scores(spans_)) spans.add_sequence_score(sequence_score(decoder));
     }
     out.write(spans_, spans);
   }
@@ -217,6 +218,16 @@ class SpanTagger final : public Stage,
   }
 
  private:
+  // As if the spans were independent: each likely one is right, and each other is wrong.
+  float sequence_score(const Decoder& decoder) const {
+    double product = 1;
+    for (const auto& [span, probability] : decoder.possible()) {
+      const double score = curve_(probability, span.end - span.begin);
+      product *= probability > threshold_ ? score : 1 - score;
+    }
+    return product > 0 ? static_cast<float>(product) : 0;
+  }
+
   static void count_gold_features(const GoldSpans& gold, View view, WholeSpans& whole) {
     std::vector<Range> ranges;
     for (const Indices units : sequences_of(view)) {

@@ -105,6 +105,11 @@ typedef struct tagline_layer {
   /* Dense only: the same in every batch. The host gives such a layer the symbols "0", "1" and so on
    * for its numbers, then "none" for a vector of zeros. To other readers, those are attributes. */
   uint32_t width;
+
+  /* Labels and spans: for each sequence, the probability that the layer is right in all of it; or
+   * none. A plugin may write these. Check `size` before reading them. */
+  uint32_t sequence_score_count;
+  const float* sequence_scores;
 } tagline_layer;
 
 /* How much of an output anybody will read. A stage may skip the rest, and need not. */

@@ -35,8 +35,14 @@ class LayerBuilder {
     layer.ranges = ranges_.data();
     layer.link_count = static_cast<std::uint32_t>(links_.size());
     layer.links = links_.data();
+    layer.sequence_score_count = static_cast<std::uint32_t>(sequence_scores_.size());
+    layer.sequence_scores = sequence_scores_.data();
     return layer;
   }
+
+  // For labels and spans, the probability that all of a sequence is right. Add one for each
+  // sequence, or none.
+  void add_sequence_score(float probability) { sequence_scores_.push_back(probability); }
 
  protected:
   // With room for a sentence, since growing from nothing would be much of the cost of one.
@@ -74,6 +80,7 @@ class LayerBuilder {
   std::vector<float> values_;
   std::vector<Range> ranges_;
   std::vector<Link> links_;
+  std::vector<float> sequence_scores_;
 };
 
 // Add exactly one label for each unit, in order.

@@ -154,6 +154,12 @@ class Layer {
   Range range(std::uint32_t item) const { return raw_->ranges[item]; }
   std::span<const Link> links() const { return {raw_->links, raw_->link_count}; }
 
+  // The probability that a layer of labels or spans is right in the whole of a sequence.
+  bool has_sequence_scores() const {
+    return raw_->size > offsetof(tagline_layer, sequence_scores) && raw_->sequence_score_count > 0;
+  }
+  float sequence_score(std::uint32_t sequence) const { return raw_->sequence_scores[sequence]; }
+
   // A dense layer: the length of its vectors, and that of one unit.
   std::uint32_t width() const { return raw_->width; }
   std::span<const float> vector(std::uint32_t unit) const {

@@ -83,6 +83,7 @@ class Tagger::Results {
   void add(std::uint32_t sequence, Indices units, std::span<const Label> path) {
     if (out_.wants(tagger_.best_)) add_best(path);
     if (out_.wants(tagger_.spans_)) add_spans(units, path);
+    add_sequence_score(path);
     if (units.empty()) return;
     if (out_.wants(tagger_.marginals_)) add_marginals(units);
     if (out_.wants(tagger_.paths_)) add_paths(sequence, units, path);
@@ -127,6 +128,16 @@ class Tagger::Results {
       }
     }
     spans_.end_sequence();
+  }
+
+  void add_sequence_score(std::span<const Label> path) {
+    if (!out_.wants_scores(tagger_.best_) && !out_.wants_scores(tagger_.spans_)) return;
+    const float score =
+        path.empty()
+            ? 1
+            : calibrated(Calibration::sequence, judge_.decoder().probability(0, path), path.size());
+    best_.add_sequence_score(score);
+    spans_.add_sequence_score(score);
   }
 
   void add_marginals(Indices units) {

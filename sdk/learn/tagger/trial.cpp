@@ -25,6 +25,9 @@ class Tagger::Trial {
         is_partial_ = is_partial_ || column_.text(unit) == labels::unknown_label;
       add_tokens(path, gold_[units]);
       if (labels_.has_spans()) add_spans(path, gold_[units]);
+      if (is_partial_ || path.empty()) continue;
+      outcomes_[Calibration::sequence].add(as_probability(decoder_->probability(0, path)),
+                                           units.size(), std::ranges::equal(path, gold_[units]));
     }
   }
 

@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -28,6 +29,12 @@ namespace tagline::runner {
 class Error : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
+};
+
+// The fault is in the records that were given, rather than in the model.
+class InputError : public Error {
+ public:
+  using Error::Error;
 };
 
 struct Progress {
@@ -111,12 +118,18 @@ class Document {
   // For each sentence, the best first.
   std::vector<std::vector<Label>> values(std::string_view layer) const;
   Vectors vectors(std::string_view layer) const;
+  // For each sentence, the probability that the layer is right in all of it; or none, if its stage
+  // does not say.
+  std::vector<float> sentence_scores(std::string_view layer) const;
+  // The text with each span replaced by "[TYPE]", and by default the other mentions of each too.
+  std::string redacted(bool hides_mentions = true) const;
 
   // With every layer, as `--to` writes it: "jsonl", "html", "inline", "conll" and so on.
   std::string format(std::string_view name) const;
 
  private:
   friend class Model;
+  friend class Selection;
   struct Packed;
   explicit Document(std::shared_ptr<const Packed> packed);
 
@@ -151,6 +164,53 @@ struct Score {
   std::map<std::vector<std::string>, double> numbers;
 };
 
+struct Place {
+  std::string file;
+  std::uint64_t line = 0;
+};
+
+// A disagreement between a model and the gold, as in `tagline eval --errors --json`.
+struct Mistake {
+  std::string kind;  // "missed", "spurious", "wrong_type" or "wrong_boundary"
+  std::string layer;
+  Place place;
+  std::string before;  // these three run on from one another
+  std::string text;
+  std::string after;
+  std::string gold;  // a label or a type; "O" for no span
+  std::string predicted;
+  std::string gold_text;
+  std::string predicted_text;
+  std::optional<float> score;  // the model's probability of what it predicted
+};
+
+// A phrase that has different labels in different places.
+struct Inconsistency {
+  struct Use {
+    std::string label;
+    std::uint32_t count = 0;
+    std::vector<Place> places;  // the first few
+  };
+
+  std::string layer;
+  std::string text;
+  std::vector<Use> uses;  // the commonest first
+};
+
+// As in `tagline check --labels --json`.
+struct LabelCheck {
+  std::vector<Mistake> suspects;
+  std::vector<Inconsistency> inconsistencies;
+};
+
+// What a feature adds to the score of a token's label, less what it adds to the runner-up's.
+struct Evidence {
+  std::uint32_t token = 0;
+  std::string label;
+  std::string feature;
+  float weight = 0;
+};
+
 class Model {
  public:
   // Also takes a CRFsuite model, or a pipeline file that has nothing to learn.
@@ -177,15 +237,64 @@ class Model {
   std::vector<Document> label_all(const std::vector<Tokenized>& documents,
                                   std::uint64_t before = 0) const;
 
+  // Takes records of the jsonl format, or one array of them, and gives output records in the same
+  // form. On the calling thread.
+  std::string label_records(std::string_view json) const;
+
   // By layer.
   std::map<std::string, Score> evaluate(const TestData& data = {}) const;
+  // By layer, then by kind, and the most confident first.
+  std::vector<Mistake> mistakes(const TestData& data = {}) const;
+  // By layer, the `top` strongest features at each token, where its stage can tell them.
+  std::map<std::string, std::vector<Evidence>> explain(std::string_view text,
+                                                       std::uint32_t top = 5) const;
 
  private:
+  friend class Selection;
   struct State;
   explicit Model(std::shared_ptr<const State> state);
 
   std::shared_ptr<const State> state_;
 };
+
+// As `tagline select`: keeps the `count` sentences that are most worth annotating, of any number of
+// documents. Only one thread may use it at a time.
+class Selection {
+ public:
+  struct Sentence {
+    Document document;
+    std::uint64_t source = 0;  // the document that it is from, counted from 0
+  };
+
+  Selection(const Model& model, std::uint32_t count);
+
+  void add(const std::vector<std::string>& texts);
+  void add(const std::vector<Tokenized>& documents);
+  // The best first.
+  std::vector<Sentence> take();
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+// As `tagline check PIPELINE --labels`.
+LabelCheck check_labels(const std::string& pipeline, const Options& options = {});
+
+// The setting of a grid that did best on development data.
+struct Winner {
+  std::string variant;
+  std::string corpus;
+  std::string setting;
+  std::string layer;
+  std::string metric;
+  double score = 0;
+  std::string pipeline;  // the path of its file, which is ready to train
+};
+
+// As `tagline experiment FILE -o FOLDER`. Returns a winner for each variant and corpus with a grid.
+std::vector<Winner> experiment(const std::string& file, const std::string& folder,
+                               const Options& options = {});
 
 // As `tagline train PIPELINE -o MODEL`, so `pipeline` may be a ready recipe's name. A failure
 // leaves an earlier file of that name as it was.

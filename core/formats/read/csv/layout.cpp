@@ -320,8 +320,8 @@ class LayoutFinder {
     const auto is_long = [&](auto cell) { return is_text(cell, max_words); };
     if (cells.empty() || 2 * std::ranges::count_if(cells, is_long) < std::ssize(cells)) return;
     throw Failure(
-        "{}:{}: column {} holds whole texts, such as '{}', but csv is read as a token a row; save "
-        "the texts one a line and read them with --from lines, or as JSONL",
+        "{}:{}: column {} holds whole texts, such as '{}', but csv is read as a token a row; to "
+        "label them, name their column with --text-column; to learn from them, save them as JSONL",
         source_, first_line(), place + 1, excerpt(*std::ranges::find_if(cells, is_long)));
   }
 

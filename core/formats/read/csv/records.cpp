@@ -15,26 +15,34 @@ bool RecordSplitter::add(std::string_view line, std::uint64_t number) {
   if (is_in_quotes_) {
     record_.cells.back() += '\n';
     ++record_.line_count;
+    ++size_;
   } else {
     record_.cells.clear();
+    record_.places.clear();
+    size_ = 0;
     record_.line = number;
     record_.line_count = 1;
     record_.has_stray_quote = false;
   }
+  size_ += line.size();
   for (bool has_more = true; has_more;) {
     if (!is_in_quotes_) {
       record_.cells.emplace_back();
       const std::size_t start = line.find_first_not_of(' ');
       is_in_quotes_ = start != std::string_view::npos && line[start] == '"';
       if (is_in_quotes_) line.remove_prefix(start + 1);
+      record_.places.push_back({size_ - line.size(), 0, is_in_quotes_});
     }
     const bool is_quoted = is_in_quotes_;
     if (is_quoted) read_quoted(line);
     if (is_in_quotes_) return false;
     has_more = line.find(separator_) != std::string_view::npos;
     const std::string_view bare = take_until(line, separator_);
+    record_.places.back().end = size_ - line.size() - (has_more ? 1 : 0);
     if (!is_quoted) {
-      record_.cells.back() = trimmed(bare).empty() ? bare : trimmed(bare);
+      const std::string_view cell = trimmed(bare).empty() ? bare : trimmed(bare);
+      record_.cells.back() = cell;
+      record_.places.back().begin += cell.data() - bare.data();
     } else if (!trimmed(bare).empty()) {
       record_.has_stray_quote = true;
     }
@@ -54,12 +62,17 @@ void RecordSplitter::read_quoted(std::string_view& rest) {
   }
 }
 
-void Sample::add(std::string_view line, std::uint64_t number) {
+std::optional<char> declared_separator(std::string_view line) {
   const std::string start = ascii_lower(line.substr(0, 7));
   const std::size_t at = start.starts_with('"') ? 1 : 0;
-  if (number == 1 && start.size() > at + 4 && start.substr(at, 4) == "sep=" &&
-      static_cast<unsigned char>(line[at + 4]) < 0x80) {
-    declared_ = line[at + 4];
+  const bool declares = start.size() > at + 4 && start.substr(at, 4) == "sep=" &&
+                        static_cast<unsigned char>(line[at + 4]) < 0x80;
+  return declares ? std::optional(line[at + 4]) : std::nullopt;
+}
+
+void Sample::add(std::string_view line, std::uint64_t number) {
+  if (const auto declared = declared_separator(line); declared && number == 1) {
+    declared_ = *declared;
   } else {
     lines_.emplace_back(line, number);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,13 @@ namespace tagline::core::csv {
 
 struct Record {
   Names cells;  // trimmed, unless quoted or all spaces
+  // Where each one's text begins, and where it ends with its quotes, in the lines joined by LFs.
+  struct Place {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    bool is_quoted = false;
+  };
+  std::vector<Place> places;
   std::uint64_t line = 0;
   std::size_t line_count = 0;
   bool has_stray_quote = false;  // text follows a closing quote
@@ -39,8 +47,12 @@ class RecordSplitter {
 
   char separator_;
   Record record_;
+  std::size_t size_ = 0;  // of its lines so far
   bool is_in_quotes_ = false;
 };
+
+// The separator that a first line such as "sep=;" declares.
+std::optional<char> declared_separator(std::string_view line);
 
 // The first lines of a file, by which its layout is judged.
 class Sample {

@@ -40,7 +40,7 @@ class Outcomes {
 
 // A tagger's curves. Most tokens are O and easy, so the others have a curve of their own.
 struct Calibration {
-  enum Subject : std::uint8_t { span, token, outside_token, subject_count };
+  enum Subject : std::uint8_t { span, token, outside_token, sequence, subject_count };
   static Subject subject_of(labels::Tag tag) {
     return tag.position == labels::Position::outside ? outside_token : token;
   }

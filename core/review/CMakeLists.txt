@@ -1,0 +1,1 @@
+tagline_core_library(review USES eval train)
