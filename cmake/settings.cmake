@@ -25,6 +25,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 # In a unity build GCC takes each source for a header, and so warns of its private types.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+# Up to half a gigabyte, GCC then collects no garbage, which takes a seventh of its time.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>)
 if(TAGLINE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -43,6 +43,7 @@ endfunction()
 tagline_add_subdirectories()
 
 # These do nothing for each token, and fully optimising them would only slow the build.
-foreach(part commands config conformance corpus corpus_cli experiment layer_text report scaffold testing)
+foreach(part api commands config conformance corpus corpus_cli distill eval experiment first_commands
+             layer_text model page report review scaffold testing train)
   target_compile_options(tagline_${part} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 endforeach()

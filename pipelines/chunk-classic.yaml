@@ -8,6 +8,8 @@ stages:
   chunk_tags:
     use: crf
     learn: main.chunk
+    speed: 3  # with no dropout, this scores as well held out as the defaults do
+    dropout: 0
     prune: 0.12  # halves the model, for less than 0.1 of F1
     features:
       - word[-2..2]

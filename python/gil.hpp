@@ -34,6 +34,7 @@ inline void stop_if_exiting() {
 }
 
 template <class Work>
+  requires(!std::is_void_v<std::invoke_result_t<Work>>)
 auto without_gil(const Work& work) {
   std::optional<decltype(work())> result;
   std::exception_ptr failure;
@@ -48,6 +49,15 @@ auto without_gil(const Work& work) {
   or_sleep_forever([&] { PyEval_RestoreThread(thread); });
   if (failure) std::rethrow_exception(failure);
   return *std::move(result);
+}
+
+template <class Work>
+  requires std::is_void_v<std::invoke_result_t<Work>>
+void without_gil(const Work& work) {
+  without_gil([&] {
+    work();
+    return true;
+  });
 }
 
 // Holds the lock, on any thread, in the course of work that `without_gil` began.

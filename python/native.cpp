@@ -175,10 +175,7 @@ py::list mistakes(const Model& model, std::string split, std::string file, Strin
 template <auto Read>
 void add_to(runner::Selection& selection, const py::list& inputs) {
   const auto documents = transformed(inputs, Read);
-  without_gil([&] {
-    selection.add(documents);
-    return true;
-  });
+  without_gil([&] { selection.add(documents); });
 }
 
 void bind_selection(py::module_& module) {
@@ -231,10 +228,7 @@ Options reporting_to(const py::function& report, Options options) {
 
 void train(const std::string& pipeline, const std::string& model, const Options& options,
            const py::function& report) {
-  without_gil([&] {
-    runner::train(pipeline, model, reporting_to(report, options));
-    return true;
-  });
+  without_gil([&] { runner::train(pipeline, model, reporting_to(report, options)); });
 }
 
 py::tuple check_labels(const std::string& pipeline, const Options& options,

@@ -1,5 +1,5 @@
 # What the program and the shared library, and so Python, have in common.
-set(common label_files.cpp session.cpp)
+set(common convert_file.cpp label_files.cpp session.cpp shown_layers.cpp)
 tagline_core_library(api SOURCES ${common} USES review)
 
 # The public library's own objects, which the program has too, for its server.

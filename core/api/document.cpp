@@ -67,7 +67,7 @@ std::string_view Document::text() const { return packed_->text; }
 
 std::vector<Token> Document::tokens() const {
   const std::string_view whole = text();
-  core::CodePoints points(whole);
+  core::CodePointCounter points(whole);
   std::vector<Token> all;
   all.reserve(packed_->tokens.size());
   for (const auto [begin, end] : packed_->tokens) {

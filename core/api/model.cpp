@@ -174,10 +174,6 @@ std::map<std::string, Score> Model::evaluate(const TestData& data) const {
   });
 }
 
-void train(const std::string& pipeline, const std::string& model, const Options& options) {
-  with_public_errors([&] { session_of(options).train(pipeline, model); });
-}
-
 std::string pipeline_folder() { return with_public_errors(core::recipe_folder); }
 
 std::string version() { return core::tagline_version(); }

@@ -1,11 +1,8 @@
-// The public library's steps after training: errors, explanations, label checks, selection, and
-// experiments.
+// The public library's view of mistakes: a model's, the reasons for them, and the annotators'.
 #include <charconv>
 
 #include "core/api/errors.hpp"
 #include "core/api/model_state.hpp"
-#include "core/report/folder.hpp"
-#include "core/review/selection.hpp"
 
 namespace tagline::runner {
 namespace {
@@ -62,73 +59,23 @@ std::map<std::string, std::vector<Evidence>> Model::explain(std::string_view tex
   return with_public_errors([&] {
     const core::Pipeline& pipeline = state_->model.pipeline();
     const core::Context& context = state_->session.context;
-    std::map<std::string, const core::PipelineStage*> stages;
-    core::Wants wants;
+    core::Names names;
+    std::vector<const core::PipelineStage*> stages;
     for (const Layer& layer : state_->layers) {
       const core::PipelineStage* stage = pipeline.source_of(layer.name);
       if (stage == nullptr || !pipeline.wiring().view_of(stage - pipeline.stages().data()).empty())
         continue;
-      pipeline.wiring().add_reads(stage - pipeline.stages().data(), wants);
-      stages[layer.name] = stage;
+      names.push_back(layer.name);
+      stages.push_back(stage);
     }
     const std::string own(text);
     core::Documents documents = read_batch(std::span(&own, 1), 0, state_->inputs);
     core::StageScratch scratch;
     const core::LayerSet columns = take_columns(documents, pipeline.tokenizer(), scratch, context);
-    const core::LayerSet layers = core::Labeller(pipeline, wants, context).label(columns);
     std::map<std::string, std::vector<Evidence>> all;
-    for (const auto& [name, stage] : stages)
-      all[name] =
-          evidence_in(stage->hosted->explain(layers, columns.find("word")->get(), top, context));
-    return all;
-  });
-}
-
-struct Selection::State {
-  template <class Input>
-  void add(std::span<const Input> documents) {
-    const auto label = [&](core::Documents batch) {
-      core::LayerSet labelled = selection.label(batch);
-      return std::pair(std::move(batch), std::move(labelled));
-    };
-    model->for_each_batch(documents, count, label, [&](auto& result) {
-      // Each document's number stands for its line.
-      core::Documents& batch = result.first;
-      batch.token_lines.clear();
-      for (std::uint64_t& line : batch.first_lines) line = count++;
-      selection.add(batch, result.second);
-    });
-  }
-
-  std::shared_ptr<const Model::State> model;
-  core::Selection selection;
-  std::uint64_t count = 0;
-};
-
-Selection::Selection(const Model& model, std::uint32_t count)
-    : state_(with_public_errors([&] {
-        const Model::State& own = *model.state_;
-        return std::shared_ptr<State>(
-            new State{model.state_,
-                      {own.model, core::transformed(*own.shown, &core::ShownLayer::name), count,
-                       own.session.context}});
-      })) {}
-
-void Selection::add(const std::vector<std::string>& texts) {
-  with_public_errors([&] { state_->add<std::string>(texts); });
-}
-
-void Selection::add(const std::vector<Tokenized>& documents) {
-  with_public_errors([&] { state_->add<Tokenized>(documents); });
-}
-
-std::vector<Selection::Sentence> Selection::take() {
-  return with_public_errors([&] {
-    const auto [documents, layers] = state_->selection.take();
-    std::vector<Sentence> all;
-    if (documents.document_count() == 0) return all;
-    for (auto& packed : Document::Packed::pack(documents, layers, state_->model->shown))
-      all.push_back({Document(std::move(packed)), documents.first_lines[all.size()]});
+    for (auto name = names.begin();
+         const auto& each : core::explain(pipeline, stages, columns, top, context))
+      all[*name++] = evidence_in(each);
     return all;
   });
 }
@@ -138,24 +85,6 @@ LabelCheck check_labels(const std::string& pipeline, const Options& options) {
     const auto [suspects, inconsistencies] = session_of(options).check_labels(pipeline);
     return LabelCheck{core::transformed(suspects, public_mistake),
                       core::transformed(inconsistencies, public_inconsistency)};
-  });
-}
-
-std::vector<Winner> experiment(const std::string& file, const std::string& folder,
-                               const Options& options) {
-  return with_public_errors([&] {
-    const core::Session session = session_of(options);
-    std::vector<Winner> winners;
-    core::report::run_into_folder(
-        {file, session.overrides, folder, folder + "/cache"}, session.plugins, session.context,
-        [&](const auto& /*results*/, const std::vector<core::report::Winner>& found) {
-          for (const auto& [arm, trial, path] : found) {
-            const auto& [layer, metric, score] = trial->verdict;
-            winners.push_back(
-                {arm->variant, arm->corpus, trial->setting, layer, metric, score, path});
-          }
-        });
-    return winners;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/base/output_file.hpp"
 #include "core/model/import.hpp"
 #include "core/train/trainer.hpp"
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 
 namespace tagline::core {
@@ -27,5 +29,8 @@ class UsageError : public Failure {
 
 // Takes a complete message about something that does not stop the work. Any thread may call it.
 using Warn = std::function<void(const std::string&)>;
+
+// What `errno` means.
+inline std::string last_error() { return std::generic_category().message(errno); }
 
 }  // namespace tagline::core

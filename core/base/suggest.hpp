@@ -1,6 +1,7 @@
 // Lists of names, and pieces of messages about them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,11 @@ std::string suggest(std::string_view unknown, const Names& known);
 
 inline void add_once(Names& names, const std::string& name) {
   if (!contains(names, name)) names.push_back(name);
+}
+
+// As in "1 word" and "2 words".
+inline std::string counted(std::uint64_t count, std::string_view noun) {
+  return (std::to_string(count) + ' ').append(noun).append(count == 1 ? "" : "s");
 }
 
 }  // namespace tagline::core

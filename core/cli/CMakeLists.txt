@@ -1,7 +1,18 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(corpus_)?main.cpp$")
-tagline_core_library(commands SOURCES ${sources} USES conformance distill report scaffold server
+list(FILTER sources EXCLUDE REGEX "main.cpp$")
+set(first arguments bash_completion console dispatch eval flags json man_page review run train)
+list(TRANSFORM first REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/\\0.cpp)
+list(REMOVE_ITEM sources ${first})
+tagline_core_library(first_commands SOURCES ${first} USES api page
                      LIBRARIES tagline::labels Boost::program_options nlohmann_json::nlohmann_json)
+tagline_core_library(commands SOURCES ${sources} USES conformance distill first_commands report scaffold
+                     server LIBRARIES tagline::labels nlohmann_json::nlohmann_json)
+
+add_executable(tagline_first EXCLUDE_FROM_ALL first_main.cpp)
+target_link_libraries(tagline_first PRIVATE tagline_first_commands)
+set_target_properties(
+  tagline_first PROPERTIES OUTPUT_NAME tagline-first
+                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TAGLINE_PROGRAM_SUBDIR})
 
 add_executable(tagline_cli main.cpp)
 target_link_libraries(tagline_cli PRIVATE tagline_commands tagline_library)

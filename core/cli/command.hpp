@@ -74,6 +74,10 @@ std::string help(const Command& command);
 // A flag's help, with its choices.
 std::string help(const Flag& flag);
 
+// Returns the exit status.
+int run_one_of(const std::vector<Command>& commands, const Names& words,
+               const std::shared_ptr<core::PluginProvider>& provider);
+
 Command train_command();
 Command distill_command();
 Command check_command();

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "core/base/files.hpp"
+#include "core/base/output_file.hpp"
 #include "core/base/printable.hpp"
 
 namespace tagline::cli {

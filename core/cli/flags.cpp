@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/base/output_file.hpp"
 #include "core/formats/usual_names.hpp"
 #include "core/io/line_source.hpp"
 #include "core/io/strings.hpp"

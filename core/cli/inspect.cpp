@@ -1,3 +1,4 @@
+#include "core/base/output_file.hpp"
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
 #include "core/config/yaml.hpp"
@@ -124,17 +125,12 @@ core::LayerSet read_sentence(const std::string& text, const core::Pipeline& pipe
 void explain(const Arguments& arguments, const core::Pipeline& pipeline, std::uint32_t top,
              const core::Context& context) {
   const auto stages = chosen_stages(arguments, pipeline);
-  core::Wants wants;
-  for (const PipelineStage* stage : stages) {
-    pipeline.wiring().add_reads(stage - pipeline.stages().data(), wants);
-  }
   const core::LayerSet columns = read_sentence(*arguments.find("explain"), pipeline, context);
-  const core::LayerSet layers = core::Labeller(pipeline, wants, context).label(columns);
   Json json;
   Names sections;
-  for (const PipelineStage* stage : stages) {
-    const auto diagnostics =
-        stage->hosted->explain(layers, columns.find("word")->get(), top, context);
+  for (auto next = stages.begin();
+       const auto& diagnostics : core::explain(pipeline, stages, columns, top, context)) {
+    const PipelineStage* stage = *next++;
     if (diagnostics.text.empty()) continue;
     sections.push_back(fmt::format("== {} ==\n{}", stage->name(), diagnostics.text));
     json.set({stage->name()}, diagnostics);

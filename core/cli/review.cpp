@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/base/output_file.hpp"
 #include "core/report/frame.hpp"
 
 namespace tagline::cli {

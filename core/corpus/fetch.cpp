@@ -9,6 +9,7 @@
 #include <map>
 
 #include "core/base/files.hpp"
+#include "core/base/output_file.hpp"
 #include "core/corpus/archive.hpp"
 #include "core/corpus/download.hpp"
 

@@ -26,10 +26,6 @@ double total(const OccurrencesByName& counts) {
   return sum;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 // Occurrences in any splits, with the place of the first.
 struct Cases {
   OccurrencesByName names;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/failure.hpp"
-#include "core/base/files.hpp"
+#include "core/base/output_file.hpp"
 #include "core/formats/write/token_column.hpp"
 
 namespace tagline::core::distill {

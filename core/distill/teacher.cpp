@@ -42,12 +42,6 @@ std::string layer_for(const GoldColumn& gold, const Names& offered, const Pipeli
   return "";
 }
 
-Wants wants_of_layers(const Names& layers) {
-  Wants wants;
-  for (const auto& layer : layers) wants[layer] = TAGLINE_WANT_SYMBOLS;
-  return wants;
-}
-
 void check_words_suffice(const Pipeline& pipeline, const Names& layers, std::string_view role) {
   for (const auto& input : inputs_for(pipeline, wants_of_layers(layers))) {
     throw Failure("the {} needs the input column '{}', which plain text does not have", role,

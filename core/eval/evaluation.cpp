@@ -1,12 +1,9 @@
 #include "core/eval/evaluation.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
-#include <tagline/labels/tags.hpp>
 #include <utility>
 
-#include "core/batch/span_tags.hpp"
 #include "core/data/joint_columns.hpp"
 #include "core/data/label_columns.hpp"
 #include "core/eval/conll18.hpp"
@@ -198,7 +195,7 @@ std::optional<Score> score_data(const Model& model, const std::string& data, con
 }
 
 // Words and sentences are scored once, on the first data that can be.
-std::string data_for_cutting(const Pipeline& pipeline, const TestData& test) {
+std::string data_for_tokenization(const Pipeline& pipeline, const TestData& test) {
   const Names names = pipeline.data_names();
   const auto found = std::ranges::find_if(
       names, [&](const auto& name) { return test.file || pipeline.data(name).has(test.split); });
@@ -225,110 +222,6 @@ void check_one_layout(const Pipeline& pipeline, const Names& data, const TestDat
 
 }  // namespace
 
-std::unique_ptr<HostedStage> default_evaluator(const Node& options, const Plugins& plugins,
-                                               const Context& context) {
-  for (const auto& name : plugins.names()) {
-    const Plugin& plugin = *plugins.find(name);
-    if (plugin.evaluator() == nullptr || !plugin.is_default()) continue;
-    return std::make_unique<HostedStage>(
-        plugin, StageSetup{name, {}, resolve_options(plugin, options), "und"}, context);
-  }
-  throw Failure("no installed plugin is able to evaluate; see 'tagline plugin list'");
-}
-
-std::vector<Score> assign_evaluators(const Pipeline& pipeline, const Plugins& plugins,
-                                     const Context& context) {
-  std::vector<Score> scores;
-  std::shared_ptr<const HostedStage> general;
-  for (const PipelineStage& stage : pipeline.stages()) {
-    if (stage.hosted->plugin().evaluator() == nullptr) continue;
-    const std::shared_ptr<const HostedStage> borrowed(std::shared_ptr<void>(), stage.hosted.get());
-    if (stage.compare.empty() && !general) general = borrowed;
-    for (const Target& target : stage.compare) scores.push_back({target, borrowed});
-  }
-  if (!general && !scores.empty()) return scores;
-  if (!general) general = default_evaluator(Node::map(), plugins, context);
-  const std::vector<Target> targets = pipeline.targets();
-  for (const Target& target : targets) {
-    if (target.is_intermediate && is_joint(target.gold.column)) continue;
-    const auto is_claimed = [&](const Score& score) { return score.target.layer == target.layer; };
-    // It would be the gold itself, or be made from it.
-    const auto is_given = [&](const Target& other) {
-      return other.gold == target.gold &&
-             contains(pipeline.provided_by(other.gold.data), other.layer);
-    };
-    if (std::ranges::none_of(scores, is_claimed) && std::ranges::none_of(targets, is_given)) {
-      scores.push_back({target, general});
-    }
-  }
-  return scores;
-}
-
-void attach(Score& score, const Pipeline& pipeline, std::shared_ptr<const Dataset> dataset,
-            const LayerSet& predicted) {
-  score.dataset = std::move(dataset);
-  score.gold = gold_to_score(*score.dataset, score.target.gold.column);
-  score.predicted = predicted.find(layer_to_score(pipeline, score.target.layer));
-  const PipelineStage* tagger = pipeline.source_of(score.target.layer);
-  const LayerPtr tags = tagger != nullptr ? predicted.find(tagger->name()) : nullptr;
-  if (tags && has_token_scores(tags->get())) score.token_scores = tags;
-}
-
-std::vector<std::uint8_t> known_words(Layer words, std::span<const std::uint64_t> vocabulary) {
-  std::vector<std::uint8_t> known;
-  if (vocabulary.empty()) return known;
-  for (const auto token : words.view().units()) {
-    known.push_back(std::ranges::binary_search(vocabulary, words.hash(token)) ? 1 : 0);
-  }
-  return known;
-}
-
-LayerPtr gold_to_score(const Dataset& dataset, const std::string& column) {
-  LayerPtr gold = dataset.columns().find(column);
-  if (has_inner_spans(gold)) return all_spans(gold, true);
-  if (gold->get().kind() != Kind::values) return gold;
-  const auto hashes = dataset.sentence_hashes();
-  std::map<std::uint64_t, std::vector<std::uint32_t>> cases;
-  for (const auto record : dataset.view().sequences()) {
-    for (const auto item : gold->get().items(record)) cases[hashes[record]].push_back(item);
-  }
-  LayerData pooled{.kind = Kind::values};
-  for (const std::uint64_t hash : hashes) {
-    for (const auto item : std::exchange(cases[hash], {})) {
-      pooled.symbols.push_back(pooled.dictionary.intern(gold->get().name(item)));
-    }
-    pooled.end_row();
-  }
-  return seal(std::move(pooled), gold->view());
-}
-
-LayerPtr quoted_if_text(const std::string& column, const LayerPtr& layer) {
-  if (!is_text_column(column) || layer->get().kind() != Kind::labels) return layer;
-  LayerData data{.symbols = layer->data().symbols, .values = layer->data().values};
-  const Dictionary strings = layer->get().dictionary();
-  for (const Symbol symbol : strings.symbols()) {
-    data.dictionary.intern(strings[symbol] == "_" ? std::string(labels::unknown_label)
-                                                  : fmt::format("'{}'", strings[symbol]));
-  }
-  return seal(std::move(data), layer->view());
-}
-
-void count(Score& score, std::span<const std::uint8_t> known, const Context& context) {
-  const std::string& column = score.target.gold.column;
-  score.counts = score.evaluator->count(quoted_if_text(column, score.gold),
-                                        quoted_if_text(column, score.predicted), known, context);
-}
-
-void fill_in(Score& score, std::span<const std::uint8_t> known, const Context& context) {
-  count(score, known, context);
-  const Layer counts = score.counts->get();
-  score.diagnostics = score.evaluator->summarise(counts, sum_counts(counts), false, context);
-  // There would be some for every lemma.
-  if (score.target.gold.column == "lemma")
-    std::erase_if(score.diagnostics.numbers,
-                  [](const auto& number) { return number.path.size() > 1; });
-}
-
 std::vector<Score> evaluate(const Model& model, const TestData& test, const Plugins& plugins,
                             const Context& context) {
   std::vector<Score> scores = assign_evaluators(model.pipeline(), plugins, context);
@@ -336,7 +229,8 @@ std::vector<Score> evaluate(const Model& model, const TestData& test, const Plug
     const std::shared_ptr<const HostedStage> evaluator =
         default_evaluator(Node::map(), plugins, context);
     auto place = scores.begin();
-    for (const Target& target : tokenization_targets(data_for_cutting(model.pipeline(), test))) {
+    for (const Target& target :
+         tokenization_targets(data_for_tokenization(model.pipeline(), test))) {
       place = scores.insert(place, {target, evaluator}) + 1;
     }
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/failure.hpp"
+#include "core/base/output_file.hpp"
 #include "core/io/container.hpp"
 
 namespace tagline::core::experiment {
@@ -43,12 +44,6 @@ bool Cache::has(const std::string& key) const { return why_unreadable(path_of(ke
 bool Cache::is_new(const std::string& key) const {
   const std::scoped_lock lock(mutex_);
   return made_.contains(key);
-}
-
-void create_folder(const std::string& path) {
-  std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error) throw Failure("{}: cannot be made a folder: {}", path, error.message());
 }
 
 }  // namespace tagline::core::experiment

@@ -42,6 +42,4 @@ class Cache {
 };
 
 // With its parents.
-void create_folder(const std::string& path);
-
 }  // namespace tagline::core::experiment

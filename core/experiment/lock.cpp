@@ -6,6 +6,7 @@
 #include "core/base/files.hpp"
 #include "core/config/yaml.hpp"
 #include "core/data/catalog.hpp"
+#include "core/pipeline/conventions.hpp"
 
 namespace tagline::core::experiment {
 namespace {
@@ -57,23 +58,6 @@ void compare(const Node& then, const Node* now, const std::string& name, Names& 
     }
   } else if (then.text != now->text) {
     differences.push_back(fmt::format("{} was {} and is now {}", name, then.text, now->text));
-  }
-}
-
-// A lock spells out every option, so a tagger without this one ran before there was calibration,
-// and a threshold on its scores must keep the same spans.
-void keep_raw_scores(Node& pipeline, const Plugins& plugins) {
-  Node* stages = pipeline.find("stages");
-  if (stages == nullptr) return;
-  for (Node& stage : stages->items) {
-    const Node* use = stage.find("use");
-    const Plugin* plugin = use != nullptr ? plugins.find(use->text) : nullptr;
-    if (plugin == nullptr || stage.find("calibrate") != nullptr) continue;
-    for (const tagline_option* option : plugin->options()) {
-      if (plugin->calibrator() == nullptr || std::string_view(option->name) != "calibrate")
-        continue;
-      stage.set("calibrate", Node::scalar("false"));
-    }
   }
 }
 
@@ -149,7 +133,7 @@ Experiment read_lock(const Node& file, const Plugins& plugins, const Context& co
       Node pipeline = setting.at("pipeline");
       for_each_path(pipeline, plugins,
                     [&](Node& path) { path.text = local_path(path.as_text(), path.place, lock); });
-      keep_raw_scores(pipeline, plugins);
+      turn_off_later_steps(pipeline, plugins);
       arm.settings.push_back(
           make_setting(setting.at("label").as_text(), pipeline, plugins, context));
     }

@@ -22,6 +22,11 @@ bool names_documents(std::string_view cell);
 // and if just one of them is absent, a column called "Tag" or "Label" is taken for it.
 Names columns_of_header(const Names& cells, const Names& wanted);
 
+// Chunks cover nearly all of a text, so they count as entities only if there are no other spans.
+inline bool names_entities(std::string_view span_layer, std::size_t span_layers) {
+  return span_layer != "chunk" || span_layers == 1;
+}
+
 // As in NN, B-person, N_NNP and PRP$, but not in "corpus", "Corpus" or "2020".
 bool is_in_capitals(std::string_view label);
 

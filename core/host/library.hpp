@@ -2,6 +2,7 @@
 
 #include <tagline/abi.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,10 @@ class Plugin {
   const std::string& language() const { return language_; }
   std::string name() const { return raw_->name; }
   std::string version() const { return raw_->version; }
+  const tagline_option* find_option(std::string_view key) const {
+    const auto found = std::ranges::find(options(), key, &tagline_option::name);
+    return found != options().end() ? *found : nullptr;
+  }
   std::span<const tagline_option* const> options() const {
     return {raw_->options, raw_->option_count};
   }

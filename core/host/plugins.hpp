@@ -27,6 +27,14 @@ class Plugins {
   Plugins(const Names& folders, Warn warn, std::shared_ptr<PluginProvider> provider = {});
 
   // Null if there is none of that name.
+  // The default one among those that have an ability, or null.
+  const Plugin* find_default(const auto& has_ability) const {
+    for (const auto& name : names()) {
+      if (const Plugin* plugin = find(name); plugin->is_default() && has_ability(*plugin))
+        return plugin;
+    }
+    return nullptr;
+  }
   const Plugin* find(const std::string& name) const;
   // Without those that the provider has not been asked for.
   Names names() const;

@@ -52,9 +52,9 @@ inline std::string excerpt(std::string_view text) {
 }
 
 // Counts the code points before a byte of one text; quick when the places asked for are close.
-class CodePoints {
+class CodePointCounter {
  public:
-  explicit CodePoints(std::string_view text) : text_(text) {}
+  explicit CodePointCounter(std::string_view text) : text_(text) {}
 
   std::uint32_t before(std::size_t byte) {
     for (; byte_ < byte; ++byte_) count_ += starts_code_point(text_[byte_]) ? 1 : 0;

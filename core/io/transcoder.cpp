@@ -58,9 +58,9 @@ Transcoder::~Transcoder() = default;
 
 Transcoder::Result Transcoder::convert(std::string_view bytes, bool is_last) {
   constexpr std::size_t greatest_growth = 12;  // ISCII has bytes that stand for four characters
-  constexpr std::size_t most_held = 64;        // of a character that the last call left unfinished
+  constexpr std::size_t max_held = 64;         // of a character that the last call left unfinished
   auto& [from, to, pivot, pivot_source, pivot_target, output] = *state_;
-  output.resize(std::max(output.size(), (bytes.size() + most_held) * greatest_growth));
+  output.resize(std::max(output.size(), (bytes.size() + max_held) * greatest_growth));
   const char* source = bytes.empty() ? "" : bytes.data();
   char* target = output.data();
   UErrorCode status = U_ZERO_ERROR;

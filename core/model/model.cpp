@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/base/hash.hpp"
+#include "core/base/output_file.hpp"
 #include "core/base/stored_path.hpp"
 #include "core/data/catalog.hpp"
 #include "core/pipeline/conventions.hpp"
@@ -70,7 +71,7 @@ Node add_stage(const PipelineStage& stage, ModelFile& file) {
   if (const auto& blob = stage.hosted->blob()) {
     record.set("layout", Node::number(blob->layout));
     // A stage from a model of release 0.1.0 has names that nobody asked for.
-    const Node* keeps_names = stage.hosted->setup().options.find("feature_names");
+    const Node* keeps_names = stage.hosted->setup().options.find(names_option);
     const bool erases = keeps_names != nullptr && !keeps_names->as_bool();
     record.set("section",
                file.add_section(erases ? stage.hosted->blob_without_names() : blob->data));

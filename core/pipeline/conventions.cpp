@@ -9,10 +9,7 @@ namespace {
 // Dictionaries, aligners and rerankers learn from gold too, but have neither of these options.
 bool is_tagger(const Plugin& plugin) {
   return plugin.learns_from(TAGLINE_LEARNS_FROM_GOLD) &&
-         std::ranges::any_of(plugin.options(), [](const tagline_option* option) {
-           const std::string_view name = option->name;
-           return name == "features" || name == "scheme";
-         });
+         (plugin.find_option("features") != nullptr || plugin.find_option("scheme") != nullptr);
 }
 
 }  // namespace
@@ -37,6 +34,21 @@ std::vector<Override> spread_over_taggers(const Override& change, const Node& pi
         "'*' stands for every tagger, and there is none; name a stage");
   }
   return changes;
+}
+
+void turn_off_later_steps(Node& pipeline, const Plugins& plugins) {
+  Node* stages = pipeline.find("stages");
+  if (stages == nullptr) return;
+  for (Node& stage : stages->items) {
+    const Node* use = stage.find("use");
+    const Plugin* plugin = use != nullptr ? plugins.find(use->text) : nullptr;
+    if (plugin == nullptr || plugin->calibrator() == nullptr) continue;
+    for (const char* key : {"calibrate", "quantise"}) {
+      const tagline_option* option = plugin->find_option(key);
+      if (option != nullptr && option->default_value != nullptr && stage.find(key) == nullptr)
+        stage.set(key, Node::scalar("false"));
+    }
+  }
 }
 
 std::vector<Override> nbest_overrides(const Pipeline& pipeline, std::uint32_t count) {

@@ -12,6 +12,13 @@ namespace tagline::core {
 std::vector<Override> spread_over_taggers(const Override& change, const Node& pipeline,
                                           const Plugins& plugins);
 
+// Whether a stage keeps training text in its model.
+inline constexpr const char* names_option = "feature_names";
+
+// A lock spells out every option, so a tagger without `calibrate` or `quantise` ran before there
+// was such a step. It is turned off, so that the run gives what it gave.
+void turn_off_later_steps(Node& pipeline, const Plugins& plugins);
+
 // The port that ranks a layer's answers.
 inline std::string nbest_of(const std::string& layer) { return layer + ".nbest"; }
 

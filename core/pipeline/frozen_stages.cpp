@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/pipeline/conventions.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -87,8 +89,8 @@ void FrozenStages::add_stage(const SavedStage& saved, const std::string& name, c
   Node options = origin.at("options");
   // Release 0.1.0, whose models list no files, kept names unless told otherwise.
   const bool is_from_first_release = saved_ == nullptr && file->manifest().find("files") == nullptr;
-  if (is_from_first_release && options.find("feature_names") != nullptr) {
-    options.set("feature_names", Node::scalar("false"));
+  if (is_from_first_release && options.find(names_option) != nullptr) {
+    options.set(names_option, Node::scalar("false"));
   }
   if (name == entry.key) options = changed_options(plugin, std::move(options), entry);
   auto hosted = std::make_unique<HostedStage>(

@@ -13,12 +13,18 @@ class Labeller::Lease {
  public:
   explicit Lease(const Labeller& owner) : owner_(&owner) {
     const std::scoped_lock lock(owner.mutex_);
-    if (owner.idle_.empty()) {
+    // What this thread used last is still in its processor's cache. Another's is taken only when
+    // there are enough for all the workers, as a caller may start threads without end.
+    auto own = std::ranges::find(owner.idle_, std::this_thread::get_id(), &Idle::thread);
+    if (own == owner.idle_.end() && owner.made_ >= owner.context_->workers().size())
+      own = owner.idle_.begin();
+    if (own == owner.idle_.end()) {
       scratches_ = std::make_unique<Scratches>(owner.pipeline_->stages().size());
-    } else {
-      scratches_ = std::move(owner.idle_.back());
-      owner.idle_.pop_back();
+      ++owner.made_;
+      return;
     }
+    scratches_ = std::move(own->scratches);
+    owner.idle_.erase(own);
   }
 
   Scratches& operator*() const { return *scratches_; }
@@ -26,7 +32,7 @@ class Labeller::Lease {
   // Not called after a failure, which may have left a scratch half-written.
   void give_back() {
     const std::scoped_lock lock(owner_->mutex_);
-    owner_->idle_.push_back(std::move(scratches_));
+    owner_->idle_.push_back({std::this_thread::get_id(), std::move(scratches_)});
   }
 
  private:
@@ -102,6 +108,19 @@ LayerSet Labeller::run(const LayerSet& columns, Scratches& scratches) const {
                                                 *context_);
   }
   return layers;
+}
+
+std::vector<Diagnostics> explain(const Pipeline& pipeline,
+                                 std::span<const PipelineStage* const> stages,
+                                 const LayerSet& columns, std::uint32_t top,
+                                 const Context& context) {
+  Wants wants;
+  for (const PipelineStage* stage : stages)
+    pipeline.wiring().add_reads(stage - pipeline.stages().data(), wants);
+  const LayerSet layers = Labeller(pipeline, wants, context).label(columns);
+  return transformed(stages, [&](const PipelineStage* stage) {
+    return stage->hosted->explain(layers, columns.find("word")->get(), top, context);
+  });
 }
 
 }  // namespace tagline::core

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "core/pipeline/pipeline.hpp"
@@ -26,6 +27,10 @@ class Labeller {
   // One thread's scratch for every stage. It is kept for the next batch, as it holds caches.
   class Lease;
   using Scratches = std::vector<StageScratch>;
+  struct Idle {
+    std::thread::id thread;
+    std::unique_ptr<Scratches> scratches;
+  };
 
   // The layers that the first stage sees.
   LayerSet inputs_of(const LayerSet& columns) const;
@@ -39,7 +44,14 @@ class Labeller {
   Plan plan_;
   const Context* context_;
   mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<Scratches>> idle_;
+  mutable std::vector<Idle> idle_;
+  mutable std::size_t made_ = 0;
 };
+
+// What each of the stages says of its labels for `columns`, with the `top` reasons for each.
+std::vector<Diagnostics> explain(const Pipeline& pipeline,
+                                 std::span<const PipelineStage* const> stages,
+                                 const LayerSet& columns, std::uint32_t top,
+                                 const Context& context);
 
 }  // namespace tagline::core

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/config/overrides.hpp"
-#include "core/host/plugins.hpp"
+#include "core/pipeline/pipeline_changes.hpp"
 
 namespace tagline::core {
 
@@ -27,9 +26,5 @@ struct PipelineFile {
 // `main_data`, unless it is null, replaces the data `main` before the overrides are applied.
 PipelineFile read_pipeline(const std::string& path, const std::vector<Override>& overrides,
                            const Plugins& plugins, const Node& main_data = {});
-
-// As `apply`, with what is particular to pipelines: `stages.*`, appending to a default, and
-// changing a stage to or from `source`.
-void change_pipeline(const Override& change, Node& pipeline, const Plugins& plugins);
 
 }  // namespace tagline::core

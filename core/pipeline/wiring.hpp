@@ -14,6 +14,12 @@ namespace tagline::core {
 // A TAGLINE_WANT_ value for each layer that somebody will read.
 using Wants = std::map<std::string, std::uint8_t, std::less<>>;
 
+inline Wants wants_of_layers(const Names& layers, std::uint8_t want = TAGLINE_WANT_SYMBOLS) {
+  Wants wants;
+  for (const auto& name : layers) wants[name] = want;
+  return wants;
+}
+
 // One stage's part in a plan.
 struct Step {
   std::size_t stage;

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "core/base/output_file.hpp"
 #include "core/base/printable.hpp"
 #include "core/config/yaml.hpp"
 #include "core/experiment/lock.hpp"
@@ -158,7 +159,7 @@ void run_into_folder(
   const Names software = is_repeat ? experiment::compare_software(file, provenance) : Names{};
   for (const auto& difference : software) context.warn(difference);
 
-  experiment::create_folder(folder);
+  create_folder(folder);
   check_folder(folder, plan);
   experiment::Cache cache(request.cache);
   const experiment::Results results = experiment::run(plan, provenance, cache, plugins, context);

@@ -24,10 +24,6 @@ Point percent(double x, const Estimate& estimate) {
   return {x, 100 * estimate.mean, 100 * estimate.low, 100 * estimate.high};
 }
 
-std::string count_of(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 class Page {
  public:
   explicit Page(const Results& results)
@@ -66,7 +62,7 @@ class Page {
 
   std::string subtitle() const {
     const experiment::Design& design = results_->design;
-    Names parts{count_of(colours_.size(), "variant"), count_of(design.seeds.size(), "seed"),
+    Names parts{counted(colours_.size(), "variant"), counted(design.seeds.size(), "seed"),
                 design.folds > 0 ? fmt::format("{}-fold cross-validation", design.folds)
                                  : "scored on test data"};
     for (const Node& part : results_->platform.items) parts.push_back(part.key + " " + part.text);
@@ -80,7 +76,7 @@ class Page {
   static std::string heading(const Comparison& comparison) {
     return fmt::format("<h3><bdi>{}</bdi> <small>on <bdi>{}</bdi>, {}</small></h3>",
                        html(comparison.layer), html(comparison.corpus),
-                       count_of(comparison.entries[0].layer->test_sentences, "sentence"));
+                       counted(comparison.entries[0].layer->test_sentences, "sentence"));
   }
 
   std::string comparison_cards() const {

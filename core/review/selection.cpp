@@ -33,9 +33,7 @@ Names guesses_among(const Pipeline& pipeline, const Names& layers) {
 
 Wants scores_of(Names names, const Names& more) {
   names.insert(names.end(), more.begin(), more.end());
-  Wants wants;
-  for (const auto& name : names) wants[name] = TAGLINE_WANT_SCORES;
-  return wants;
+  return wants_of_layers(names, TAGLINE_WANT_SCORES);
 }
 
 }  // namespace
@@ -67,11 +65,13 @@ void Selection::add(const Documents& documents, const LayerSet& labelled) {
   const auto guesses =
       transformed(guesses_, [&](auto& name) { return labelled.find(name)->get(); });
 
-  LayerSet& kept = sets_.emplace_back(labelled.root);
+  LayerSet kept{labelled.root};
   for (const auto& name : layers_) {
     if ((kept.layers[name] = labelled.find(name))) continue;
     throw Failure("{}: has no column '{}'", documents.source, name);
   }
+  const std::size_t wanted = count_ + std::max(count_, min_spare);
+  const LayerSet* held = nullptr;  // its copy in `sets_`
   const Ranking fresh;
   std::vector<Doubt> doubts;
   for (const auto document : Indices(0, documents.document_count())) {
@@ -83,23 +83,28 @@ void Selection::add(const Documents& documents, const LayerSet& labelled) {
           is_learnt(hashes[sentence]) || !hashes_.insert(hashes[sentence]).second) {
         continue;
       }
-      candidates_.push_back({{&kept, {sentence, sentence + 1}},
+      if (held == nullptr) held = &sets_.emplace_back(kept);
+      candidates_.push_back({{held, {sentence, sentence + 1}},
                              hashes[sentence],
                              doubts,
                              documents.source,
                              documents.line_of(tokens.first())});
       copy_text(documents, document, candidates_.back());
+      // Here, and not at a batch's end, so that the choice does not depend on the batches.
+      if (candidates_.size() <= 2 * wanted) continue;
+      keep_best(wanted);
+      held = nullptr;
     }
   }
-  if (candidates_.empty() || candidates_.back().slice.from != &kept) sets_.pop_back();
-  const std::size_t wanted = count_ + std::max(count_, min_spare);
-  if (candidates_.size() > 2 * wanted || sets_.size() > max_batches_held + wanted / min_spare)
-    keep_best(wanted);
+  if (sets_.size() > max_batches_held + wanted / min_spare) let_batches_go();
 }
 
 void Selection::copy_text(const Documents& documents, std::uint32_t document,
                           Candidate& candidate) {
   const Indices own = sentence_tokens(documents, candidate.slice.sentences.begin);
+  for (const Field& field : documents.fields_of(document)) {
+    if (field.name == "id") candidate.id = field.json + ',';
+  }
   const std::uint32_t start = documents.tokens[own.first()].begin;
   candidate.text = slice(documents.text[document], {start, documents.tokens[own.past() - 1].end});
   for (const auto token : own) {
@@ -116,7 +121,7 @@ void Selection::copy_text(const Documents& documents, std::uint32_t document,
   }
 }
 
-// Leaves them in their ranks, and with one set that holds nothing else.
+// Leaves them in their ranks.
 void Selection::keep_best(std::size_t count) {
   if (candidates_.empty()) return;
   Ranking ranking;
@@ -131,13 +136,17 @@ void Selection::keep_best(std::size_t count) {
     best.push_back(std::move(candidates_[entry.sentence]));
     if (best.size() == count) bar_ = entry.worth;
   }
-  sets_ = {Gatherer(transformed(best, &Candidate::slice)).gather(layers_)};
-  hashes_.clear();
-  for (const auto i : Indices(0, best.size())) {
-    best[i].slice = {&sets_.front(), {i, i + 1}};
-    hashes_.insert(best[i].hash);
-  }
   candidates_ = std::move(best);
+  hashes_.clear();
+  for (const Candidate& candidate : candidates_) hashes_.insert(candidate.hash);
+  let_batches_go();
+}
+
+// Leaves one set, which holds the candidates and nothing else.
+void Selection::let_batches_go() {
+  sets_ = {Gatherer(transformed(candidates_, &Candidate::slice)).gather(layers_)};
+  for (const auto i : Indices(0, candidates_.size()))
+    candidates_[i].slice = {&sets_.front(), {i, i + 1}};
 }
 
 Selection::Chosen Selection::take() {
@@ -153,7 +162,7 @@ Selection::Chosen Selection::take() {
     for (const auto& [token, word] : candidate.respelt_words)
       batch.respelt_words[first + token] = word;
 
-    std::string meta = R"("meta":{"file":)";
+    std::string meta = R"("meta":{)" + candidate.id + R"("file":)";
     append_json_string(candidate.file, meta);
     builder.add_fields({{"text"}, {"meta", meta + fmt::format(R"(,"line":{}}})", candidate.line)}});
     builder.end_sentence();

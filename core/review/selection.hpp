@@ -36,6 +36,7 @@ class Selection {
     std::vector<Doubt> doubts;
     std::string file;
     std::uint64_t line;
+    std::string id;  // its record's, as a member of JSON and a comma
     std::string text;
     std::vector<Range> tokens;  // these three count from the sentence's start
     std::vector<Range> multiword_tokens;
@@ -45,6 +46,7 @@ class Selection {
   bool is_learnt(std::uint64_t hash) const;
   static void copy_text(const Documents& documents, std::uint32_t document, Candidate& candidate);
   void keep_best(std::size_t count);
+  void let_batches_go();
 
   Names layers_;
   Names guesses_;  // whose scores show the doubts

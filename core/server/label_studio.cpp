@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/property_tree/xml_parser.hpp>
 #include <sstream>
 
 #include "core/base/suggest.hpp"
+#include "core/formats/usual_names.hpp"
+#include "core/io/strings.hpp"
 
 namespace tagline::server {
 namespace {
@@ -16,6 +17,8 @@ using nlohmann::json;
 
 // The parser of XML recurses.
 constexpr std::ptrdiff_t max_tags = 5000;
+// An answer repeats them for each span.
+constexpr std::size_t max_attribute_bytes = 256;
 
 // As Label Studio's template for named entities has it, unless the project says otherwise.
 struct Project {
@@ -25,10 +28,6 @@ struct Project {
   std::map<std::string, std::string> labels;  // by the model's type, in lower case
 };
 
-std::string lower_case(const std::string& text) {
-  return boost::to_lower_copy(text, std::locale::classic());
-}
-
 void find_tags(const ptree& tree, std::string_view name, std::vector<const ptree*>& found) {
   for (const auto& [tag, child] : tree) {
     if (tag == name) found.push_back(&child);
@@ -37,7 +36,10 @@ void find_tags(const ptree& tree, std::string_view name, std::vector<const ptree
 }
 
 std::string attribute(const ptree& tag, const std::string& name) {
-  return tag.get("<xmlattr>." + name, "");
+  std::string value = tag.get("<xmlattr>." + name, "");
+  if (value.size() <= max_attribute_bytes) return value;
+  throw runner::InputError(
+      fmt::format("a '{}' in 'label_config' has more than {} bytes", name, max_attribute_bytes));
 }
 
 Project read_project(const std::string& configuration) {
@@ -64,11 +66,9 @@ Project read_project(const std::string& configuration) {
       find_tags(*control, "Label", labels);
       for (const ptree* label : labels) {
         const std::string own = attribute(*label, "value");
-        project.labels.try_emplace(lower_case(own), own);
+        project.labels.try_emplace(core::ascii_lower(own), own);
         for (const auto& type : core::split(attribute(*label, "predicted_values"), ','))
-          project
-              .labels[lower_case(type.substr(std::min(type.find_first_not_of(' '), type.size())))] =
-              own;
+          project.labels[core::ascii_lower(core::trimmed(type))] = own;
       }
       return project;
     }
@@ -76,13 +76,13 @@ Project read_project(const std::string& configuration) {
   throw runner::InputError("'label_config' has no <Labels> whose toName is a <Text>");
 }
 
-// Chunks cover nearly all of a text, so they count only if there are no other spans.
 core::Names span_layers(const runner::Model& model) {
   core::Names names;
   for (const runner::Layer& layer : model.layers()) {
     if (layer.kind == runner::Layer::Kind::spans) names.push_back(layer.name);
   }
-  if (names.size() > 1) std::erase(names, "chunk");
+  std::erase_if(
+      names, [all = names.size()](const auto& name) { return !core::names_entities(name, all); });
   if (names.empty()) throw runner::InputError("the model finds no spans to predict");
   return names;
 }
@@ -95,7 +95,7 @@ json predict(const Served& served, const Project& project, const std::string& te
     for (const float sentence : document.sentence_scores(layer)) score *= sentence;
     for (const runner::Span& span : document.spans(layer)) {
       const std::string type(span.type);
-      const auto label = project.labels.find(lower_case(type));
+      const auto label = project.labels.find(core::ascii_lower(type));
       results.push_back(
           {{"id", fmt::format("r{}", results.size() + 1)},
            {"from_name", project.from_name},

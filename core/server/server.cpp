@@ -75,7 +75,7 @@ class Server {
 
   void await_signal() {
     signals_.async_wait([this](ErrorCode error, int number) {
-      if (error) return;
+      if (error || site_.is_stopping) return;
       await_signal();
       number == SIGHUP ? reload() : stop();
     });

@@ -11,12 +11,27 @@ namespace {
 constexpr std::size_t max_batch_jobs = 32;
 constexpr std::size_t max_batch_bytes = 8 << 10;
 
-// Such a body is one line of JSONL, and so cannot run into the next.
+// The reader of a file learns from its records' spans how the later ones are meant. A flat record
+// has none, and one of a single member has no text for them to be of.
+bool teaches_nothing(std::string_view record) {
+  std::array<int, 3> counts{};  // of these, outside strings
+  constexpr std::string_view marks = "{[:";
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < record.size(); at += record[at] == '\\' ? 2 : 1) {
+    is_in_string = is_in_string != (record[at] == '"');
+    if (is_in_string) continue;
+    if (const std::size_t mark = marks.find(record[at]); mark != marks.npos) ++counts[mark];
+  }
+  return counts[0] == 1 && (counts[1] == 0 || counts[2] == 1);
+}
+
+// Such a body is one line of JSONL, which can neither run into the next nor change its answer.
 bool is_one_record(const WorkQueue::Job& job) {
   std::string_view body = job.body;
   if (body.ends_with('\n')) body.remove_suffix(1);
   return job.route->takes_jsonl && body.size() < max_batch_bytes && body.starts_with('{') &&
-         body.ends_with('}') && body.find('\n') == body.npos && body.find('\r') == body.npos;
+         body.ends_with('}') && body.find('\n') == body.npos && body.find('\r') == body.npos &&
+         teaches_nothing(body);
 }
 
 std::vector<Reply> answer_all(const std::vector<WorkQueue::Job>& jobs) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/pipeline/conventions.hpp"
+
 namespace tagline::core {
 namespace {
 
@@ -23,7 +25,7 @@ std::string changed_key(const HostedStage& stage, const ModelFile& file) {
       continue;
     }
     // Its default has changed, and it changes no layer.
-    if (std::string_view(option->name) == "feature_names") continue;
+    if (std::string_view(option->name) == names_option) continue;
     // A model lacks the options that its plugin has gained since.
     const Node* before = saved.find(option->name);
     const Node* now = stage.setup().options.find(option->name);

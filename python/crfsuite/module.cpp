@@ -36,7 +36,6 @@ void run_reporting(const py::function& function, const Work& work) {
                   py::make_tuple(now.loss, now.norm, now.active_features, step, now.held_out.labels,
                                  now.held_out.right_sequences, now.held_out.sequences));
     });
-    return true;
   });
 }
 

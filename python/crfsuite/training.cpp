@@ -18,7 +18,7 @@ using namespace learn;
 // wider margin of the plugin `crf` cost 1.6 points, on the dev data of seven tasks.
 constexpr float tuned_margin = 1.5F;
 // A margin inflates the weights, and dividing them changes no label.
-constexpr float tuned_temperature = 1 + tuned_margin / 5;
+constexpr float tuned_temperature = learn::temperature_of(tuned_margin);
 constexpr float min_tuned_weight = 0.03F;
 
 // CRFsuite's models have no weights for a sequence's first and last label.

@@ -105,7 +105,7 @@ def without_missing(documents: Iterable[Input]) -> Iterator[Input]:
     def checked(row: int, document: Input) -> Input:
         if isinstance(document, str | Iterable | Items):
             return document
-        index = f" (index {documents.index[row]})" if hasattr(documents, "iloc") else ""  # type: ignore[attr-defined]
+        index = f" (index {documents.index[row]})" if hasattr(documents, "iloc") else ""
         raise TypeError(
             f"row {row}{index} is {reprlib.repr(document)}, where a text was expected; "
             "replace missing values first, as with .fillna('')"

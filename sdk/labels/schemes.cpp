@@ -7,14 +7,16 @@ namespace {
 
 constexpr std::array<std::string_view, 5> names{"io", "iob1", "iob2", "iobes", "bilou"};
 
+// These have no branches.
+constexpr unsigned bit(Position position) { return 1U << static_cast<unsigned>(position); }
 bool is_open(Tag tag) {
-  return tag.position == Position::begin || tag.position == Position::inside;
+  return (bit(tag.position) & (bit(Position::begin) | bit(Position::inside))) != 0;
 }
 bool is_continuation(Tag tag) {
-  return tag.position == Position::inside || tag.position == Position::last;
+  return (bit(tag.position) & (bit(Position::inside) | bit(Position::last))) != 0;
 }
 bool continues(Tag previous, Tag next) {
-  return is_open(previous) && is_continuation(next) && previous.type == next.type;
+  return int{is_open(previous)} + int{is_continuation(next)} + int{previous.type == next.type} == 3;
 }
 
 }  // namespace
@@ -28,16 +30,19 @@ std::optional<Scheme> parse_scheme(std::string_view name) {
 std::string_view name_of(Scheme scheme) { return names[static_cast<std::size_t>(scheme)]; }
 
 void decode(std::span<const Tag> tags, std::vector<Span>& out) {
-  out.clear();
+  // Where spans begin cannot be predicted, so each tag writes a span, and only some are counted.
+  out.resize(tags.size() + 1);
+  std::size_t count = 0;
+  std::uint32_t begin = 0;
   Tag previous;
-  for (std::uint32_t i = 0; i < tags.size(); ++i) {
-    if (continues(previous, tags[i])) {
-      out.back().end = i + 1;
-    } else if (tags[i].position != Position::outside) {
-      out.push_back({i, i + 1, tags[i].type});
-    }
-    previous = tags[i];
+  for (std::uint32_t i = 0; i < tags.size(); previous = tags[i++]) {
+    const auto goes_on = static_cast<std::uint32_t>(continues(previous, tags[i]));
+    count -= goes_on;
+    begin = i - ((i - begin) & -goes_on);
+    out[count] = {begin, i + 1, tags[i].type};
+    count += static_cast<std::size_t>(tags[i].position != Position::outside);
   }
+  out.resize(count);
 }
 
 bool is_well_formed(std::span<const Tag> tags, Span span, Scheme scheme) {
@@ -50,12 +55,15 @@ bool is_well_formed(std::span<const Tag> tags, Span span, Scheme scheme) {
 void encode(std::span<const Span> spans, Scheme scheme, std::span<Tag> out) {
   std::ranges::fill(out, Tag{});
   for (const Span span : spans) {
-    std::ranges::fill(out.subspan(span.begin, span.end - span.begin),
-                      Tag{Position::inside, span.type});
-    const bool touches_own_type = span.begin > 0 && continues(out[span.begin - 1], out[span.begin]);
-    if (scheme != Scheme::io && (scheme != Scheme::iob1 || touches_own_type)) {
-      out[span.begin].position = Position::begin;
-    }
+    // Most spans are this short, and a loop of their own length would be mispredicted.
+    constexpr std::uint32_t usual = 4;
+    const Tag inside{Position::inside, span.type};
+    for (std::uint32_t i = 0; i < usual; ++i) out[std::min(span.begin + i, span.end - 1)] = inside;
+    for (std::uint32_t i = span.begin + usual; i < span.end; ++i) out[i] = inside;
+    const bool needs_begin = scheme == Scheme::iob1
+                                 ? span.begin > 0 && continues(out[span.begin - 1], inside)
+                                 : scheme != Scheme::io;
+    if (needs_begin) out[span.begin].position = Position::begin;
     if (marks_ends(scheme)) {
       out[span.end - 1].position = span.end - span.begin == 1 ? Position::unit : Position::last;
     }

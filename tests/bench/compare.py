@@ -8,43 +8,19 @@ import argparse
 import filecmp
 import itertools
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from chart import ratio_chart
 from entities import entity_f1, read_gold, read_predicted
+from program import ROOT, TAGLINE, Run, corpus, execute
 
-ROOT = Path(__file__).resolve().parents[2]
-TAGLINE = ROOT / "build/bin/tagline"
 BENCHMARKS = ROOT / "build/tagline-benchmarks"
 CLASSIC = ROOT / "pipelines/chunk-classic.yaml"
 TEST_REPEATS = 20
-
-
-@dataclass
-class Run:
-    seconds: float
-    peak_megabytes: float
-    output: str
-
-
-def execute(*command: object) -> Run:
-    start = time.perf_counter()
-    single_thread = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    words = [str(word) for word in command]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=single_thread) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(words)}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
 
 
 def peer(*job: object) -> Run:
@@ -66,17 +42,16 @@ def row(work: str, *figures: str) -> None:
 
 
 def megabytes(path: Path) -> str:
-    return f"{path.stat().st_size / 1e6:.1f} MB"
+    return f"{path.stat().st_size / 1e6:.2f} MB"
 
 
 class Bench:
-    def __init__(self, corpora: Path, scratch: Path, repeats: int) -> None:
-        self.corpora = corpora
+    def __init__(self, scratch: Path, repeats: int) -> None:
         self.scratch = scratch
         self.repeats = repeats
         self.ratios: dict[str, float] = {}
-        self.train_file = corpora / "conll2000/train.txt"
-        self.test_file = corpora / "conll2000/test.txt"
+        self.train_file = corpus("conll2000") / "train.txt"
+        self.test_file = corpus("conll2000") / "test.txt"
         self.test_tokens = len(self.test_file.read_text().split()) // 3
 
     def in_turn(self, *jobs: Callable[[], Run], repeats: int = 0) -> list[Run]:
@@ -160,17 +135,29 @@ class Bench:
             f"{tokens / theirs.seconds:,.0f}, {ratio}",
             f"peak {ours.peak_megabytes:.0f} MB",
         )
-        for copies in (1, 5):
-            files = [data] * copies
-            one, two = self.in_turn(
-                *(tagline("run", model, *files, "-o", outputs[n], threads=n) for n in (1, 2))
-            )
-            same = filecmp.cmp(outputs[1], outputs[2], shallow=False)
-            row(
-                f"the same on 2 threads, {copies * tokens:,} tokens",
-                f"{one.seconds / two.seconds:.2f} times 1 thread",
-                "same bytes" if same else "DIFFERENT BYTES",
-            )
+        self.threads(model, [data] * 5, 5 * tokens)
+
+    def threads(self, model: Path, files: list[Path], tokens: int) -> None:
+        """Two threads do the work once, and two processes of one thread do it twice."""
+        outputs = [self.scratch / f"threads{n}.conll" for n in range(3)]
+        alone, other, both = (
+            tagline("run", model, *files, "-o", output, threads=count)
+            for output, count in zip(outputs, (1, 1, 2), strict=True)
+        )
+
+        def together() -> Run:
+            with ThreadPoolExecutor() as pool:
+                runs = [pool.submit(job) for job in (alone, other)]
+            first, second = (run.result() for run in runs)
+            return first if first.seconds > second.seconds else second
+
+        one, two, processes = self.in_turn(alone, both, together)
+        row(
+            f"the same on 2 threads, {tokens:,} tokens",
+            f"{one.seconds / two.seconds:.2f} times 1 thread",
+            f"{processes.seconds / 2 / two.seconds:.1%} of 2 processes",
+            "same bytes" if filecmp.cmp(outputs[0], outputs[2], False) else "DIFFERENT BYTES",
+        )
 
     def english(self) -> None:
         model = self.scratch / "english.tagline"
@@ -178,7 +165,7 @@ class Bench:
         row("train `english.yaml`, 2 threads", f"{training.seconds:.1f} s", megabytes(model))
 
         mark = "# text = "
-        lines = (self.corpora / "uner-en-ewt/train.iob2").read_text().splitlines()
+        lines = (corpus("uner-en-ewt") / "train.iob2").read_text().splitlines()
         sentences = [line.removeprefix(mark) for line in lines if line.startswith(mark)]
         text = self.scratch / "text.txt"
         documents = (" ".join(sentences[at : at + 10]) for at in range(0, len(sentences), 10))
@@ -194,6 +181,7 @@ class Bench:
             f"{tokens / spacy.seconds:,.0f}, {ratio}",
             f"peak {ours.peak_megabytes:.0f} MB against {spacy.peak_megabytes:.0f} MB",
         )
+        self.threads(model, [text] * 25, 25 * tokens)
         self.entity_accuracy(model)
         text.write_text(sentences[0] + "\n")
         [start] = self.in_turn(tagline("run", model, text), repeats=21)
@@ -212,7 +200,7 @@ class Bench:
 
     def entity_accuracy(self, model: Path) -> None:
         """Both systems get the same raw text, and go through the same type mapping and scorer."""
-        documents, gold = read_gold(self.corpora / "uner-en-ewt/test.iob2")
+        documents, gold = read_gold(corpus("uner-en-ewt") / "test.iob2")
         text = self.scratch / "test.txt"
         text.write_text("".join(f"{document}\n" for document in documents))
         ours, theirs = self.scratch / "ours.jsonl", self.scratch / "theirs.jsonl"
@@ -223,6 +211,21 @@ class Bench:
             "entities from the raw text of `uner-en-ewt`'s test split",
             f"F1 {our_f1:.2f} against spaCy's {their_f1:.2f}",
         )
+
+    def recipes(self) -> None:
+        jobs = [("chunk", "conll2000"), ("pos", "en-ewt"), ("pos", "hi-hdtb")]
+        jobs += [("ner", name) for name in ("conll2002-es", "hi-ilner", "uner-en-ewt", "wnut17")]
+        model = self.scratch / "recipe.tagline"
+        for recipe, name in jobs:
+            training = tagline("train", recipe, f"--set=data.main.corpus={name}", "-o", model)()
+            scores = tagline("eval", model, "--json")().json()[recipe]
+            measure = "f1" if "f1" in scores else "accuracy"
+            row(
+                f"`{recipe}` on `{name}`",
+                f"{measure} {100 * scores[measure]:.2f}",
+                f"trains in {training.seconds:.1f} s",
+                megabytes(model),
+            )
 
     def kernels(self) -> None:
         results = json.loads(execute(BENCHMARKS, "--benchmark_format=json").output)["benchmarks"]
@@ -257,23 +260,19 @@ def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         "chunking": Bench.chunking,
         "english": Bench.english,
+        "recipes": Bench.recipes,
         "scaling": Bench.scaling,
         "kernels": Bench.kernels,
     }
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=parts, action="append", help="run this part; repeatable")
+    parser = argparse.ArgumentParser(prog="compare.py", description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--repeats", type=int, default=5, help="runs behind each median")
     parser.add_argument("--chart", type=Path, help="also draw the ratios in this SVG file")
     arguments = parser.parse_args()
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    corpora = Path(os.environ.get("TAGLINE_CORPORA", cache / "tagline/corpora")).resolve()
-    for name in ("conll2000", "uner-en-ewt"):
-        if not (corpora / name).is_dir():
-            sys.exit(f"{corpora / name} is missing; run 'tagline corpus fetch {name}'")
     print("| work (1 thread unless it says otherwise) | result |\n|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(corpora, Path(scratch), arguments.repeats)
-        for name in arguments.only or parts:
+        bench = Bench(Path(scratch), arguments.repeats)
+        for name in arguments.parts:
             parts[name](bench)
     if arguments.chart:
         arguments.chart.write_text(ratio_chart(bench.ratios))

@@ -1,23 +1,13 @@
 """Compares the recipes `nested` and `ner` on NEREL, whose splits are folders of brat."""
 
 import argparse
-import json
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-PROGRAM = Path(__file__).parents[2] / "build/bin/tagline"
+from program import tagline
+
 # With just these, few spans lie inside others.
 FEW_TYPES = {"PERSON", "ORGANIZATION", "CITY", "DATE"}
-
-
-def tagline(*arguments: object) -> tuple[str, float]:
-    """What it prints, and the seconds that it takes on one thread."""
-    start = time.perf_counter()
-    command = [str(each) for each in (PROGRAM, *arguments, "--threads", 1, "-q")]
-    done = subprocess.run(command, check=True, capture_output=True, text=True)
-    return done.stdout, time.perf_counter() - start
 
 
 def spans_in(folder: Path) -> list[tuple[str, str]]:
@@ -35,10 +25,10 @@ def compare(corpus: Path, split: str, folder: Path) -> None:
     for recipe in ("ner", "nested"):
         model = folder / recipe
         data = ("--train", corpus / "train", "--dev", corpus / "dev", "--language", "ru")
-        _, training = tagline("train", recipe, *data, "-o", model)
-        scores = json.loads(tagline("eval", model, corpus / split, "--raw", "--json")[0])["ner"]
+        training = tagline("train", recipe, *data, "-o", model).seconds
+        scores = tagline("eval", model, corpus / split, "--raw", "--json").json()["ner"]
         depths = ", ".join(f"{100 * d['f1']:.1f} of {d['gold']}" for d in scores["depths"].values())
-        labelling = min(tagline("run", model, text, "--to", "inline")[1] for _ in range(3))
+        labelling = min(tagline("run", model, text, "--to", "inline").seconds for _ in range(3))
         print(
             f"{recipe}: F1 {100 * scores['f1']:.2f} (by depth {depths}),",
             f"trains in {training:.0f} s,",
@@ -47,12 +37,12 @@ def compare(corpus: Path, split: str, folder: Path) -> None:
 
 
 def time_lengths(corpus: Path, folder: Path) -> None:
-    words = tagline("convert", corpus / "train", "--to", "conll", "--layers", "word")[0].split()
+    words = tagline("convert", corpus / "train", "--to", "conll", "--layers", "word").output.split()
     file = folder / "words.conll"
     for length in (20, 2000, len(words)):
         sentences = (words[at : at + length] for at in range(0, len(words), length))
         file.write_text("".join("\n".join(each) + "\n\n" for each in sentences))
-        seconds = min(tagline("run", folder / "nested", file)[1] for _ in range(3))
+        seconds = min(tagline("run", folder / "nested", file).seconds for _ in range(3))
         print(f"sentences of {length} tokens: {seconds:.2f} s")
 
 
@@ -67,7 +57,7 @@ def keep_few_types(corpus: Path, copy: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, help="the folder of train, dev and test")
     parser.add_argument("--split", default="test")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

@@ -99,14 +99,15 @@ def throughput(model: Path, script: Path) -> None:
     print(f"at half that: {half.rate:,.0f} requests/s, p99 {half.p99_ms:.1f} ms")
     for name, peer in peers.items():
         print(
-            f"FastAPI, {name}: {peer.rate:,.0f} requests/s, {peer.failures} failed; {ours.rate / peer.rate:.1f} times"
+            f"FastAPI, {name}: {peer.rate:,.0f} requests/s, {peer.failures} failed;",
+            f"{ours.rate / peer.rate:.1f} times",
         )
 
 
 def endurance(model: Path, script: Path, seconds: int) -> None:
     live = Path(shutil.copy(model, model.with_name("live.tagline")))
     seen: Counter[str] = Counter()
-    megabytes = []
+    megabytes: list[float] = []
     with (
         running(TAGLINE, "serve", live, model=live) as (server, port),
         ThreadPoolExecutor(1) as pool,

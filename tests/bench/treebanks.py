@@ -5,26 +5,16 @@ It needs the package udtools, and for --udpipe also ufal.udpipe, which trains fo
 
 import argparse
 import io
-import json
-import os
-import subprocess
 import tempfile
 import textwrap
 import time
 from pathlib import Path
 
+from program import corpus as find_corpus
+from program import tagline
 from udtools import udeval
 
 TREEBANKS = ["tr-imst", "hu-szeged", "ru-taiga", "vi-vtb"]
-PROGRAM = Path(__file__).parents[2] / "build/bin/tagline"
-
-
-def tagline(*arguments: object) -> tuple[str, float]:
-    """What it prints, and the seconds that it takes on one thread."""
-    start = time.perf_counter()
-    command = [str(each) for each in (PROGRAM, *arguments, "--threads", 1, "-q")]
-    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
-    return done.stdout, time.perf_counter() - start
 
 
 def text_of(conllu: str) -> str:
@@ -55,10 +45,10 @@ def measure(corpus: Path, split: str, folder: Path) -> str:
     model, text, test = folder / "model", folder / "text.txt", corpus / f"{split}.conllu"
     gold = test.read_text()
     text.write_text(text_of(gold))
-    _, seconds = tagline("train", "ud", "--train", corpus / "train.conllu", "-o", model)
-    from_text = official_scores(gold, tagline("run", model, text, "--to", "conllu")[0])
-    from_words = official_scores(gold, tagline("run", model, test, "--to", "conllu")[0])
-    own = json.loads(tagline("eval", model, test, "--json")[0])["conll18"]
+    seconds = tagline("train", "ud", "--train", corpus / "train.conllu", "-o", model).seconds
+    from_text = official_scores(gold, tagline("run", model, text, "--to", "conllu").output)
+    from_words = official_scores(gold, tagline("run", model, test, "--to", "conllu").output)
+    own = tagline("eval", model, test, "--json").json()["conll18"]
     for name, scores in own.items():
         if abs(100 * scores["f1"] - from_words[name]) > 1e-4:
             raise SystemExit(f"{corpus.name}: tagline eval and the script differ on {name}")
@@ -87,7 +77,8 @@ def time_udpipe(corpus: Path, folder: Path) -> None:
         )
     )
     theirs = time.perf_counter() - start
-    _, ours = tagline("train", "ud", "--train", corpus / "train.conllu", "-o", folder / "model")
+    model = folder / "model"
+    ours = tagline("train", "ud", "--train", corpus / "train.conllu", "-o", model).seconds
     print(f"training: UDPipe {theirs:.1f} s, tagline {ours:.2f} s, {theirs / ours:.0f} times")
 
     # Unseen text, once, so that no cache helps; with the loading of the model.
@@ -96,13 +87,13 @@ def time_udpipe(corpus: Path, folder: Path) -> None:
 
     def label() -> float:
         start = time.perf_counter()
-        model = udpipe.Model.load(str(peer))
-        pipeline = udpipe.Pipeline(model, "tokenize", usual, udpipe.Pipeline.NONE, "conllu")
+        loaded = udpipe.Model.load(str(peer))
+        pipeline = udpipe.Pipeline(loaded, "tokenize", usual, udpipe.Pipeline.NONE, "conllu")
         pipeline.process(text.read_text())
         return time.perf_counter() - start
 
     theirs = min(label() for _ in range(5))
-    ours = min(tagline("run", folder / "model", text, "--to", "conllu")[1] for _ in range(5))
+    ours = min(tagline("run", model, text, "--to", "conllu").seconds for _ in range(5))
     print(f"labelling: UDPipe {theirs:.2f} s, tagline {ours:.3f} s, {theirs / ours:.1f} times")
 
 
@@ -117,7 +108,7 @@ def time_types(corpus: Path, folder: Path) -> None:
             lines.append(f"{row[0]} {tag}\n" if row else "\n")
         (folder / "types.txt").write_text("".join(lines))
         arguments = ("train", "ner", "--train", folder / "types.txt", "-o", folder / "model")
-        print(f"{count} types: {min(tagline(*arguments)[1] for _ in range(3)):.2f} s")
+        print(f"{count} types: {min(tagline(*arguments).seconds for _ in range(3)):.2f} s")
 
 
 def main() -> None:
@@ -127,17 +118,16 @@ def main() -> None:
     parser.add_argument("--udpipe", action="store_true", help="time UDPipe 1 on hu-szeged")
     parser.add_argument("--types", action="store_true", help="time `ner` on many types of entity")
     arguments = parser.parse_args()
-    corpora = Path(os.environ["TAGLINE_CORPORA"])
     with tempfile.TemporaryDirectory() as folder:
         print(
             "treebank | words | sentences | UPOS | XPOS | UFeats | AllTags | lemmas | time | size"
         )
         for name in arguments.treebanks:
-            print(measure(corpora / name, arguments.split, Path(folder)), flush=True)
+            print(measure(find_corpus(name), arguments.split, Path(folder)), flush=True)
         if arguments.types:
-            time_types(corpora / "conll2002-es", Path(folder))
+            time_types(find_corpus("conll2002-es"), Path(folder))
         if arguments.udpipe:
-            time_udpipe(corpora / "hu-szeged", Path(folder))
+            time_udpipe(find_corpus("hu-szeged"), Path(folder))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,15 @@ using FrozenAbi = Program;
 
 // abi_layout.c pins where the members are; this pins their types, the constants and the ids.
 TEST_F(FrozenAbi, HasOnlyBeenAddedTo) {
-  run(R"sh(
+  EXPECT_EQ(run(R"sh(
     tokens() { sed -zE 's@/\*([^*]|\*+[^*/])*\*+/@@g' "$1" | grep -oE '\w+|\S'; }
-    tokens $SOURCE/tests/frozen/1/tagline/abi.h > then
     tokens $SOURCE/sdk/include/tagline/abi.h > now
-    grep -q tagline_plugin_entry then)sh");
-  EXPECT_EQ(run("diff --minimal then now | sed -n 's/^< //p'"), "");
+    for header in $SOURCE/tests/frozen/*/tagline/abi.h; do
+      tokens $header > then
+      grep -c tagline_plugin_entry then | sed -n 's/^0$/no entry/p'
+      diff --minimal then now | sed -n 's/^< //p'
+    done)sh"),
+            "");
 }
 
 TEST_F(FrozenAbi, ItsPluginTrainsRunsAndIsInspected) {

@@ -25,7 +25,8 @@ void expect_kept(const nlohmann::json& then, const nlohmann::json& now) {
   }
 }
 
-constexpr std::array frozen_models{"1/names", "1/relations", "1/taggers"};
+constexpr std::array frozen_models{"1/names",  "1/relations", "1/taggers", "2/names",
+                                   "2/nested", "2/relations", "2/taggers", "2/treebank"};
 
 class FrozenModel : public Program, public ::testing::WithParamInterface<const char*> {
  protected:
@@ -56,9 +57,7 @@ INSTANTIATE_TEST_SUITE_P(Released, FrozenModel, ::testing::ValuesIn(frozen_model
 using FrozenFiles = Program;
 
 TEST_F(FrozenFiles, CoverEveryBuiltInPlugin) {
-  // These are not yet in a release.
-  std::set<std::string> frozen{"column", "learnt-tokenizer", "lemmatizer", "name-splitter",
-                               "span-tagger"};
+  std::set<std::string> frozen;
   for (const std::string name : frozen_models) {
     const auto model = json("tagline inspect --json $SOURCE/tests/frozen/" + name + ".tagline");
     for (const auto& stage : model["stages"]) frozen.insert(stage["plugin"].get<std::string>());
@@ -136,11 +135,22 @@ stages:
               ::testing::AllOf(HasSubstr(",f1,"), ::testing::Ne(raw)));
 }
 
+TEST_F(FrozenFiles, ALockFromBeforeQuantisationKeepsItsWeightsExact) {
+  folder.write("e.yaml",
+               "tagline: 1\npipeline: pos\nresamples: 100\nset: {stages.*.quantise: false}\n");
+  run("tagline experiment e.yaml -o exact; cp -r exact old; rm -r old/cache;"
+      "sed -i '/quantise:/d' old/lock.yaml; tagline experiment old/lock.yaml -o again");
+  EXPECT_THAT(contents(folder.path("again/lock.yaml")), HasSubstr("quantise: false"));
+  EXPECT_EQ(contents(folder.path("again/results.csv")), contents(folder.path("exact/results.csv")));
+}
+
 // An HMM learns by counting, so its results do not depend on the processor.
 TEST_F(FrozenFiles, TheLockRepeatsItsResults) {
-  run("tagline experiment $SOURCE/tests/frozen/1/experiment/lock.yaml -o again");
-  EXPECT_EQ(contents(folder.path("again/results.csv")),
-            contents(source_path("tests/frozen/1/experiment/results.csv")));
+  for (const std::string release : {"1", "2"}) {
+    const std::string experiment = source_path("tests/frozen/" + release + "/experiment");
+    run("rm -rf again; tagline experiment '" + experiment + "/lock.yaml' -o again");
+    EXPECT_EQ(contents(folder.path("again/results.csv")), contents(experiment + "/results.csv"));
+  }
 }
 
 }  // namespace

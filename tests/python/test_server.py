@@ -100,6 +100,10 @@ def test_requests_that_wait_together_get_their_own_answers(server):
         b'{"text": "c"}}',
         b'{"text":"a"} {"text":"b"}',
     )
+    done = {"from_name": "l", "value": {"start": 0, "end": 2, "labels": ["PER"]}}
+    for at, results in ((100, [{"result": [done]}]), (101, [])):
+        task = {"data": {"title": "Cy", "body": "Di went"}, "annotations": results}
+        bodies[at] = json.dumps(task).encode()
     clients = [server.connect() for _ in bodies]
     for client, body in zip(clients, bodies, strict=True):
         client.sendall(HEAD.replace(b": %d" % len(RECORD), b": %d" % len(body)) + body)
@@ -153,7 +157,8 @@ def test_a_bad_body_is_named(server, path, body):
 
 
 def test_speaks_to_label_studio(server):
-    configuration = """<View><Labels name="who" toName="doc"><Label value="Person" predicted_values="X, PER"/>
+    configuration = """<View><Labels name="who" toName="doc">
+        <Label value="Person" predicted_values="X, PER"/>
         <Label value="loc"/></Labels><View><Text name="doc" value="$body"/></View></View>"""
     request = {"tasks": [{"data": {"body": "😀 " + SENTENCE}}], "label_config": configuration}
     [prediction] = server.ask("/predict", request).json["results"]
@@ -168,7 +173,13 @@ def test_speaks_to_label_studio(server):
         "labels": ["loc"],
     }
     assert ["Person"] in [each["value"]["labels"] for each in prediction["result"]]
-    for bad in ("<View>", "<View/>", "<a>" * 4000, "<a>" * 99_999):
+    for bad in (
+        "<View>",
+        "<View/>",
+        "<a>" * 4000,
+        "<a>" * 99_999,
+        configuration.replace("who", "w" * 300),
+    ):
         assert server.ask("/predict", {**request, "label_config": bad}).status == 400
 
 

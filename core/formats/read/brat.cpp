@@ -95,7 +95,7 @@ struct TextBound {
     }
     texts.push_back(rest);
     if (pieces.size() > 1 &&
-        CodePoints(rest).before(rest.size()) != pieces.back().end - pieces.back().start)
+        CodePointCounter(rest).before(rest.size()) != pieces.back().end - pieces.back().start)
       return;
     for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].text = texts[i];
   }

@@ -73,7 +73,7 @@ class BratWriter final : public FormatWriter {
   std::string annotations(const Documents& documents, std::uint32_t document,
                           std::span<const Layer> layers) const {
     const std::string_view text = documents.text[document];
-    CodePoints points(text);
+    CodePointCounter points(text);
     std::string lines;
     std::size_t count = 0;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {

@@ -1,5 +1,6 @@
 // The rows of a table of texts as they were written, each with a further cell for each layer.
 #include "core/formats/write/json_text.hpp"
+#include "core/io/line_source.hpp"
 #include "core/io/strings.hpp"
 
 namespace tagline::core {
@@ -65,6 +66,17 @@ class CsvTextsWriter final : public FormatWriter {
     }
   }
 
+  // As a reader of the table gets it, with its own line ends.
+  static std::string cell_as_written(const Documents& documents, std::uint32_t document) {
+    const Verbatim::Place place = documents.verbatim.places[document];
+    const std::string_view rest = std::string_view(documents.verbatim.bytes).substr(place.text);
+    const std::size_t size = verbatim_size(rest, documents.text[document], place.is_quoted);
+    std::string cell;
+    for (std::size_t at = 0; at < size; at += place.is_quoted && rest[at] == '"' ? 2 : 1)
+      cell += rest[at];
+    return cell;
+  }
+
   // A list, in JSON, which no spreadsheet takes for a formula.
   void describe(const Documents& documents, std::uint32_t document, std::span<const Layer> layers,
                 std::size_t index, JsonText json) const {
@@ -72,13 +84,24 @@ class CsvTextsWriter final : public FormatWriter {
     json.raw("[");
     if (layer.kind() == Kind::spans) {
       const std::string_view text = documents.text[document];
-      CodePoints points(text);
+      const std::string cell = cell_as_written(documents, document);
+      CodePointCounter points(cell);
+      std::uint32_t in_text = 0;
+      std::size_t in_cell = 0;  // the same place
       std::vector<float> scores;
       std::size_t count = 0;
       for (const OffsetSpan& span : offset_spans(documents, document, layers, index, &scores)) {
-        json.raw("{").key("text").string(slice(text, span.bytes)).key("type").string(span.type);
-        json.key("start").integer(points.before(span.bytes.begin));
-        json.key("end").integer(points.before(span.bytes.end));
+        const auto size_in_cell = [&](std::size_t at, Range bytes) {
+          return verbatim_size(std::string_view(cell).substr(at), slice(text, bytes));
+        };
+        if (span.bytes.begin < in_text) in_cell = in_text = 0;
+        in_cell += size_in_cell(in_cell, {in_text, span.bytes.begin});
+        in_text = span.bytes.begin;
+        const std::string_view own =
+            std::string_view(cell).substr(in_cell, size_in_cell(in_cell, span.bytes));
+        json.raw("{").key("text").string(own).key("type").string(span.type);
+        json.key("start").integer(points.before(in_cell));
+        json.key("end").integer(points.before(in_cell + own.size()));
         if (!scores.empty()) json.key("score").real(scores[count++]);
         json.close('}');
       }

@@ -15,7 +15,7 @@ class DoccanoWriter final : public FormatWriter {
     JsonText json(out);
     for (const auto document : Indices(0, documents.document_count())) {
       json.raw(R"({"text":)").string(documents.text[document]).raw(R"("label":[)");
-      CodePoints points(documents.text[document]);
+      CodePointCounter points(documents.text[document]);
       for (std::size_t index = 0; index < layers.size(); ++index) {
         if (!holds_entities(options().layers, index)) {
           if (layer_name(index) != "word") report(Loss::layer, index);

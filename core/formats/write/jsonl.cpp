@@ -45,7 +45,7 @@ class RecordWriter {
   void write(std::uint32_t document) {
     document_ = document;
     sentences_ = sentences_of(documents_, document);
-    points_ = CodePoints(documents_.text[document]);
+    points_ = CodePointCounter(documents_.text[document]);
     json_.raw("{");
     write_fields();
     json_.raw(R"("tokens":[)");
@@ -260,7 +260,7 @@ class RecordWriter {
   std::array<std::vector<JsonLayer>, 4> parts_;
   std::uint32_t document_ = 0;
   Indices sentences_{0, 0};
-  CodePoints points_{""};
+  CodePointCounter points_{""};
   std::vector<ShownSpan> spans_;
   std::vector<std::uint32_t> places_;  // of each item in the list of spans
 };

@@ -78,7 +78,7 @@ class LabelStudioWriter final : public FormatWriter {
                      std::span<const Layer> layers, std::size_t index, bool is_first,
                      JsonText& json, const Spill& spill) const {
     const std::string_view text = documents.text[document];
-    CodePoints points(text);
+    CodePointCounter points(text);
     std::vector<float> scores;
     std::size_t count = 0;
     for (const OffsetSpan& span : offset_spans(documents, document, layers, index, &scores)) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/files.hpp"
+#include "core/base/output_file.hpp"
 #include "core/formats/format.hpp"
 #include "core/io/transcoder.hpp"
 

@@ -1,4 +1,6 @@
 // The input with each span replaced by "[TYPE]".
+#include <nlohmann/json.hpp>
+
 #include "core/formats/read/json/syntax.hpp"
 #include "core/formats/write/json_text.hpp"
 #include "core/formats/write/mentions.hpp"
@@ -37,22 +39,19 @@ std::string masked(std::string_view text, std::span<const OffsetSpan> spans) {
   return out.append(text.substr(copied));
 }
 
-// Whether a member is a list or an object, such as one of tokens or of annotations, that has the
-// first or last word of a span.
-bool quotes_spans(std::string_view member, std::string_view text,
-                  std::span<const OffsetSpan> spans) {
-  const std::string_view value = trimmed(trimmed(after_name(member)).substr(1));
-  if (spans.empty() || !(value.starts_with('[') || value.starts_with('{'))) return false;
-  const std::string plain = parse_object(fmt::format("{{{}}}", member)).front().dump();
-  return std::ranges::any_of(spans, [&](const OffsetSpan& span) {
-    const std::string_view name = slice(text, span.bytes);
-    const auto has = [&](std::string_view word) {
-      std::string quoted;
-      append_json_string(word, quoted);
-      return plain.find(quoted.substr(1, quoted.size() - 2)) != std::string::npos;
-    };
-    return has(name.substr(0, name.find(' '))) || has(name.substr(name.rfind(' ') + 1));
-  });
+using WordHashes = std::unordered_set<std::uint64_t>;
+
+// Whether any string or key within a value has one of the words.
+bool quotes(const nlohmann::json& value, const WordHashes& hidden) {
+  const auto has_one = [&](std::string_view text) {
+    return std::ranges::any_of(word_hashes(text), [&](auto hash) { return hidden.contains(hash); });
+  };
+  if (value.is_string()) return has_one(value.get_ref<const std::string&>());
+  if (!value.is_structured()) return false;
+  for (auto part = value.begin(); part != value.end(); ++part) {
+    if ((value.is_object() && has_one(part.key())) || quotes(*part, hidden)) return true;
+  }
+  return false;
 }
 
 class RedactedWriter final : public FormatWriter {
@@ -68,7 +67,7 @@ class RedactedWriter final : public FormatWriter {
     const OffsetColumn hidden{"", spans_to_hide(documents, layers)};
     if (!documents.verbatim.bytes.empty()) return patch(documents, hidden, out, spill);
     for (const auto document : Indices(0, documents.document_count())) {
-      if (documents.fields.empty()) {
+      if (documents.fields.empty() || documents.format == Format::brat) {
         out.append(masked(documents.text[document], hidden.of(document))) += '\n';
       } else {
         write_record(documents, document, hidden.of(document), JsonText(out));
@@ -131,23 +130,39 @@ class RedactedWriter final : public FormatWriter {
     out.append(bytes.substr(copied));
   }
 
+  // Another string of the record whose `text` has the spans.
+  std::string masked_member(std::string_view value, std::string_view text,
+                            std::span<const OffsetSpan> spans) const {
+    if (value == text) return masked(text, spans);
+    std::vector<OffsetSpan> all(spans.begin(), spans.end());
+    for (OffsetSpan& span : all) span.document = 0;
+    if (options().hides_mentions) add_mentions(std::array{text, value}, all);
+    std::erase_if(all, [](const OffsetSpan& span) { return span.document == 0; });
+    merge_overlaps(all);
+    return masked(value, all);
+  }
+
   void write_record(const Documents& documents, std::uint32_t document,
                     std::span<const OffsetSpan> spans, JsonText json) const {
-    const std::string text = masked(documents.text[document], spans);
+    const std::string_view text = documents.text[document];
     const std::span<const Field> fields = documents.fields_of(document);
-    const bool has_text = std::ranges::count(fields, "text", &Field::name) > 0;
-    if (!has_text && !fields.empty()) {
-      throw Failure(
-          "{}:{}: the record's text is not its member 'text', so it would pass through unredacted; "
-          "give the texts as {{\"text\": ...}}",
-          documents.source, documents.first_lines[document]);
-    }
+    std::string names;
+    for (const OffsetSpan& span : spans) names.append(slice(text, span.bytes)) += ' ';
+    const WordHashes hidden = word_hashes(names);
     json.raw("{");
-    if (!has_text) json.key("text").string(text);
+    if (std::ranges::count(fields, "text", &Field::name) == 0)
+      json.key("text").string(masked(text, spans));
     for (const auto& [name, written] : fields) {
       if (name == "text") {
-        json.key("text").string(text);
-      } else if (!quotes_spans(written, documents.text[document], spans)) {
+        json.key("text").string(masked(text, spans));
+        continue;
+      }
+      const nlohmann::json value = parse_object(fmt::format("{{{}}}", written)).front();
+      const auto* string = value.get_ptr<const std::string*>();
+      if (const auto own = string ? masked_member(*string, text, spans) : "";
+          string && own != *string) {
+        json.key(name).string(own);
+      } else if (string || !quotes(value, hidden)) {
         json.written(written);
       } else {
         warn(fmt::format("the member '{}' is left out wherever it quotes what is hidden",

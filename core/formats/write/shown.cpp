@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/formats/usual_names.hpp"
+
 namespace tagline::core {
 
 bool has_root_units(View view, std::uint32_t sequence, Indices tokens) {
@@ -28,16 +30,17 @@ void collect_spans(Layer layer, Indices sentences, std::vector<ShownSpan>& out) 
       if (tokens.begin < tokens.end) out.push_back({tokens, item, view.rank(sequence)});
     }
   }
-  std::ranges::sort(out, [](const ShownSpan& a, const ShownSpan& b) {
+  const auto comes_first = [](const ShownSpan& a, const ShownSpan& b) {
     return std::tie(a.rank, a.tokens.begin, b.tokens.end, a.item) <
            std::tie(b.rank, b.tokens.begin, a.tokens.end, b.item);
-  });
+  };
+  if (!std::ranges::is_sorted(out, comes_first)) std::ranges::sort(out, comes_first);
 }
 
 bool holds_entities(std::span<const ShownLayer> layers, std::size_t index) {
   return layers[index].kind == Kind::spans &&
-         (layers[index].name != "chunk" ||
-          std::ranges::count(layers, Kind::spans, &ShownLayer::kind) == 1);
+         names_entities(layers[index].name,
+                        std::ranges::count(layers, Kind::spans, &ShownLayer::kind));
 }
 
 void append_number(float value, std::string& out) {

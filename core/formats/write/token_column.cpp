@@ -27,6 +27,7 @@ class Flattener {
   LayerData flatten(std::uint32_t alternative) {
     const bool is_spans = layer_.kind() == Kind::spans;
     flat_.symbols.assign(documents_.tokens.size(), flat_.dictionary.intern(is_spans ? "O" : "_"));
+    if (is_spans) tag_symbols_.assign((layer_.dictionary().size() + 1) * positions, unspelt);
     for (const auto sentence : sentences_of_batch(documents_)) {
       if (is_spans) {
         add_tags(sentence, writer_.level_of(index_) + alternative);
@@ -40,6 +41,9 @@ class Flattener {
   }
 
  private:
+  static constexpr std::size_t positions = 5;
+  static constexpr Symbol unspelt = ~Symbol{0};
+
   void add_tags(std::uint32_t sentence, std::size_t level) {
     const Indices tokens = sentence_tokens(documents_, sentence);
     collect_spans(layer_, {sentence, sentence + 1}, shown_);
@@ -57,10 +61,7 @@ class Flattener {
     if (levels_.count() > 1) check_room(tokens);
     tags_.resize(tokens.size());
     labels::encode(spans_, writer_.options().scheme, tags_);
-    for (const auto token : tokens) {
-      const labels::Tag tag = tags_[token - tokens.first()];
-      if (tag.position != labels::Position::outside) flat_.symbols[token] = symbol_of(tag);
-    }
+    for (const auto token : tokens) flat_.symbols[token] = symbol_of(tags_[token - tokens.first()]);
   }
 
   void check_room(Indices tokens) const {
@@ -76,12 +77,13 @@ class Flattener {
   }
 
   Symbol symbol_of(labels::Tag tag) {
-    constexpr std::size_t positions = 5;
-    tag_symbols_.resize(layer_.dictionary().size() * positions);
     Symbol& symbol = tag_symbols_[tag.type * positions + static_cast<std::size_t>(tag.position)];
-    if (symbol == 0) {
-      symbol = flat_.dictionary.intern(
-          labels::spell(tag.position, layer_.dictionary()[tag.type], writer_.options().scheme));
+    if (symbol == unspelt) {
+      symbol =
+          flat_.dictionary.intern(tag.position == labels::Position::outside
+                                      ? "O"
+                                      : labels::spell(tag.position, layer_.dictionary()[tag.type],
+                                                      writer_.options().scheme));
     }
     return symbol;
   }

@@ -5,8 +5,8 @@
 #include <cctype>
 #include <map>
 
-#include "core/base/files.hpp"
 #include "core/base/installation.hpp"
+#include "core/base/output_file.hpp"
 #include "core/config/yaml.hpp"
 
 namespace tagline::core {

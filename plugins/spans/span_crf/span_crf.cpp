@@ -113,7 +113,7 @@ class SpanCrf final : public Stage, public LearnsFromGold, public Inspectable {
         .l2 = l2_ * training.copies()};
     train_online(examples, objective, passes_, training.seed(), training.host(), weights);
     // A margin inflates the weights, and so the probabilities; this undoes it as crf does.
-    weights.add(weights, static_cast<float>(1 / (1 + margin_ / 5) - 1));
+    weights.add(weights, static_cast<float>(1 / temperature_of(margin_) - 1));
     LinearModel::save(examples, weights, storage_, blob);
   }
 

@@ -20,7 +20,6 @@ constexpr float speed_of_token_features = 0.4F;
 constexpr std::uint32_t hidden_units = 128;
 constexpr float speed_of_span_features = 0.5F;
 constexpr std::uint32_t max_columns_of_dense_rows = 64;
-constexpr std::uint32_t max_count_of_rare_feature = 5;
 constexpr float min_weight = 0.03F;
 
 class SpanTagger final : public Stage,
@@ -60,7 +59,8 @@ class SpanTagger final : public Stage,
         dropout_(config[dropout]),
         margin_(static_cast<float>(config[margin])),
         threshold_(config[threshold]),
-        storage_{min_weight, config[feature_names_option]},
+        storage_{
+            .prune = min_weight, .keeps_names = config[feature_names_option], .quantises = true},
         spans_(config.writes(Kind::spans)) {
     templates_.tokens.add_listed(config, features, false);
     if (templates_.tokens.size() == 0) {
@@ -79,7 +79,7 @@ class SpanTagger final : public Stage,
     Examples examples(templates_.tokens, batch, columns.size(), columns.types + 1);
     std::optional<RareRows> rare;
     if (columns.size() > max_columns_of_dense_rows) {
-      examples.set_rare_apart(max_count_of_rare_feature);
+      examples.set_rare_apart();
       rare.emplace(examples, gold.columns_of_units());
     }
     std::optional<HiddenWeights> layer;
@@ -90,7 +90,7 @@ class SpanTagger final : public Stage,
     count_gold_features(gold, batch.view(), whole);
 
     // A margin inflates the weights, and so the probabilities; this undoes it as crf does.
-    const float temperature = 1 + margin_ / 5;
+    const float temperature = temperature_of(margin_);
     const int pass_count = passes_.value_or(default_passes(examples, training.share()));
     const Objective objective{
         .make_loss =

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <tagline/learn/chain.hpp>
 #include <tagline/learn/feature_tagger.hpp>
 #include <tagline/learn/tagger/pruned_chain.hpp>
@@ -21,7 +22,6 @@ constexpr std::uint32_t max_labels_of_exact_chain = 64;
 constexpr int usual_candidates = 8;
 constexpr float max_gap = 6;
 constexpr double dropout_of_parts = 0.25;
-constexpr std::uint32_t max_count_of_rare_feature = 5;
 
 // CRFsuite has no start or end weights, and with seen pairs none for a transition that is unseen.
 void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
@@ -38,9 +38,10 @@ void limit_transitions(const Gold& gold, bool to_seen, Matrix& trainable) {
 }
 
 // Parts are seen far more often than whole labels are, and so are learnt sooner.
-int usual_passes(const Examples& examples, const Columns& columns, double share) {
+int usual_passes(const Examples& examples, const Columns& columns, double share, float speed) {
   const int usual = default_passes(examples, share);
-  return columns.parts ? std::max(std::min(usual, 8), usual / 2) : usual;
+  const int count = columns.parts ? std::max(std::min(usual, 8), usual / 2) : usual;
+  return static_cast<int>(std::ceil(static_cast<float>(count) / speed));
 }
 
 class Crf final : public FeatureTagger, public Importer {
@@ -67,6 +68,10 @@ stages:
       Option<std::optional<int>>{
           "passes", "Passes over the data; by default online suits its size and lbfgs converges"}
           .between(1, 100000);
+  static constexpr auto speed =
+      Option<double>{"speed",
+                     "Online, take larger steps, and by default this many times fewer passes", 1}
+          .between(0.1, 10);
   static constexpr auto l1 =
       Option<double>{"l1", "The penalty on the sum of the weights' sizes, which zeroes most", 0}
           .between(0, 1e9);
@@ -113,13 +118,14 @@ stages:
           .between(0, Columns::max_candidates);
   static constexpr auto options = std::tuple_cat(
       FeatureTagger::options,
-      std::tuple{algorithm, passes, l1, l2, dropout, margin, pairs, kinship, patience, induce,
-                 like_crfsuite, hidden, hidden_units, max_candidates});
+      std::tuple{algorithm, passes, speed, l1, l2, dropout, margin, pairs, kinship, patience,
+                 induce, like_crfsuite, hidden, hidden_units, max_candidates});
 
   explicit Crf(const Config& config)
       : FeatureTagger(config, !config[like_crfsuite]),
         is_online_(config[algorithm] == "online"),
         passes_(config[passes]),
+        speed_(static_cast<float>(config[speed])),
         l1_(config[l1]),
         l2_(config[l2].value_or(is_online_ ? 0 : 1)),
         dropout_(config[dropout]),
@@ -212,7 +218,7 @@ stages:
                                            chain_rows(columns.size()));
     std::optional<RareRows> rare;
     if (columns.parts && !earlier && !patience_ && l1_ == 0 && l2_ == 0) {
-      examples.set_rare_apart(max_count_of_rare_feature);
+      examples.set_rare_apart();
       rare.emplace(examples, columns.parts->of_units(lesson.gold));
     }
     Matrix weights = examples.zero_weights((patience_ ? 2 : 1) + (earlier ? 3 : 0));
@@ -239,7 +245,7 @@ stages:
       layer->is_fixed = true;
     }
     if (is_online_) {
-      const int count = passes_.value_or(usual_passes(examples, columns, training.share()));
+      const int count = passes_.value_or(usual_passes(examples, columns, training.share(), speed_));
       train_online(examples, objective, count, training.seed(), training.host(), weights);
     } else {
       train_lbfgs(examples, objective, passes_, training.host(), weights);
@@ -255,9 +261,7 @@ stages:
     HiddenLayer::save(*layer, blob, earlier_hidden ? &*earlier_hidden : nullptr);
   }
 
-  // A margin inflates the weights. Dividing them by this changes no label, and on held-out data it
-  // makes the spans' probabilities a little better than with no margin.
-  float temperature() const { return 1 + margin_ / 5; }
+  float temperature() const { return temperature_of(margin_); }
 
   // A model that is continued keeps its kind of columns.
   Columns columns_of(const Lesson& lesson, const std::optional<Columns>& earlier) const {
@@ -316,6 +320,7 @@ stages:
                         .l2 = l2_ * lesson.training.copies(),
                         .dropout = dropout_,
                         .share = lesson.training.share()};
+    objective.speed = std::cbrt(speed_ * speed_);  // chosen on held-out chunks
     // Held out, this finds more unseen entities and morphology, but costs parts of speech a little.
     objective.hides_rare_features = !dropout_ && (lesson.labels.has_spans() || columns.parts);
     if (columns.parts && !dropout_) objective.dropout = dropout_of_parts;
@@ -336,6 +341,7 @@ stages:
 
   bool is_online_;
   std::optional<int> passes_;
+  float speed_;
   double l1_;
   double l2_;
   std::optional<double> dropout_;

@@ -187,6 +187,10 @@ Induced Induction::run(const Lesson& lesson,
   if (earlier != nullptr) {
     earlier->observations().table().for_each(
         [&](std::uint64_t key, WeightTable::Row /*row*/) { induced.keys.insert(key, 0); });
+    // Those may be short keys.
+    const Examples known = induced.examples_of(lesson);
+    for (const auto& feature : known.observation_features())
+      induced.keys.number(feature.key, [] {});
   }
   add_bias(training.batch(), induced);
   KeyTable kept = induced.keys;

@@ -35,9 +35,10 @@ class Hmm final : public learn::Tagger {
   static constexpr Option<std::optional<FileText>> template_file{"template_file",
                                                                  "Ignored, as 'features' is"};
   static constexpr Option<std::optional<double>> prune{"prune", "Ignored, as 'features' is"};
+  static constexpr Option<std::optional<bool>> quantise{"quantise", "Ignored, as 'features' is"};
   static constexpr auto options =
       std::tuple_cat(std::tuple{order, from, learn::beam_option, features, template_file, prune,
-                                feature_names_option},
+                                quantise, feature_names_option},
                      Tagger::options);
 
   explicit Hmm(const Config& config)

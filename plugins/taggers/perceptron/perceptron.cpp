@@ -81,7 +81,8 @@ class Perceptron final : public FeatureTagger {
     if (max_voters_ > 0) {
       learner.voters(max_voters_, [&](const Matrix& weights, std::uint64_t survival) {
         blob.value(survival);
-        LinearModel::save(examples, weights, {storage().prune, false}, blob);
+        LinearModel::save(examples, weights,
+                          {.prune = storage().prune, .quantises = storage().quantises}, blob);
       });
     }
     blob.value<std::uint64_t>(0);

@@ -13,7 +13,7 @@
 
 namespace tagline {
 
-// Arrays begin on a cache line, so that vector loads from a mapped model are aligned.
+// Arrays begin on a cache line, so that vector loads from a model are aligned.
 inline constexpr std::size_t blob_alignment = 64;
 
 inline constexpr char erased_name = '?';
@@ -99,10 +99,11 @@ class BlobReader {
 
   // For whatever `run` will rely on, such as sizes that agree and indices in range.
   static void require(bool holds) {
-    if (!holds) throw Error("its data in the model file is damaged");
+    if (!holds) fail();
   }
 
  private:
+  [[noreturn]] static void fail() { throw Error("its data in the model file is damaged"); }
   const void* take(std::uint64_t count, std::size_t item_size) {
     require(count <= (blob_.size - at_) / item_size);
     const void* start = static_cast<const std::byte*>(blob_.data) + at_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <tagline/learn/features/examples.hpp>
 #include <tagline/learn/features/extractor.hpp>
@@ -9,9 +10,14 @@
 #include "math/kernels.hpp"
 
 namespace tagline::learn {
+namespace {
+
+constexpr std::size_t bundle_step = 8;
+
+}  // namespace
 
 void RowLists::add_sums(Indices lists, const Matrix& matrix, float* out) const {
-  constexpr std::size_t lookahead = 32;
+  constexpr std::size_t lookahead = 128;
   const Kernels& simd = kernels();
   const std::size_t width = matrix.stride();
   std::size_t fetched = starts[lists.first()];
@@ -82,6 +88,12 @@ class Examples::Builder {
     }
     flush();
     turn_numbers_into_rows();
+    // For `read`: a last step's room, and values in both lists or in neither.
+    RowLists& units = examples_.units_;
+    RowLists& bundles = examples_.bundles_;
+    bundles.rows.resize(bundles.rows.size() + bundle_step);
+    if (units.values.empty() && bundles.values.empty()) return;
+    for (RowLists* lists : {&units, &bundles}) lists->values.resize(lists->rows.size(), 1);
   }
 
  private:
@@ -204,7 +216,8 @@ class Examples::Builder {
     if (number == KeyTable::absent) {
       if (training_ != nullptr) return;
       const bool is_limited = only_ != nullptr && queued.list != &examples_.pairs_;
-      if (is_limited && only_->find(queued.key) == KeyTable::absent) return;
+      if (is_limited && !only_->contains(queued.key) && !only_->contains(short_key(queued.key)))
+        return;
       number = static_cast<std::uint32_t>(features.size());
       examples_.numbers_.insert(queued.key, number);
       features.push_back({queued.key, queued.template_number, queued.unit, 1});
@@ -325,40 +338,54 @@ Matrix Examples::zero_weights(double copies) const {
 }
 
 void Examples::read(Indices units, Instance& out) const {
-  const std::size_t first_bundle = rows();
-  const bool has_values = !units_.values.empty() || !bundles_.values.empty();
   RowLists& all = out.observations;
-  all.clear();
+  const std::span<const std::size_t> starts = std::span(units_.starts).subspan(units.first());
+  const std::size_t first_bundle = rows();
+  const std::size_t* const bundle_starts = bundles_.starts.data();
   std::size_t total = 0;
-  for (std::size_t i = units_.starts[units.first()]; i < units_.starts[units.past()]; ++i) {
-    if (units_.rows[i] < first_bundle) {
+  for (const auto row :
+       std::span(units_.rows).subspan(starts[0], starts[units.size()] - starts[0])) {
+    if (row < first_bundle) {
       ++total;
       continue;
     }
-    const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
+    const std::size_t* bundle = bundle_starts + (row - first_bundle);
     __builtin_prefetch(bundles_.rows.data() + bundle[0]);
     total += bundle[1] - bundle[0];
   }
-  all.rows.resize(total);
-  all.values.resize(has_values ? total : 0);
-  std::size_t size = 0;
-  const auto copy = [&](const RowLists& from, std::size_t item) {
-    if (has_values) all.values[size] = from.value(item);
-    all.rows[size++] = from.rows[item];
-  };
-  for (const auto unit : units) {
-    for (std::size_t i = units_.starts[unit], past = units_.starts[unit + 1]; i < past; ++i) {
-      if (units_.rows[i] < first_bundle) {
-        copy(units_, i);
-        continue;
+
+  // Spells out the bundles. Moving a fixed size is faster than the exact one.
+  all.starts.resize(units.size() + 1);
+  const auto expand = [&](const auto* own, const auto* of_bundles, auto& items) {
+    items.resize(total + bundle_step);
+    auto* next = items.data();
+    for (std::size_t t = 0, i = starts[0]; t < units.size();
+         all.starts[++t] = next - items.data()) {
+      for (const std::size_t past = starts[t + 1]; i < past; ++i) {
+        if (units_.rows[i] < first_bundle) {
+          *next++ = own[i];
+          continue;
+        }
+        const std::size_t* bundle = bundle_starts + (units_.rows[i] - first_bundle);
+        const std::size_t size = bundle[1] - bundle[0];
+        for (std::size_t j = 0; j < size; j += bundle_step)
+          std::memcpy(next + j, of_bundles + bundle[0] + j, bundle_step * sizeof *next);
+        next += size;
       }
-      const std::size_t* bundle = &bundles_.starts[units_.rows[i] - first_bundle];
-      for (std::size_t j = bundle[0], end = bundle[1]; j < end; ++j) copy(bundles_, j);
     }
-    all.starts.push_back(size);
-  }
+    items.resize(total);
+  };
+  expand(units_.rows.data(), bundles_.rows.data(), all.rows);
+  all.values.clear();
+  if (!units_.values.empty()) expand(units_.values.data(), bundles_.values.data(), all.values);
   read_pairs(units, out.pairs);
   read_vectors(units, out);
+}
+
+void Examples::prefetch(Indices units) const {
+  constexpr std::size_t per_line = 16;
+  for (auto i = units_.starts[units.first()]; i < units_.starts[units.past()]; i += per_line)
+    __builtin_prefetch(&units_.rows[i]);
 }
 
 void Examples::read_vectors(Indices units, Instance& out) const {

@@ -127,11 +127,8 @@ void Extractor::apply_simple(std::uint32_t number, Indices sequence, Indices uni
                              std::uint64_t* keys) const {
   std::fill_n(keys, units.size(), templates_[number].seed);
   for (const BoundTerm& term : templates_[number].terms) {
-    const tagline_layer layer = *term.layer;
-    std::int64_t unit = std::int64_t{units.first()} + term.first;
-    for (std::uint64_t& key : std::span(keys, units.size())) {
-      key = mix(key, hash_at(layer, sequence, unit++));
-    }
+    mix_along(*term.layer, sequence, std::int64_t{units.first()} + term.first,
+              {keys, units.size()});
   }
 }
 

@@ -174,7 +174,9 @@ void SpanExtractor::name_keys(Indices units, std::span<const Range> spans, Namin
   for (const auto number : Indices(0, features_.size())) {
     const std::span<const std::uint64_t> own = keys(number);
     for (std::size_t i = 0; i < own.size(); ++i) {
-      if (naming.wants(own[i])) naming.add(own[i], name(number, spans[i]));
+      for (const auto kept : {own[i], short_key(own[i])}) {
+        if (naming.wants(kept)) naming.add(kept, name(number, spans[i]));
+      }
     }
   }
 }

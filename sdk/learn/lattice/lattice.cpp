@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <tagline/learn/lattice/lattice.hpp>
 #include <tagline/learn/math/top_k.hpp>
 #include <utility>
@@ -46,8 +47,8 @@ void Lattice::set(const Scores& scores, const Matrix* adjustments) {
   summed_ = false;
   emissions_ = scores.emissions;
   if (adjustments != nullptr) emissions_.add(*adjustments);
-  for (std::size_t t = 0; t < length(); ++t) {
-    std::fill(emissions_.data(t) + labels(), emissions_.data(t + 1), forbidden);
+  for (std::size_t y = labels(); y < emissions_.stride(); ++y) {
+    for (std::size_t t = 0; t < length(); ++t) emissions_.data(t)[y] = forbidden;
   }
 
   set_transitions(scores);
@@ -68,7 +69,7 @@ void Lattice::set_transitions(const Scores& scores) {
   }
   given_.assign(shared.begin(), shared.end());
   is_column_ready_.assign(labels(), 0);
-  has_powers_ = false;
+  has_all_columns_ = has_powers_ = false;
   steps_taken_ = 0;
   gains_.resize(0);
   if (varies_) {
@@ -118,10 +119,13 @@ bool Lattice::viterbi(std::vector<Label>& path) {
   const std::size_t width = emissions_.stride();
   shape_like(best_, emissions_);
   path.assign(length(), 0);
-  // The gains cost as much as a few L steps, so they wait until the transitions have lasted as
-  // long.
+  // These cost as much as a few L steps, so they wait until the transitions have lasted as long.
   steps_taken_ += length();
-  if (gains_.empty() && may_skip_ && !varies_ && steps_taken_ > 4 * labels()) find_gains();
+  if (!has_all_columns_ && !varies_ && steps_taken_ > 4 * labels()) {
+    for (Label y = 0; y < labels(); ++y) transitions_into(0, y);
+    has_all_columns_ = true;
+    if (may_skip_) find_gains();
+  }
   const Shortcut shortcut{gains_.empty() ? nullptr : gains_.data(), contenders_.data()};
   if (!kernels().best_scores(best_.data(), emissions_.data(), transitions_.data(), step(1) * width,
                              length(), labels(), width, shortcut)) {
@@ -139,6 +143,9 @@ float Lattice::score_through(std::size_t t, Label x, std::span<const Label> path
 void Lattice::trace_back(std::size_t past, std::span<Label> path) {
   const Kernels& simd = kernels();
   for (std::size_t t = past; t-- > 0;) {
+    if (has_all_columns_ && t + 1 < length())
+      return simd.trace_back(path.data(), best_.data(), columns_.data(), t + 1, labels(),
+                             best_.stride());
     const float* onward = transitions_into(t + 1, t + 1 < length() ? path[t + 1] : 0);
     const Label winner = simd.best_sum(best_.data(t), onward, best_.stride());
     path[t] = winner < labels() ? winner : 0;  // the padding wins only against a NaN
@@ -197,25 +204,22 @@ void Lattice::forward_backward() {
 bool Lattice::forward() {
   const Kernels& simd = kernels();
   const std::size_t width = emissions_.stride();
-  log_partition_ = 0;
-  for (std::size_t t = 0; t < length(); ++t) {
-    log_partition_ += simd.exponentiate(exp_emissions_.data(t), emissions_.data(t), width);
+  simd.exponentiate_each(exp_emissions_.data(), scales_.data(), emissions_.data(), length(), width);
+  log_partition_ = std::accumulate(scales_.begin(), scales_.end(), 0.0);
+  for (std::size_t t = 1; t < length(); ++t) {
+    if (!std::exchange(has_powers_, true) || varies_) {
+      top_transition_ = simd.exponentiate(exp_transitions_.data(step(t)),
+                                          transitions_.data(step(t)), labels() * width);
+      if (!varies_) transpose(exp_transitions_, exp_columns_);
+    }
+    log_partition_ += top_transition_;
   }
-  std::copy_n(exp_emissions_.data(), width, alpha_.data());
+  if (!simd.forward(alpha_.data(), scales_.data(), exp_emissions_.data(), exp_transitions_.data(),
+                    step(1) * width, length(), labels(), width)) {
+    return false;
+  }
   double scales = 1;
   for (std::size_t t = 0; t < length(); ++t) {
-    if (t > 0) {
-      float* into = exp_transitions_.data(step(t));
-      if (!std::exchange(has_powers_, true) || varies_) {
-        top_transition_ = simd.exponentiate(into, transitions_.data(step(t)), labels() * width);
-        if (!varies_) transpose(exp_transitions_, exp_columns_);
-      }
-      log_partition_ += top_transition_;
-      simd.sum_product(alpha_.data(t), into, alpha_.data(t - 1), 1, labels(), width);
-      simd.multiply(alpha_.data(t), alpha_.data(t), exp_emissions_.data(t), 1, width);
-    }
-    scales_[t] = simd.normalise(alpha_.data(t), width);
-    if (!std::isnormal(scales_[t])) return false;
     scales *= scales_[t];
     if (scales < 1e-100 || scales > 1e100) log_partition_ += std::log(std::exchange(scales, 1));
   }
@@ -230,20 +234,19 @@ void Lattice::backward() {
   const Kernels& simd = kernels();
   const std::size_t width = emissions_.stride();
   std::ranges::fill(beta_[length() - 1], 1);
-  for (std::size_t t = length(); t-- > 0;) {
-    if (t > 0) {
+  if (varies_) {
+    for (std::size_t t = length() - 1; t > 0; --t) {
       simd.multiply(onward_.data(t), exp_emissions_.data(t), beta_.data(t), 1 / scales_[t], width);
-      if (varies_) {
-        simd.dot_each(beta_.data(t - 1), exp_transitions_.data(step(t)), onward_.data(t), labels(),
-                      width);
-      } else {
-        simd.sum_product(beta_.data(t - 1), exp_columns_.data(), onward_.data(t), 1, labels(),
-                         width);
-      }
+      simd.dot_each(beta_.data(t - 1), exp_transitions_.data(step(t)), onward_.data(t), labels(),
+                    width);
     }
-    simd.multiply(marginals_.data(t), alpha_.data(t), beta_.data(t), 1, width);
-    if (length() - t > drift_free_steps) simd.normalise(marginals_.data(t), width);
+  } else {
+    simd.backward(beta_.data(), onward_.data(), scales_.data(), exp_emissions_.data(),
+                  exp_columns_.data(), length(), labels(), width);
   }
+  simd.multiply(marginals_.data(), alpha_.data(), beta_.data(), 1, length() * width);
+  for (std::size_t t = 0; t + drift_free_steps < length(); ++t)
+    simd.normalise(marginals_.data(t), width);
 }
 
 double Lattice::log_partition() {

@@ -19,6 +19,8 @@
 // This comes after it.
 #include <hwy/highway.h>
 
+#include <cmath>
+
 HWY_BEFORE_NAMESPACE();
 namespace tagline::learn::HWY_NAMESPACE {
 namespace {
@@ -46,8 +48,25 @@ HWY_INLINE float sum_of(Lanes vector) {
   }
 }
 
+// Calls work(width), for the usual sets of labels with a constant: the loops over a row are then
+// unrolled, and a row stays in registers from one step to the next.
+template <size_t Most = 48, class Work>
+HWY_INLINE auto with_width(size_t width, const Work& work) {
+  if constexpr (Most < 16 || (HWY_TARGET != HWY_AVX2 && HWY_TARGET != HWY_NEON)) {
+    return work(width);
+  } else {
+    if (width == Most) return work(std::integral_constant<size_t, Most>());
+    return with_width < Most == 48 ? 24 : Most - 8 > (width, work);
+  }
+}
+
 // Calls block(n, column) to cover a row in blocks of n vectors. As n is a constant, a block's
 // running results stay in registers.
+template <size_t MaxVectors = 6, size_t Width, class Block>
+  requires(Width <= MaxVectors * lanes)
+HWY_INLINE void in_blocks(std::integral_constant<size_t, Width> /*width*/, const Block& block) {
+  block(std::integral_constant<size_t, Width / lanes>(), 0);
+}
 template <size_t MaxVectors = 6, class Block>
 HWY_INLINE void in_blocks(size_t width, const Block& block, size_t column = 0) {
   for (; column + MaxVectors * lanes <= width; column += MaxVectors * lanes) {
@@ -64,13 +83,13 @@ void add(float* out, const float* in, float factor, size_t width) {
   }
 }
 
-void multiply(float* out, const float* a, const float* b, float factor, size_t width) {
+HWY_INLINE void multiply(float* out, const float* a, const float* b, float factor, size_t width) {
   for (size_t y = 0; y < width; y += lanes) {
     store(hn::Min(load(a + y) * load(b + y) * all(factor), all(1e30F)), out + y);
   }
 }
 
-float normalise(float* row, size_t width) {
+HWY_INLINE float normalise(float* row, size_t width) {
   Vector sums = all(0);
   for (size_t y = 0; y < width; y += lanes) sums = sums + load(row + y);
   const float sum = sum_of(sums);
@@ -92,7 +111,7 @@ HWY_INLINE Vector exp_of(Vector x) {
   return hn::BitCast(d, hn::BitCast(bits, series) + hn::ShiftLeft<23>(n));
 }
 
-float exponentiate(float* out, const float* in, size_t width) {
+HWY_INLINE float exponentiate(float* out, const float* in, size_t width) {
   // The product of two results is still a normal float, so a path that is merely very unlikely
   // survives until it turns out to be the only one.
   constexpr float floor = -40;
@@ -129,7 +148,7 @@ HWY_INLINE std::uint32_t first_place_that(size_t width, const Test& test) {
   return 0;
 }
 
-std::uint32_t best_sum(const float* a, const float* b, size_t width) {
+HWY_INLINE std::uint32_t best_sum(const float* a, const float* b, size_t width) {
   Vector tops = load(a) + load(b);
   for (size_t y = lanes; y < width; y += lanes) tops = hn::Max(tops, load(a + y) + load(b + y));
   tops = hn::MaxOfLanes(d, tops);
@@ -149,6 +168,21 @@ void add_each(const Addition* additions, size_t count, size_t width) {
   });
 }
 
+void add_each_of_bytes(const ByteAddition* additions, size_t count, size_t width) {
+  const hn::RebindToSigned<decltype(d)> whole;
+  const hn::Rebind<std::int8_t, decltype(d)> bytes;
+  in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
+    for (const auto [out, in, value] : std::span(additions, count)) {
+      const Vector factor = all(value * step_after(in, width));
+      for (size_t y = column; y < column + n * lanes; y += lanes) {
+        const Vector multiples = hn::ConvertTo(d, hn::PromoteTo(whole, hn::LoadU(bytes, in + y)));
+        store(load(out + y) + (factor * multiples + all(quantum_rounder) - all(quantum_rounder)),
+              out + y);
+      }
+    }
+  });
+}
+
 void gather(float* out, const float* rows, const std::uint32_t* ids, const float* values,
             size_t count, size_t width) {
   in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
@@ -160,6 +194,22 @@ void gather(float* out, const float* rows, const std::uint32_t* ids, const float
       for (size_t v = 0; v < n; ++v) sums[v] = hn::MulAdd(value, load(row + v * lanes), sums[v]);
     }
     for (size_t v = 0; v < n; ++v) store(sums[v], out + column + v * lanes);
+  });
+}
+
+void gather_each(float* out, const float* rows, const std::uint32_t* ids, size_t step, size_t count,
+                 size_t length, size_t width) {
+  in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
+    for (size_t t = 0; t < length; ++t) {
+      float* own = out + t * width + column;
+      Vector sums[n()];
+      for (size_t v = 0; v < n; ++v) sums[v] = load(own + v * lanes);
+      for (size_t i = 0; i < count; ++i) {
+        const float* row = rows + ids[i * step + t] * width + column;
+        for (size_t v = 0; v < n; ++v) sums[v] = sums[v] + load(row + v * lanes);
+      }
+      for (size_t v = 0; v < n; ++v) store(sums[v], own + v * lanes);
+    }
   });
 }
 
@@ -183,9 +233,9 @@ void scatter(const float* in, float* rows, const std::uint32_t* ids, const float
 // instructions.
 template <class Step, class Join, class Pick = std::identity>
 HWY_INLINE void fold_rows(float* out, const float* rows, const float* scalars, size_t gap,
-                          size_t count, size_t width, float nothing, Step step, Join join,
+                          size_t count, auto width, float nothing, Step step, Join join,
                           Pick pick = {}) {
-  in_blocks(width, [&](auto n, size_t column) HWY_ATTR {
+  in_blocks(width, [&](auto n, size_t column) __attribute__((always_inline)) HWY_ATTR {
     Vector even[n()];
     Vector odd[n()];
     const auto take = [&](Vector* results, size_t place) HWY_ATTR {
@@ -204,8 +254,8 @@ HWY_INLINE void fold_rows(float* out, const float* rows, const float* scalars, s
   });
 }
 
-void sum_product(float* out, const float* rows, const float* factors, size_t step, size_t count,
-                 size_t width) {
+HWY_INLINE void sum_product(float* out, const float* rows, const float* factors, size_t step,
+                            size_t count, auto width) {
   fold_rows(
       out, rows, factors, step, count, width, 0,
       [](Vector factor, Vector row, Vector sum) HWY_ATTR { return hn::MulAdd(factor, row, sum); },
@@ -231,8 +281,9 @@ HWY_INLINE size_t find_contenders(const float* scores, float top, const Shortcut
 }
 
 // Each row is lowered by the maximum of the one before, which is known long before it is needed.
-bool best_scores(float* best, const float* emissions, const float* transitions, size_t step,
-                 size_t length, size_t labels, size_t width, Shortcut shortcut) {
+HWY_INLINE bool best_scores_of(float* best, const float* emissions, const float* transitions,
+                               size_t step, size_t length, size_t labels, auto width,
+                               Shortcut shortcut) {
   const auto extend = [&](const float* from, size_t count, auto pick) HWY_ATTR {
     fold_rows(
         best, transitions, from, 1, count, width, forbidden,
@@ -242,7 +293,7 @@ bool best_scores(float* best, const float* emissions, const float* transitions, 
   float top = 0;
   for (size_t t = 0; t < length; ++t, best += width, emissions += width, transitions += step) {
     if (t == 0) {
-      std::fill_n(best, width, 0.0F);
+      std::fill_n(best, size_t{width}, 0.0F);
     } else if (shortcut.gains == nullptr) {
       extend(best - width, labels, std::identity());
     } else {
@@ -259,6 +310,57 @@ bool best_scores(float* best, const float* emissions, const float* transitions, 
     if (!is_possible(top)) return false;
   }
   return true;
+}
+
+bool best_scores(float* best, const float* emissions, const float* transitions, size_t step,
+                 size_t length, size_t labels, size_t any_width, Shortcut shortcut) {
+  return with_width(any_width, [&](auto width) HWY_ATTR {
+    return best_scores_of(best, emissions, transitions, step, length, labels, width, shortcut);
+  });
+}
+
+void trace_back(std::uint32_t* path, const float* best, const float* columns, size_t past,
+                size_t labels, size_t any_width) {
+  with_width(any_width, [&](auto width) HWY_ATTR {
+    for (std::uint32_t next = path[past]; past-- > 0; path[past] = next) {
+      next = best_sum(best + past * width, columns + next * width, width);
+      if (next >= labels) [[unlikely]]
+        next = 0;
+    }
+  });
+}
+
+bool forward(float* alpha, float* scales, const float* emissions, const float* transitions,
+             size_t step, size_t length, size_t labels, size_t any_width) {
+  return with_width(any_width, [&](auto width) HWY_ATTR {
+    std::copy_n(emissions, size_t{width}, alpha);
+    for (size_t t = 0; t < length; ++t, alpha += width) {
+      if (t > 0) {
+        sum_product(alpha, transitions + t * step, alpha - width, 1, labels, width);
+        multiply(alpha, alpha, emissions + t * width, 1, width);
+      }
+      scales[t] = normalise(alpha, width);
+      if (!std::isnormal(scales[t])) return false;
+    }
+    return true;
+  });
+}
+
+void backward(float* beta, float* onward, const float* scales, const float* emissions,
+              const float* columns, size_t length, size_t labels, size_t any_width) {
+  with_width(any_width, [&](auto width) HWY_ATTR {
+    for (size_t t = length - 1, at = t * width; t > 0; --t, at -= width) {
+      multiply(onward + at, emissions + at, beta + at, 1 / scales[t], width);
+      sum_product(beta + at - width, columns, onward + at, 1, labels, width);
+    }
+  });
+}
+
+void exponentiate_each(float* out, float* tops, const float* in, size_t count, size_t any_width) {
+  with_width(any_width, [&](auto width) HWY_ATTR {
+    for (size_t i = 0; i < count; ++i)
+      tops[i] = exponentiate(out + i * width, in + i * width, width);
+  });
 }
 
 void dot_each(float* out, const float* rows, const float* in, size_t count, size_t width) {
@@ -326,9 +428,11 @@ size_t find_at_least(std::uint32_t* places, const float* scores, float floor, si
 }  // namespace
 
 const Kernels* kernel_table() {
-  static constexpr Kernels table{add,      multiply,    normalise, exponentiate, best_sum,
-                                 add_each, gather,      scatter,   sum_product,  best_scores,
-                                 dot_each, add_product, maximum,   find_at_least};
+  static constexpr Kernels table{add,         multiply,    normalise,         exponentiate,
+                                 best_sum,    add_each,    add_each_of_bytes, gather,
+                                 gather_each, scatter,     sum_product,       best_scores,
+                                 trace_back,  forward,     backward,          exponentiate_each,
+                                 dot_each,    add_product, maximum,           find_at_least};
   return &table;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace tagline::learn {
 
@@ -13,6 +14,18 @@ struct Addition {
   const float* in;
   float factor;
 };
+
+// Likewise for a row of bytes, which are multiples of the float that follows them.
+struct ByteAddition {
+  float* out;
+  const std::int8_t* in;
+  float factor;
+};
+inline float step_after(const std::int8_t* multiples, std::size_t width) {
+  float step = 0;
+  std::memcpy(&step, multiples + width, sizeof step);
+  return step;
+}
 
 // Lets Viterbi skip the labels that are too far behind to lie on the best path to any next label.
 struct Shortcut {
@@ -42,10 +55,14 @@ struct Kernels {
 
   // Makes each of the additions, with its terms rounded to the quantum
   void (*add_each)(const Addition* additions, std::size_t count, std::size_t width);
+  void (*add_each_of_bytes)(const ByteAddition* additions, std::size_t count, std::size_t width);
   // out += sum over i of values[i] * rows[ids[i]]. Null `values` are all 1.
   void (*gather)(float* out, const float* rows, const std::uint32_t* ids, const float* values,
                  std::size_t count, std::size_t width);
-  // rows[ids[i]] += values[i] * in, likewise
+  // out[t] += sum over i of rows[ids[i * step + t]], for `length` rows of out
+  void (*gather_each)(float* out, const float* rows, const std::uint32_t* ids, std::size_t step,
+                      std::size_t count, std::size_t length, std::size_t width);
+  // rows[ids[i]] += values[i] * in, where null `values` are all 1 too
   void (*scatter)(const float* in, float* rows, const std::uint32_t* ids, const float* values,
                   std::size_t count, std::size_t width);
   // out = sum over i of factors[i * step] * rows[i]
@@ -57,6 +74,18 @@ struct Kernels {
   bool (*best_scores)(float* best, const float* emissions, const float* transitions,
                       std::size_t step, std::size_t length, std::size_t labels, std::size_t width,
                       Shortcut shortcut);
+  // path[t] = best_sum(best[t], columns[path[t + 1]]), from before `past` down to 0
+  void (*trace_back)(std::uint32_t* path, const float* best, const float* columns, std::size_t past,
+                     std::size_t labels, std::size_t width);
+  // The two passes of Lattice, on exponentials. `forward` is false if a scale is not a normal
+  // number. `backward` is given beta's last row, and transitions that are transposed and shared.
+  bool (*forward)(float* alpha, float* scales, const float* emissions, const float* transitions,
+                  std::size_t step, std::size_t length, std::size_t labels, std::size_t width);
+  void (*backward)(float* beta, float* onward, const float* scales, const float* emissions,
+                   const float* columns, std::size_t length, std::size_t labels, std::size_t width);
+  // tops[i] = exponentiate(out[i], in[i])
+  void (*exponentiate_each)(float* out, float* tops, const float* in, std::size_t count,
+                            std::size_t width);
   // out[i] = rows[i] . in
   void (*dot_each)(float* out, const float* rows, const float* in, std::size_t count,
                    std::size_t width);

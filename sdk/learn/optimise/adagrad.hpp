@@ -36,9 +36,15 @@ class AdaGrad {
   const float* factors(float square, std::span<const std::uint32_t> rows, const float* values,
                        const Magnitude& magnitude) {
     factors_.resize(rows.size());
+    if (values == nullptr) {
+      // Apart, so that the first loop's loads overlap, and the second is vectorised.
+      for (std::size_t i = 0; i < rows.size(); ++i) factors_[i] = squares_[rows[i]] += square;
+      for (const float rate = rate_; float& factor : factors_) factor = -rate / std::sqrt(factor);
+      return factors_.data();
+    }
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const float shrink = values != nullptr ? 1 / magnitude(rows[i]) : 1;
-      const float value = values != nullptr ? values[i] * shrink : 1;
+      const float shrink = 1 / magnitude(rows[i]);
+      const float value = values[i] * shrink;
       squares_[rows[i]] += square * value * value;
       factors_[i] = -rate_ * value * shrink / std::sqrt(squares_[rows[i]]);
     }

@@ -17,6 +17,7 @@ Dropout::Dropout(const Examples& examples, const Objective& objective)
     : Dropout(objective.dropout.value_or(default_dropout)) {
   set_row_count(examples.rows());
   if (!objective.hides_rare_features) return;
+  hides_any_ = true;
   const std::vector<std::uint32_t> counts = examples.counts();
   for (std::size_t row = 0; row < chances_.size(); ++row) {
     if (counts[row] > 0) chances_[row] = in_256ths(share_ + (1 - share_) / (1 + counts[row]));
@@ -26,6 +27,7 @@ Dropout::Dropout(const Examples& examples, const Objective& objective)
 void Dropout::set_row_count(std::size_t rows) { chances_.resize(rows, in_256ths(share_)); }
 
 void Dropout::hide(RowLists& features, Random& random) const {
+  if (!hides_any_) return;
   std::uint64_t bits = 0;
   std::size_t kept = 0;
   std::size_t i = 0;
@@ -54,7 +56,7 @@ void Dropout::hide(std::span<float> numbers, Random& random) const {
 }
 
 void Dropout::rescale(Matrix& scores) const {
-  scores.add(scores, static_cast<float>(share_ / (1 - share_)));
+  if (share_ > 0) scores.add(scores, static_cast<float>(share_ / (1 - share_)));
 }
 
 }  // namespace tagline::learn

@@ -23,6 +23,7 @@ class Dropout {
 
  private:
   double share_;
+  bool hides_any_ = share_ > 0;
   std::vector<std::uint8_t> chances_;  // for each row, in 256ths
 };
 

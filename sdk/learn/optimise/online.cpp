@@ -114,11 +114,14 @@ void train_online(const Examples& examples, const Objective& objective, std::opt
     }
     return value;
   };
-  run_passes(sequences_of(examples.view()), pass_count, random, step, [&](int pass, double total) {
-    optimiser.set_progress((pass - 0.5) / pass_count, objective.speed);  // its mean
-    host.progress(pass, pass_count, "loss", total + optimiser.regularise());
-    return !objective.go_on || objective.go_on(weights);
-  });
+  run_passes(
+      sequences_of(examples.view()), pass_count, random, step,
+      [&](int pass, double total) {
+        optimiser.set_progress((pass - 0.5) / pass_count, objective.speed);  // its mean
+        host.progress(pass, pass_count, "loss", total + optimiser.regularise());
+        return !objective.go_on || objective.go_on(weights);
+      },
+      [&](Indices next) { examples.prefetch(next); });
 }
 
 SparseRows<float> train_sparse(const CandidateExamples& examples, double dropout_share, int passes,

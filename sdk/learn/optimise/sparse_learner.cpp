@@ -64,7 +64,7 @@ void SparseLearner::step(const Matrix& slopes, double done) {
 }
 
 void SparseLearner::save(std::size_t columns, float factor, float prune, BlobWriter& blob) const {
-  state_->weights.save(columns, prune, blob, factor);
+  state_->weights.save(columns, prune, blob, factor, true);
 }
 
 }  // namespace tagline::learn

@@ -19,12 +19,14 @@ void name_keys(const Features& templates, const Batch& batch, Naming& naming) {
   const Extractor extractor(templates, batch);
   const auto name_at = [&](std::uint32_t number, Site site) {
     bool is_wanted = false;
-    extractor.apply(number, site,
-                    [&](std::uint64_t key, float /*value*/) { is_wanted |= naming.wants(key); });
+    extractor.apply(number, site, [&](std::uint64_t key, float /*value*/) {
+      is_wanted |= naming.wants(key) || naming.wants(short_key(key));
+    });
     if (!is_wanted) return;
     extractor.describe(number, site,
                        [&](std::uint64_t key, float /*value*/, std::string_view strings) {
-                         naming.add(key, templates.text(number) + std::string(strings));
+                         for (const auto kept : {key, short_key(key)})
+                           naming.add(kept, templates.text(number) + std::string(strings));
                        });
   };
   for (const Indices units : sequences_of(batch.view())) {

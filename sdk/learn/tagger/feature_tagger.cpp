@@ -54,7 +54,9 @@ Attributes names_of_features(const Features& features, const Batch& batch) {
 
 FeatureTagger::FeatureTagger(const Config& config, bool has_bias)
     : Tagger(config),
-      storage_{static_cast<float>(config[prune]), config[feature_names]},
+      storage_{.prune = static_cast<float>(config[prune]),
+               .keeps_names = config[feature_names],
+               .quantises = config[quantise] && config[prune] > 0},
       names_(config.writes("features", Kind::attributes)) {
   const std::optional<FileText> file = config[template_file];
   if (file && !config[features].empty()) {

@@ -22,12 +22,24 @@ void copy_rows(const Matrix& from, Matrix& to, std::size_t first) {
   }
 }
 
+// The greatest power of two of which all the weights are multiples, down to the 128th part of one.
+float least_step_of(std::span<const float> weights) {
+  float step = std::numeric_limits<float>::max();
+  for (const float weight : weights) {
+    int exponent = 0;
+    const auto bits = static_cast<int>(std::abs(std::frexp(weight, &exponent)) * 256);
+    if (bits != 0)
+      step = std::min(step, std::ldexp(static_cast<float>(bits & -bits), exponent - 8));
+  }
+  return step;
+}
+
 // Writes what NamedWeights reads.
 class NamedWeightsWriter {
  public:
   NamedWeightsWriter(const Features& templates, const Storage& storage, std::size_t rows_each,
                      std::size_t labels)
-      : storage_(storage), rows_(rows_each, labels) {
+      : storage_(storage), rows_(rows_each, labels), table_(storage.quantises) {
     for (const auto number : Indices(0, templates.size())) {
       template_texts_.emplace_back(templates.text(number));
     }
@@ -51,9 +63,17 @@ class NamedWeightsWriter {
         std::copy_n(weights.data(row), kept.size(), kept.begin());
       }
       row += rows_.rows();
-      for (float& weight : kept)
-        weight = std::abs(weight) < min_size ? 0 : std::rint(weight / step) * step;
-      if (!table_.add(feature.key, kept)) continue;
+      int count = 0;
+      for (float& weight : kept) {
+        weight = std::abs(weight) < min_size ? 0 : weight;
+        count += weight != 0 ? 1 : 0;
+      }
+      if (count == 0) continue;
+      if (!storage_.quantises) {
+        for (float& weight : kept) weight = std::rint(weight / step) * step;
+      }
+      // On dev data, a step of half the least weight costs nothing, and one of twice it does.
+      if (!table_.add(feature.key, kept, std::max(step, min_size / 2))) continue;
       if (!storage_.keeps_names) {
         if (storage_.keeps_templates) add_name(feature.key, feature.template_number, no_strings);
         continue;
@@ -84,12 +104,13 @@ class NamedWeightsWriter {
 
   void add_others(const NamedWeights& earlier, std::span<const Examples::Feature> trained) {
     KeyTable keys;
-    for (const Examples::Feature& feature : trained) keys.insert(feature.key, 0);
+    for (const Examples::Feature& feature : trained)
+      keys.number(earlier.table().kept_key(feature.key), [] {});
     earlier.for_each([&](const NamedWeights::Feature& feature) {
       if (keys.contains(feature.key)) return;
       rows_.reset(rows_.rows(), rows_.columns());
       copy_rows(feature.weights, rows_, 0);
-      if (!table_.add(feature.key, rows_.cells())) return;
+      if (!table_.add(feature.key, rows_.cells(), least_step_of(rows_.cells()))) return;
       if (!storage_.keeps_names && !storage_.keeps_templates) return;
       if (feature.template_text.empty()) return add_name(feature.key, no_template, no_strings);
       auto text = std::ranges::find(template_texts_, feature.template_text);
@@ -178,7 +199,10 @@ void LinearModel::save(const Examples& examples, const Matrix& weights, const St
   blob.array(weights.cells().first(examples.transition_rows() * weights.stride()));
   const auto save_kind = [&](std::span<const Examples::Feature> features, std::size_t first_row,
                              std::size_t rows_each, NamedWeights LinearModel::* kind) {
-    NamedWeightsWriter writer(examples.templates(), storage, rows_each, examples.label_count());
+    Storage own = storage;
+    // Short keys cannot be made long again.
+    own.quantises |= earlier != nullptr && (earlier->*kind).table().is_quantised();
+    NamedWeightsWriter writer(examples.templates(), own, rows_each, examples.label_count());
     writer.add_trained(examples, features, first_row, weights, rare);
     if (earlier != nullptr) writer.add_others(earlier->*kind, features);
     writer.save(blob);

@@ -13,7 +13,7 @@ namespace tagline::learn {
 // next fetched: the slots of the keys, then their rows, then the sums.
 class Lookups {
  public:
-  explicit Lookups(const WeightTable& table) : table_(table) {}
+  explicit Lookups(const WeightTable& table) : table_(table), index_(table.index_) {}
 
   // Asks for sum += value * the key's row.
   void ask(std::uint64_t key, float value, float* sum) { enter(*room_for(1), key, value, sum); }
@@ -25,12 +25,12 @@ class Lookups {
 
   void finish() {
     if (count_ == 0) return;
-    const WeightTable table = table_;  // a copy, which the stores below cannot be feared to change
+    const WeightTable::Index index = index_;  // which the stores below cannot be feared to change
     // Which list a row joins cannot be predicted, so it is written to both and counted in one.
     std::uint32_t* dense = dense_.data();
     std::uint32_t* sparse = sparse_.data();
     Lookup* asked = asked_.data();
-    for (Lookup& lookup : std::span(asked, count_)) lookup.row = table.find(lookup.key);
+    for (Lookup& lookup : std::span(asked, count_)) lookup.row = index.find(lookup.key);
     for (const auto i : Indices(0, std::exchange(count_, 0))) {
       const WeightTable::Row row = asked[i].row;
       *dense = *sparse = i;
@@ -38,17 +38,19 @@ class Lookups {
       sparse += static_cast<std::size_t>(WeightTable::is_sparse(row)) -
                 static_cast<std::size_t>(row == WeightTable::no_row);
     }
-
-    for (const auto i : std::span(sparse_.data(), sparse)) {
-      __builtin_prefetch(table.sparse(asked[i].row));
+    for (const auto i : std::span(sparse_.data(), sparse))
+      __builtin_prefetch(&table_.entries_[asked[i].row - WeightTable::sparse_flag]);
+    if (table_.is_quantised()) {
+      add_dense({dense_.data(), dense}, table_.bytes_.data(), table_.stride_, byte_additions_,
+                kernels().add_each_of_bytes);
+    } else {
+      add_dense({dense_.data(), dense}, table_.dense_.data(), table_.width(), additions_,
+                kernels().add_each);
     }
-    Addition* addition = additions_.data();
-    for (const auto i : std::span(dense_.data(), dense)) {
-      *addition++ = {asked[i].sum, table.dense(asked[i].row), asked[i].value};
-    }
-    kernels().add_each(additions_.data(), addition - additions_.data(), table.width());
     for (const auto i : std::span(sparse_.data(), sparse)) {
-      table.add_sparse(asked[i].row, asked[i].value, asked[i].sum);
+      table_.for_each_entry(asked[i].row, [lookup = asked[i]](std::size_t column, float weight) {
+        lookup.sum[column] += lookup.value * weight + quantum_rounder - quantum_rounder;
+      });
     }
   }
 
@@ -60,6 +62,17 @@ class Lookups {
     WeightTable::Row row;
   };
 
+  void add_dense(std::span<const std::uint32_t> places, const auto* rows, std::size_t stride,
+                 auto& additions, auto kernel) const {
+    if (additions.size() < places.size()) additions.resize(asked_.size());
+    auto* addition = additions.data();
+    for (const auto i : places) {
+      *addition = {asked_[i].sum, rows + asked_[i].row * stride, asked_[i].value};
+      __builtin_prefetch(addition++->in);
+    }
+    kernel(additions.data(), places.size(), table_.width());
+  }
+
   Lookup* room_for(std::size_t more) {
     if (count_ + more > asked_.size()) grow(2 * (count_ + more));
     return &asked_[std::exchange(count_, count_ + more)];
@@ -68,21 +81,22 @@ class Lookups {
     asked_.resize(size);
     dense_.resize(size);
     sparse_.resize(size);
-    additions_.resize(size);
   }
   void enter(Lookup& lookup, std::uint64_t key, float value, float* sum) const {
-    table_.prefetch_key(key);
+    index_.prefetch(key);
     lookup.key = key;
     lookup.sum = sum;
     lookup.value = value;
   }
 
   const WeightTable& table_;
+  WeightTable::Index index_;
   std::uint32_t count_ = 0;
   std::vector<Lookup> asked_;
   std::vector<std::uint32_t> dense_;  // these two are places in `asked_`
   std::vector<std::uint32_t> sparse_;
   std::vector<Addition> additions_;
+  std::vector<ByteAddition> byte_additions_;
 };
 
 }  // namespace tagline::learn

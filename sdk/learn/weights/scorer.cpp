@@ -181,20 +181,20 @@ class Scorer::State {
   std::size_t cache_rows() const { return cache_bytes_ / (sums_.stride() * sizeof(float)); }
 
   void hash_words(Indices sequence, Indices block, WindowGroups& window) const {
-    window.words.resize(words_in_reach(window, block));
-    std::int64_t unit = std::int64_t{block.first()} + window.groups[0]->offset;
-    for (std::uint64_t& word : window.words) {
-      word = Extractor::hash_at(window.window, sequence, unit++, window.signature);
-      words_.prefetch(word);
-    }
+    window.words.assign(words_in_reach(window, block), window.signature);
+    const std::int64_t unit = std::int64_t{block.first()} + window.groups[0]->offset;
+    for (int i = 0; i < window.window.width; ++i)
+      Extractor::mix_along(window.window.layer.raw(), sequence, unit + i, window.words);
+    for (const std::uint64_t word : window.words) words_.prefetch(word);
   }
 
   // Finds the cached rows of each word, and asks for those of a new one.
   void find_words(Indices sequence, Indices block, WindowGroups& window) {
-    window.rows.clear();
+    window.rows.resize(window.words.size());
+    std::uint32_t* next_row = window.rows.data();
     std::int64_t unit = std::int64_t{block.first()} + window.groups[0]->offset;
     for (const std::uint64_t word : window.words) {
-      std::uint32_t& row = window.rows.emplace_back(words_.find(word));
+      std::uint32_t& row = *next_row++ = words_.find(word);
       if (row == KeyTable::absent) {
         row = static_cast<std::uint32_t>(used_rows_);
         words_.insert(word, row);
@@ -211,22 +211,17 @@ class Scorer::State {
   }
 
   void add_word_sums(std::size_t length, float* emissions) {
-    chosen_rows_.resize(length * group_count_);
-    std::size_t place = 0;
+    chosen_rows_.resize(block_units * group_count_);
+    std::uint32_t* chosen = chosen_rows_.data();
     for (const WindowGroups& window : windows_) {
-      for (std::uint32_t g = 0; g < window.groups.size(); ++g, ++place) {
+      for (std::uint32_t g = 0; g < window.groups.size(); ++g, chosen += block_units) {
         const std::uint32_t* rows =
             &window.rows[window.groups[g]->offset - window.groups[0]->offset];
-        for (std::size_t t = 0; t < length; ++t)
-          chosen_rows_[t * group_count_ + place] = rows[t] + g;
+        for (std::size_t t = 0; t < length; ++t) chosen[t] = rows[t] + g;
       }
     }
-    const Kernels& simd = kernels();
-    const std::size_t width = sums_.stride();
-    for (std::size_t t = 0; t < length; ++t) {
-      simd.gather(emissions + t * width, sums_.data(), chosen_rows_.data() + t * group_count_,
-                  nullptr, group_count_, width);
-    }
+    kernels().gather_each(emissions, sums_.data(), chosen_rows_.data(), block_units, group_count_,
+                          length, sums_.stride());
   }
 
   const Features& features_;

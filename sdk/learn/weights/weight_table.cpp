@@ -6,7 +6,9 @@
 
 namespace tagline::learn {
 
-bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights) {
+bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights,
+                               float least_step) {
+  if (quantises_) return add_quantised(key, weights, least_step);
   const auto used = weights.size() - static_cast<std::size_t>(std::ranges::count(weights, 0.0F));
   if (used == 0 || key == no_key) return false;
   // A whole row is faster to add, so it may take somewhat more room than its entries would.
@@ -18,28 +20,20 @@ bool WeightTable::Builder::add(std::uint64_t key, std::span<const float> weights
   rows_.push_back({key, sparse_flag + static_cast<Row>(entries_.size())});
   std::uint32_t gap = 0;
   for (const float weight : weights) {
-    if (weight != 0) {
-      for (; gap > Entry::max_gap; gap -= Entry::max_gap) {
-        entries_.push_back(Entry::of(0, Entry::max_gap));
-      }
-      entries_.push_back(Entry::of(weight, std::exchange(gap, 0)));
-    }
+    if (weight != 0) Entry::append(weight, std::exchange(gap, 0), entries_);
     ++gap;
   }
-  ++entries_.back().bits;
+  entries_.back().end_row();
   return true;
 }
 
 void WeightTable::Builder::save(BlobWriter& blob) {
+  if (quantises_) return save_quantised(blob);
   std::ranges::sort(rows_, [](const Slot& a, const Slot& b) { return a.key < b.key; });
   const auto homes = static_cast<std::uint32_t>(rows_.size() * 3 / 2);
-  std::vector<Slot> slots;
-  for (const Slot& row : rows_) {
-    slots.resize(std::max(slots.size(), home(row.key, homes)));
-    slots.push_back(row);
-  }
-  // Empty slots at the end stop every search.
-  slots.resize(std::max<std::size_t>(slots.size(), homes) + counted_slots + 1);
+  Array<Slot> slots;
+  for (std::size_t next = 0; const Slot& row : rows_) place(slots, row, homes, next);
+  finish(slots, homes);
   blob.value(homes);
   blob.array(slots);
   blob.array(dense_);
@@ -47,17 +41,20 @@ void WeightTable::Builder::save(BlobWriter& blob) {
 }
 
 WeightTable::WeightTable(BlobReader& blob, std::size_t width)
-    : width_(width),
-      homes_(blob.value<std::uint32_t>()),
-      slots_(blob.array<Slot>()),
-      dense_(blob.array<float>()),
-      entries_(blob.array<Entry>()) {
-  BlobReader::require(slots_.size() > homes_ + counted_slots && slots_.back().key == no_key);
+    : width_(width), index_{blob.value<std::uint32_t>()} {
+  if (index_.homes == quantised_mark) {
+    unpack(blob);
+    return;
+  }
+  const auto slots = index_.slots = blob.array<Slot>();
+  dense_ = blob.array<float>();
+  entries_ = blob.array<Entry>();
+  BlobReader::require(slots.size() > index_.homes + counted_slots && slots.back().key == no_key);
   BlobReader::require(entries_.empty() || entries_.back().is_last());
   // These loops have no branches, so that they run at the speed of memory.
   const std::size_t dense_rows = dense_.size() / width;
   std::size_t sound = 0;
-  for (const Slot& slot : slots_) {
+  for (const Slot& slot : slots) {
     const std::size_t limit = is_sparse(slot.row) ? sparse_flag + entries_.size() : dense_rows;
     sound +=
         static_cast<std::size_t>(slot.row < limit) | static_cast<std::size_t>(slot.row == no_row);
@@ -68,12 +65,19 @@ WeightTable::WeightTable(BlobReader& blob, std::size_t width)
     sound += static_cast<std::size_t>(column < width);
     column &= std::size_t{entry.is_last()} - 1;
   }
-  BlobReader::require(sound == slots_.size() + entries_.size());
+  BlobReader::require(sound == slots.size() + entries_.size());
 }
 
 void WeightTable::add(Row row, float value, float* out) const {
-  if (!is_sparse(row)) return kernels().add(out, dense(row), value, width_);
-  for_each_entry(row, [&](std::size_t column, float weight) { out[column] += value * weight; });
+  if (is_sparse(row)) {
+    for_each_entry(row, [&](std::size_t column, float weight) { out[column] += value * weight; });
+  } else if (is_quantised()) {
+    const std::int8_t* multiples = &bytes_[row * stride_];
+    const float factor = value * step_after(multiples, width_);
+    for (std::size_t y = 0; y < width_; ++y) out[y] += factor * static_cast<float>(multiples[y]);
+  } else {
+    kernels().add(out, &dense_[row * width_], value, width_);
+  }
 }
 
 }  // namespace tagline::learn

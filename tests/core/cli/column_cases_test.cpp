@@ -222,7 +222,8 @@ TEST_F(ColumnCases, AWordThatIsCutOffOrBlankIsLeftOutOfVectorsAndClusters) {
 TEST_F(ColumnCases, FractionalWeightsKeepTheirRatioAndThePenalty) {
   folder.write("p.yaml",
                "inputs: [attributes]\ndata: {d: {train: d.crfsuite}}\nstages: {t: {use: crf, "
-               "learn: d.label, features: [attributes], algorithm: lbfgs, l2: 0.1, pairs: all}}\n");
+               "learn: d.label, features: [attributes], algorithm: lbfgs, l2: 0.1, pairs: all, "
+               "quantise: false}}\n");
   for (const auto& [a, b] : {std::pair{3.0, 1.0}, {1.5, 0.25}, {0.03, 0.002}, {0.731, 0.2137}}) {
     folder.write("d.crfsuite", "@weight:" + std::to_string(a) +
                                    "\nA\tx\n\n@weight:" + std::to_string(b) + "\nB\tx\n\n");

@@ -48,6 +48,21 @@ TEST_F(Redaction, LeavesOrdinaryWords) {
   EXPECT_EQ(redacted("王小明 来了。小明不是。\n"), "[PER] 来了。小明不是。\n");
 }
 
+TEST_F(Redaction, HidesANameInItsOtherForms) {
+  const auto after = [&](const std::string& name, int length, const std::string& rest) {
+    folder.write(
+        "g.jsonl",
+        nlohmann::json{{"text", name + ". " + rest}, {"spans", {{0, length, "PER"}}}}.dump());
+    return nlohmann::json::parse(run("tagline convert g.jsonl --to redacted"))["text"];
+  };
+  EXPECT_EQ(after("José Müller", 11, "Müllers, MULLER, jmuller2@x.org, #JoseMuller, mullers"),
+            "[PER]. [PER], [PER], [PER]@x.org, #[PER], mullers");
+  EXPECT_EQ(after("김민수", 3, "김민수는 갔다"), "[PER]. [PER] 갔다");
+  EXPECT_EQ(after("محمد", 4, "ومحمد هنا"), "[PER]. [PER] هنا");
+  EXPECT_EQ(after("Bill Lee", 8, "A bill is a bill. Dear Bill, hi"),
+            "[PER]. A bill is a bill. Dear [PER], hi");
+}
+
 TEST_F(Redaction, KeepsEveryOtherByte) {
   const std::vector<std::pair<std::string, std::string>> pieces{
       {" Oslo ", " [LOC] "},
@@ -88,7 +103,11 @@ TEST_F(Redaction, LeavesNoCopyOfANameInARecord) {
       R"({"id": 1.50,"text":"To [LOC]","tags": ["x"]})"
       "\n");
   folder.write("tasks.json", R"([{"id": 1, "data": {"text": "To Oslo"}}])");
-  EXPECT_THAT(refusal("tagline run m.tagline tasks.json --to redacted"), HasSubstr("unredacted"));
+  EXPECT_EQ(run("tagline run m.tagline tasks.json --to redacted"),
+            "{\"text\":\"To [LOC]\",\"id\": 1}\n");
+  EXPECT_EQ(redacted(R"({"text":"Maria Okafor","a":["okafor"],"b":{"OKAFOR@x":1},"c":"Mr Okafor"})",
+                     "--from jsonl"),
+            "{\"text\":\"[PER]\",\"c\":\"Mr [PER]\"}\n");
   EXPECT_THAT(refusal("tagline run m.tagline in --to redacted --layers word"),
               HasSubstr("no spans"));
 }
@@ -96,7 +115,7 @@ TEST_F(Redaction, LeavesNoCopyOfANameInARecord) {
 using TextColumn = Redaction;
 
 TEST_F(TextColumn, AddsACellAndChangesNoOther) {
-  const std::string oslo = R"("[{""text"":""Oslo"",""type"":""LOC"",""start"":8,""end"":12}]")";
+  const std::string oslo = R"("[{""text"":""Oslo"",""type"":""LOC"",""start"":9,""end"":13}]")";
   EXPECT_EQ(
       labelled(
           "\xEF\xBB\xBFid;Body;ner\r\n007;\"\"\"Hi\"\"\r\nto Oslo\"; =1+1\r\n\r\n8;no\r\n9;no;x;;",
@@ -104,6 +123,7 @@ TEST_F(TextColumn, AddsACellAndChangesNoOther) {
       "\xEF\xBB\xBFid;Body;ner;ner_predicted\r\n007;\"\"\"Hi\"\"\r\nto Oslo\"; =1+1;" + oslo +
           "\r\n\r\n8;no;;\"[]\"\r\n9;no;x;\"[]\";;");
   EXPECT_EQ(labelled("body\nHi, you\n", "--text-column body"), "body,ner\n\"Hi, you\",\"[]\"\n");
+  EXPECT_EQ(labelled("\"a\nb\",c\n", "--text-column c"), "\"a\nb\",c,ner\n");
   EXPECT_EQ(labelled("sep=|\na|b\n", "--text-column b"), "sep=|\na|b|ner\n");
 }
 
@@ -111,6 +131,8 @@ TEST_F(TextColumn, IsRedactedInPlace) {
   EXPECT_EQ(redacted("a\tb\r\nOslo\t\"\"\"Maria Okafor\"\" or\r\nOkafor\"\r\nx\t Oslo \r\n",
                      "--text-column b"),
             "a\tb\r\nOslo\t\"\"\"[PER]\"\" or\r\n[PER]\"\r\nx\t [LOC] \r\n");
+  EXPECT_EQ(redacted("a\tb\n1\t\"Hi,\" said Oslo\n", "--text-column b"),
+            "a\tb\n1\t\"Hi,\" said [LOC]\n");
 }
 
 TEST_F(TextColumn, KeepsItsRowsThroughManyBatches) {
@@ -140,6 +162,7 @@ TEST_F(TextColumn, NamesWhatIsWrong) {
   EXPECT_THAT(fault("id,bodi\n"), HasSubstr("did you mean 'bodi'"));
   EXPECT_THAT(fault("id,body\n1,to Bergen, Oslo\n"), HasSubstr("t.csv:2: expected 2 cells"));
   EXPECT_THAT(fault("id,body\n1,\"to\n2,x\n"), HasSubstr("t.csv:2: a quote"));
+  EXPECT_THAT(fault("id\tbody\n1\t\"to\n2\t6\"\n"), HasSubstr("t.csv:2: a quote"));
   EXPECT_THAT(fault(""), HasSubstr("is empty"));
   run("test ! -e out.csv");
 }

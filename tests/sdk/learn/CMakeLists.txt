@@ -9,3 +9,4 @@ add_test(NAME LearnFolders.IncludeOnlyThoseBeforeThem
 tagline_add_tests(crfsuite_model SOURCES weights/crfsuite_model_test.cpp LIBRARIES tagline::learn)
 target_compile_definitions(
   crfsuite_model_tests PRIVATE CRFSUITE_MODEL="${PROJECT_SOURCE_DIR}/tests/data/names.crfsuite")
+tagline_add_tests(weight_table SOURCES weights/weight_table_test.cpp LIBRARIES tagline::learn)

@@ -29,7 +29,7 @@ bool RecordSplitter::add(std::string_view line, std::uint64_t number) {
     if (!is_in_quotes_) {
       record_.cells.emplace_back();
       const std::size_t start = line.find_first_not_of(' ');
-      is_in_quotes_ = start != std::string_view::npos && line[start] == '"';
+      is_in_quotes_ = heeds_quotes_ && start != std::string_view::npos && line[start] == '"';
       if (is_in_quotes_) line.remove_prefix(start + 1);
       record_.places.push_back({size_ - line.size(), 0, is_in_quotes_});
     }
@@ -48,6 +48,12 @@ bool RecordSplitter::add(std::string_view line, std::uint64_t number) {
     }
   }
   return true;
+}
+
+void RecordSplitter::add_literally(std::string_view line, std::uint64_t number) {
+  is_in_quotes_ = heeds_quotes_ = false;
+  add(line, number);
+  heeds_quotes_ = true;
 }
 
 void RecordSplitter::read_quoted(std::string_view& rest) {

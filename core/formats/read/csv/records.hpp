@@ -38,6 +38,8 @@ class RecordSplitter {
 
   // Whether the line ends a record, which lasts until the next call.
   bool add(std::string_view line, std::uint64_t number);
+  // Makes the record of a line in which quotes are ordinary characters.
+  void add_literally(std::string_view line, std::uint64_t number);
   Record& record() { return record_; }
   bool is_in_quotes() const { return is_in_quotes_; }
   char separator() const { return separator_; }
@@ -49,6 +51,7 @@ class RecordSplitter {
   Record record_;
   std::size_t size_ = 0;  // of its lines so far
   bool is_in_quotes_ = false;
+  bool heeds_quotes_ = true;
 };
 
 // The separator that a first line such as "sep=;" declares.

@@ -22,12 +22,26 @@ class CsvTextsParser final : public Parser {
       row_.clear();
       verbatim_.clear();
     } else {
+      refuse_if_a_row(line);
       row_ += '\n';
     }
     row_.append(line.text);
     verbatim_.append(line.verbatim);
-    if (splitter_->add(line.text, line.number)) {
-      header_.empty() ? take_header(splitter_->record()) : take_row(splitter_->record());
+    bool is_whole = splitter_->add(line.text, line.number);
+    const csv::Record& record = splitter_->record();
+    if (record.has_stray_quote && record.line_count == 1 && is_row_of_tabs(line.text)) {
+      splitter_->add_literally(line.text, line.number);
+      is_whole = true;
+    }
+    if (is_whole && header_.empty()) {
+      // Its first line may have shown no separator.
+      if (splitter_->separator() == '\0') {
+        const std::uint64_t first_line = record.line;
+        splitter_.emplace(separator_of(row_)).add(row_, first_line);
+      }
+      take_header(splitter_->record());
+    } else if (is_whole) {
+      take_row(record);
     } else if (row_.size() > limits::line_bytes) {
       end_input();
     }
@@ -40,6 +54,20 @@ class CsvTextsParser final : public Parser {
     const auto declared = line.number == 1 ? csv::declared_separator(line.text) : std::nullopt;
     if (declared) splitter_.emplace(*declared);
     return declared || line.text.empty();
+  }
+
+  // Many programs write tabs between cells and quote nothing.
+  bool is_row_of_tabs(std::string_view line) const {
+    return splitter_->separator() == '\t' &&
+           std::ranges::count(line, '\t') + 1 == std::ssize(header_);
+  }
+
+  void refuse_if_a_row(const Line& line) {
+    if (!is_row_of_tabs(line.text) || !is_row_of_tabs(row_)) return;
+    throw Failure(
+        "{}:{}: a quote opens a cell here, yet the next line looks like a row; if the quote is a "
+        "part of the text, put the cell in quotes and write that one twice",
+        out().source(), splitter_->record().line);
   }
 
   // That which splits the header most. Under a header of one cell, a comma is a part of the text.
@@ -57,8 +85,9 @@ class CsvTextsParser final : public Parser {
 
   void take_header(const csv::Record& record) {
     header_ = record.cells;
+    const bool is_exact = contains(header_, name_);
     const auto is_named = [&](const std::string& cell) {
-      return contains(header_, name_) ? cell == name_ : ascii_lower(cell) == ascii_lower(name_);
+      return is_exact ? cell == name_ : ascii_lower(cell) == ascii_lower(name_);
     };
     const auto count = std::ranges::count_if(header_, is_named);
     if (count != 1) {

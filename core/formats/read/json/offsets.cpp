@@ -343,7 +343,7 @@ void OffsetReader::refuse_to_guess(const Placings& placings) const {
   const auto reading = [&, span = difference(one, other).value_or(0)](const Placing& placing) {
     const Range bytes = placing.ranges[span];
     return fmt::format("'{}' at character {} if offsets count {}", excerpt(slice(text_, bytes)),
-                       CodePoints(text_).before(bytes.begin), describe(placing.counting));
+                       CodePointCounter(text_).before(bytes.begin), describe(placing.counting));
   };
   throw BadRecord(fmt::format(
       "a span is {}, but {}, and the file does not show which is meant; say it with --offsets "

@@ -22,9 +22,11 @@ class FeatureTagger : public Tagger {
       "template_file", "A template file of CRF++, in place of 'features'"};
   static constexpr auto prune =
       Option<double>{"prune", "Leave smaller weights out of the model", 0.03}.at_least(0);
+  static constexpr Option<bool> quantise{
+      "quantise", "Round the weights to about half of 'prune', unless that is 0", true};
   static constexpr Option<bool> feature_names = feature_names_option;
-  static constexpr auto options =
-      std::tuple_cat(std::tuple{features, template_file, prune, feature_names}, Tagger::options);
+  static constexpr auto options = std::tuple_cat(
+      std::tuple{features, template_file, prune, quantise, feature_names}, Tagger::options);
 
   explicit FeatureTagger(const Config& config, bool has_bias = true);
 

@@ -106,7 +106,7 @@ class Examples {
   std::vector<std::uint32_t> counts() const;
   // Moves the features that occur at most so often to the last rows, which zero_weights then leaves
   // to a RareRows. It moves none if there are label-pair features.
-  void set_rare_apart(std::uint32_t max_count);
+  void set_rare_apart(std::uint32_t max_count = 5);
   std::size_t first_rare_row() const { return rows() - rare_features_; }
   // Both in the order of their rows.
   std::span<const Feature> observation_features() const { return observed_; }
@@ -117,6 +117,8 @@ class Examples {
   Matrix zero_weights(double copies = 1) const;
 
   void read(Indices units, Instance& out) const;
+  // For a sequence that will be read next.
+  void prefetch(Indices units) const;
   void read_pairs(Indices units, RowLists& out) const;
   void read_vectors(Indices units, Instance& out) const;
 

@@ -118,6 +118,22 @@ class Extractor {
     emit(key, 1.0F);
   }
 
+  // Mixes into each of `keys` the hash at its unit; the first is that of `unit`.
+  static void mix_along(const tagline_layer& layer, Indices sequence, std::int64_t unit,
+                        std::span<std::uint64_t> keys) {
+    const std::uint64_t* const hashes = layer.dictionary.hashes;
+    const Symbol* const symbols = layer.symbols;
+    const auto keys_before = [&](std::int64_t place) {
+      return std::clamp<std::int64_t>(place - unit, 0, std::ssize(keys));
+    };
+    std::int64_t i = 0;
+    for (const auto past = keys_before(sequence.first()); i < past; ++i)
+      keys[i] = mix(keys[i], before_hash);
+    for (const auto past = keys_before(sequence.past()); i < past; ++i)
+      keys[i] = mix(keys[i], hashes[symbols[unit + i]]);
+    for (; i < std::ssize(keys); ++i) keys[i] = mix(keys[i], after_hash);
+  }
+
   // The one key of a simple template at each of some `units` of a sequence.
   void apply_simple(std::uint32_t number, Indices sequence, Indices units,
                     std::uint64_t* keys) const;

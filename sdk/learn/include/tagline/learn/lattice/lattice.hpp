@@ -64,6 +64,7 @@ class Lattice {
   bool varies_ = false;
   Matrix columns_;  // the transitions transposed, each row when it is first needed
   std::vector<std::uint8_t> is_column_ready_;
+  bool has_all_columns_ = false;
   Matrix best_;
   bool may_skip_;
   std::size_t steps_taken_ = 0;  // with these transitions

@@ -8,6 +8,14 @@
 
 namespace tagline::learn {
 
+// A quantised model keeps only the first bits of a key. Of the features that a model of 100,000
+// lacks, one in ten million is then taken for one that it has.
+inline constexpr int short_key_bits = 40;
+// Stands for all keys with those bits. Its others repeat them, so that it is a hash too.
+constexpr std::uint64_t short_key(std::uint64_t key) {
+  return key >> (64 - short_key_bits) << (64 - short_key_bits) | key >> short_key_bits;
+}
+
 // A growing map from keys, which are hashes already, to numbers. Open addressing.
 class KeyTable {
  public:

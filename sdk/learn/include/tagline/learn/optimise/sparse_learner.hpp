@@ -24,7 +24,7 @@ class SparseLearner {
   void add_scores(std::span<const std::uint64_t> keys, Random& random, Matrix& scores);
   // Takes the loss's derivative by those scores, and the share of training that is done.
   void step(const Matrix& slopes, double done);
-  // As a WeightTable of factor * the weights, less those that are then below `prune`.
+  // As a quantised WeightTable of factor * the weights, less those that are then below `prune`.
   void save(std::size_t columns, float factor, float prune, BlobWriter& blob) const;
 
  private:

@@ -74,6 +74,10 @@ struct LbfgsSettings {
   std::function<void(const Step&)> on_step;  // if set, called before each report of progress
 };
 
+// A margin inflates the weights. Dividing them by this changes no label, and on held-out data it
+// makes the spans' probabilities a little better than with no margin.
+constexpr auto temperature_of(auto margin) { return 1 + margin / 5; }
+
 struct Objective {
   std::function<std::unique_ptr<Loss>()> make_loss;
   double l1 = 0;

@@ -20,6 +20,7 @@ struct Storage {
   float prune = 0;  // a weight is dropped if it never changed a score in training by this much
   bool keeps_names = false;      // which hold training text
   bool keeps_templates = false;  // which one each feature is of, even with no names
+  bool quantises = false;        // to short keys, and to steps of about half of `prune`
 };
 
 // The weights of one kind of feature, with the names that labelling never touches.

@@ -33,8 +33,9 @@ class SparseRows {
   }
 
   // Leaves out the values that, times `factor`, are smaller than `prune`.
-  void save(std::size_t columns, float prune, BlobWriter& blob, float factor = 1) const {
-    WeightTable::Builder table;
+  void save(std::size_t columns, float prune, BlobWriter& blob, float factor = 1,
+            bool quantises = false) const {
+    WeightTable::Builder table(quantises);
     std::vector<float> dense(padded(columns));
     for (const auto& [key, cells] : rows_) {
       bool is_kept = false;
@@ -43,7 +44,7 @@ class SparseRows {
         dense[cell.column] = factor * static_cast<float>(cell.value);
         is_kept = true;
       }
-      if (is_kept) table.add(key, dense);
+      if (is_kept) table.add(key, dense, prune);
       for (const Cell cell : cells) dense[cell.column] = 0;
     }
     table.save(blob);
