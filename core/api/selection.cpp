@@ -6,6 +6,11 @@
 namespace tagline::runner {
 
 struct Selection::State {
+  State(std::shared_ptr<const Model::State> own, std::uint32_t wanted)
+      : model(std::move(own)),
+        selection(model->model, core::transformed(*model->shown, &core::ShownLayer::name), wanted,
+                  model->session.context) {}
+
   template <class Input>
   void add(std::span<const Input> documents) {
     const auto label = [&](core::Documents batch) {
@@ -27,13 +32,7 @@ struct Selection::State {
 };
 
 Selection::Selection(const Model& model, std::uint32_t count)
-    : state_(with_public_errors([&] {
-        const Model::State& own = *model.state_;
-        return std::shared_ptr<State>(
-            new State{model.state_,
-                      {own.model, core::transformed(*own.shown, &core::ShownLayer::name), count,
-                       own.session.context}});
-      })) {}
+    : state_(with_public_errors([&] { return std::make_shared<State>(model.state_, count); })) {}
 
 void Selection::add(const std::vector<std::string>& texts) {
   with_public_errors([&] { state_->add<std::string>(texts); });

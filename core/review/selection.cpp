@@ -67,7 +67,8 @@ void Selection::add(const Documents& documents, const LayerSet& labelled) {
 
   LayerSet kept{labelled.root};
   for (const auto& name : layers_) {
-    if ((kept.layers[name] = labelled.find(name))) continue;
+    kept.layers[name] = labelled.find(name);
+    if (kept.layers[name]) continue;
     throw Failure("{}: has no column '{}'", documents.source, name);
   }
   const std::size_t wanted = count_ + std::max(count_, min_spare);

@@ -51,7 +51,7 @@ void Connection::enter(State state) {
 
 void Connection::start() {
   ErrorCode ignored;
-  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   if (site_.connections.size() <= site_.settings.limits.connections) return await_request();
   began_ = Clock::now();
   send(error_reply(503, fmt::format("the server has its limit of {} connections",
@@ -71,12 +71,12 @@ void Connection::check_time(Clock::time_point now) {
   ErrorCode ignored;
   is_late_ = true;
   if (state_ == State::receiving) {
-    socket_.cancel(ignored);
+    std::ignore = socket_.cancel(ignored);
   } else if (state_ == State::labelling) {
     send(error_reply(503, fmt::format("labelling took over {} s; send less, or raise --timeout",
                                       limits.seconds)));
   } else {
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
   }
 }
 
@@ -199,7 +199,7 @@ void Connection::send(Reply reply) {
                       if (error) return;
                       if (goes_on) return self->await_request();
                       self->enter(State::closing);
-                      self->socket_.shutdown(Socket::shutdown_send, error);
+                      std::ignore = self->socket_.shutdown(Socket::shutdown_send, error);
                       self->drain();
                     });
 }

@@ -124,10 +124,10 @@ Reply predict_tasks(const Served& served, std::string_view body) {
   if (tasks == nullptr || !tasks->is_array()) throw runner::InputError("'tasks' must be an array");
   require_raw_text(served);
   const json* configuration = find_member(&request, "label_config");
-  const Project project =
-      configuration != nullptr && configuration->is_string() && *configuration != ""
-          ? read_project(configuration->get<std::string>())
-          : Project{};
+  const Project project = configuration != nullptr && configuration->is_string() &&
+                                  !configuration->get_ref<const std::string&>().empty()
+                              ? read_project(configuration->get<std::string>())
+                              : Project{};
   json results = json::array();
   for (const json& task : *tasks) {
     const json* data = find_member(&task, "data");

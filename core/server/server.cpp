@@ -94,7 +94,7 @@ class Server {
     while (true) {
       ErrorCode error;
       Socket socket(site_.io);
-      acceptor_.accept(socket, error);
+      std::ignore = acceptor_.accept(socket, error);
       if (error) return error == asio::error::would_block;
       // Those past the limit are told so, which holds each for a moment. Far past it, they are not.
       if (site_.connections.size() < std::size_t{2} * site_.settings.limits.connections + 64)

@@ -162,7 +162,7 @@ def test_pipe_reads_no_further_ahead_than_it_is_told(model):
 
 @pytest.mark.parametrize(
     ("bad", "kind", "message"),
-    [([""], tagline.Error, "document 8: has an empty word"), (None, TypeError, "NoneType")],
+    [([""], tagline.Error, "document 8: has an empty word"), (None, TypeError, "row 7 is None")],
 )
 def test_pipe_gives_all_that_precedes_a_failure(model, bad, kind, message):
     done = []

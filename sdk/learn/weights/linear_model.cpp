@@ -63,15 +63,7 @@ class NamedWeightsWriter {
         std::copy_n(weights.data(row), kept.size(), kept.begin());
       }
       row += rows_.rows();
-      int count = 0;
-      for (float& weight : kept) {
-        weight = std::abs(weight) < min_size ? 0 : weight;
-        count += weight != 0 ? 1 : 0;
-      }
-      if (count == 0) continue;
-      if (!storage_.quantises) {
-        for (float& weight : kept) weight = std::rint(weight / step) * step;
-      }
+      if (!prune(kept, min_size, step)) continue;
       // On dev data, a step of half the least weight costs nothing, and one of twice it does.
       if (!table_.add(feature.key, kept, std::max(step, min_size / 2))) continue;
       if (!storage_.keeps_names) {
@@ -140,6 +132,18 @@ class NamedWeightsWriter {
     std::size_t start;
     std::uint16_t template_number;
   };
+
+  // False if no weight is left. A table that quantises does its own rounding.
+  bool prune(std::span<float> weights, float min_size, float step) const {
+    int count = 0;
+    for (float& weight : weights) {
+      weight = std::abs(weight) < min_size ? 0 : weight;
+      count += weight != 0 ? 1 : 0;
+    }
+    if (count == 0 || storage_.quantises) return count > 0;
+    for (float& weight : weights) weight = std::rint(weight / step) * step;
+    return true;
+  }
 
   void add_name(std::uint64_t key, std::size_t template_number, std::string_view strings) {
     names_.push_back({key, strings_.size(), static_cast<std::uint16_t>(template_number)});

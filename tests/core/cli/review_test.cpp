@@ -57,7 +57,7 @@ TEST_F(Review, ErrorsAccountForTheEvaluatorsCounts) {
     double last_score = 1;
     std::string last_kind;
     for (const auto& error : scores[layer]["errors"]) {
-      if (std::exchange(last_kind, error["kind"]) == error["kind"]) {
+      if (std::exchange(last_kind, error["kind"]) == error["kind"].get<std::string>()) {
         EXPECT_LE(error["score"], last_score);
       }
       last_score = error["score"];
