@@ -1,6 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "main.cpp$")
-set(first arguments bash_completion console dispatch eval flags json man_page review run train)
+set(first arguments console dispatch eval flags json manual/bash_completion manual/man_page review run
+          train)
 list(TRANSFORM first REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/\\0.cpp)
 list(REMOVE_ITEM sources ${first})
 tagline_core_library(first_commands SOURCES ${first} USES api page

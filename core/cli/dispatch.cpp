@@ -5,7 +5,7 @@
 
 #include "core/cli/command.hpp"
 #include "core/cli/console.hpp"
-#include "core/cli/manual.hpp"
+#include "core/cli/manual/manual.hpp"
 #include "core/io/container.hpp"
 #include "core/model/model.hpp"
 

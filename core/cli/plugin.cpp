@@ -4,7 +4,7 @@
 
 #include "core/cli/flags.hpp"
 #include "core/cli/json.hpp"
-#include "core/cli/manual.hpp"
+#include "core/cli/manual/manual.hpp"
 #include "core/host/options.hpp"
 #include "core/plugin_tools/conformance/isolate.hpp"
 #include "core/plugin_tools/conformance/suite.hpp"

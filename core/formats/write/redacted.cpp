@@ -39,19 +39,38 @@ std::string masked(std::string_view text, std::span<const OffsetSpan> spans) {
   return out.append(text.substr(copied));
 }
 
-using WordHashes = std::unordered_set<std::uint64_t>;
+// Another string of the record whose `text` has the spans.
+std::string masked_member(std::string_view value, std::string_view text,
+                          std::span<const OffsetSpan> spans) {
+  if (value == text) return masked(text, spans);
+  std::vector<OffsetSpan> all(spans.begin(), spans.end());
+  for (OffsetSpan& span : all) span.document = 0;
+  add_mentions(std::array{text, value}, all);
+  std::erase_if(all, [](const OffsetSpan& span) { return span.document == 0; });
+  merge_overlaps(all);
+  return masked(value, all);
+}
 
-// Whether any string or key within a value has one of the words.
-bool quotes(const nlohmann::json& value, const WordHashes& hidden) {
-  const auto has_one = [&](std::string_view text) {
-    return std::ranges::any_of(word_hashes(text), [&](auto hash) { return hidden.contains(hash); });
-  };
-  if (value.is_string()) return has_one(value.get_ref<const std::string&>());
-  if (!value.is_structured()) return false;
+void append_strings_and_keys(const nlohmann::json& value, std::string& out) {
+  if (value.is_string()) out.append(value.get_ref<const std::string&>()) += '\n';
+  if (!value.is_structured()) return;
   for (auto part = value.begin(); part != value.end(); ++part) {
-    if ((value.is_object() && has_one(part.key())) || quotes(*part, hidden)) return true;
+    if (value.is_object()) out.append(part.key()) += '\n';
+    append_strings_and_keys(*part, out);
   }
-  return false;
+}
+
+// Whether a list or an object mentions a span, or has any of its words, as a list of tokens does.
+bool quotes(const nlohmann::json& value, std::string_view text, std::span<const OffsetSpan> spans) {
+  std::string strings;
+  append_strings_and_keys(value, strings);
+  if (strings.empty() || spans.empty()) return false;
+  std::string names;
+  for (const OffsetSpan& span : spans) names.append(slice(text, span.bytes)) += ' ';
+  const auto hidden = word_hashes(names);
+  return masked_member(strings, text, spans) != strings ||
+         std::ranges::any_of(word_hashes(strings),
+                             [&](auto hash) { return hidden.contains(hash); });
 }
 
 class RedactedWriter final : public FormatWriter {
@@ -130,25 +149,10 @@ class RedactedWriter final : public FormatWriter {
     out.append(bytes.substr(copied));
   }
 
-  // Another string of the record whose `text` has the spans.
-  std::string masked_member(std::string_view value, std::string_view text,
-                            std::span<const OffsetSpan> spans) const {
-    if (value == text) return masked(text, spans);
-    std::vector<OffsetSpan> all(spans.begin(), spans.end());
-    for (OffsetSpan& span : all) span.document = 0;
-    if (options().hides_mentions) add_mentions(std::array{text, value}, all);
-    std::erase_if(all, [](const OffsetSpan& span) { return span.document == 0; });
-    merge_overlaps(all);
-    return masked(value, all);
-  }
-
   void write_record(const Documents& documents, std::uint32_t document,
                     std::span<const OffsetSpan> spans, JsonText json) const {
     const std::string_view text = documents.text[document];
     const std::span<const Field> fields = documents.fields_of(document);
-    std::string names;
-    for (const OffsetSpan& span : spans) names.append(slice(text, span.bytes)) += ' ';
-    const WordHashes hidden = word_hashes(names);
     json.raw("{");
     if (std::ranges::count(fields, "text", &Field::name) == 0)
       json.key("text").string(masked(text, spans));
@@ -162,7 +166,7 @@ class RedactedWriter final : public FormatWriter {
       if (const auto own = string ? masked_member(*string, text, spans) : "";
           string && own != *string) {
         json.key(name).string(own);
-      } else if (string || !quotes(value, hidden)) {
+      } else if (string || !quotes(value, text, spans)) {
         json.written(written);
       } else {
         warn(fmt::format("the member '{}' is left out wherever it quotes what is hidden",

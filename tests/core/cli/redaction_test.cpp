@@ -108,6 +108,10 @@ TEST_F(Redaction, LeavesNoCopyOfANameInARecord) {
   EXPECT_EQ(redacted(R"({"text":"Maria Okafor","a":["okafor"],"b":{"OKAFOR@x":1},"c":"Mr Okafor"})",
                      "--from jsonl"),
             "{\"text\":\"[PER]\",\"c\":\"Mr [PER]\"}\n");
+  EXPECT_EQ(
+      redacted(R"({"tokens":["Maria","Okafor","."],"a":["mokafor@x.org"],"s":"Maria Okafor."})",
+               "--from jsonl --keep-mentions"),
+      "{\"text\":\"[PER] .\",\"s\":\"[PER].\"}\n");
   EXPECT_THAT(refusal("tagline run m.tagline in --to redacted --layers word"),
               HasSubstr("no spans"));
 }

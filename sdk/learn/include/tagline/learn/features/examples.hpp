@@ -130,6 +130,7 @@ class Examples {
 
  private:
   class Builder;
+  static constexpr std::size_t bundle_step = 8;  // of a bundle's rows, which are copied together
 
   const Features* templates_ = nullptr;
   Batch batch_;

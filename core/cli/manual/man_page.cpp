@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/cli/flags.hpp"
-#include "core/cli/manual.hpp"
+#include "core/cli/manual/manual.hpp"
 #include "core/model/model.hpp"
 
 namespace tagline::cli {

@@ -2,7 +2,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include "core/cli/manual.hpp"
+#include "core/cli/manual/manual.hpp"
 #include "core/plugin_tools/conformance/sample_stage.hpp"
 
 namespace tagline::cli {

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "core/cli/manual.hpp"
+#include "core/cli/manual/manual.hpp"
 
 namespace tagline::cli {
 namespace {
