@@ -123,8 +123,7 @@ def test_training_finds_crfsuites_optimum(algorithm, params, tmp_path):
     assert mine.featgen_num_features == theirs.featgen_num_features
     assert mine.last_iteration["loss"] == pytest.approx(theirs.last_iteration["loss"], rel=2e-4)
     found, best = (opened(ours, tmp_path / name).info() for name in ("ours", "peer"))
-    # OWL-QN creeps along correlated features, and where l2sgd stops depends on its shuffles.
-    tolerance = 0.2 if "c1" in params else 0.1 if algorithm == "l2sgd" else 0.05
+    tolerance = 0.2 if "c1" in params else 0.05  # OWL-QN creeps along correlated features
     for kind in ("state_features", "transitions"):
         a, b = getattr(found, kind), getattr(best, kind)
         assert max(abs(a.get(key, 0) - b.get(key, 0)) for key in a.keys() | b.keys()) < tolerance

@@ -27,7 +27,10 @@ Dropout::Dropout(const Examples& examples, const Objective& objective)
 void Dropout::set_row_count(std::size_t rows) { chances_.resize(rows, in_256ths(share_)); }
 
 void Dropout::hide(RowLists& features, Random& random) const {
-  if (!hides_any_) return;
+  if (!hides_any_) {  // the shuffles that follow are the same at any share
+    for (std::size_t i = 0; i < features.rows.size(); i += 8) random.next();
+    return;
+  }
   std::uint64_t bits = 0;
   std::size_t kept = 0;
   std::size_t i = 0;
