@@ -319,6 +319,7 @@ def test_the_page_works_by_keyboard(server, page):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(address)
+    page.wait_for_selector("textarea:focus")  # autofocus comes after the load
     page.keyboard.type(SENTENCE + "\n\n😀 <img src=x onerror=alert(1)> It rains.")
     page.keyboard.press("Control+Enter")
     page.wait_for_selector("mark")
